@@ -1,0 +1,26 @@
+"""A deterministic gate that makes coding agents keep a team's architecture decisions."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mneme.errors import MnemeError
+    from mneme.gate.library import Gate
+    from mneme.model import FileChange
+    from mneme.retrieval.retriever import DecisionRetriever
+
+__all__ = ["DecisionRetriever", "FileChange", "Gate", "MnemeError"]
+
+# Imported on first use, so that a command pays only for the modules that it needs.
+_HOMES = {
+    "DecisionRetriever": "mneme.retrieval.retriever",
+    "FileChange": "mneme.model",
+    "Gate": "mneme.gate.library",
+    "MnemeError": "mneme.errors",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mneme' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,81 @@
+"""FORBID_DEPENDENCY: an import, a manifest entry or an install command."""
+
+import posixpath
+from collections.abc import Iterator
+
+from mneme.model import Command, Rule
+from mneme.rules import call
+from mneme.rules.kind import Hit
+from mneme.syntax import manifests
+from mneme.syntax.imports import Import, Name, imports_of, js
+from mneme.syntax.installs import MANIFESTS, installed_by
+from mneme.syntax.languages import Language
+from mneme.syntax.packages import Package
+from mneme.syntax.source import Source
+from mneme.workspace.globs import in_scope
+
+
+def reads(rule: Rule, path: str) -> bool:
+    return call.reads(rule, path) or manifests.reader_for(path) is not None
+
+
+def find(rule: Rule, source: Source) -> Iterator[Hit]:
+    if manifests.reader_for(source.path):
+        return (Hit(p.key, p.start, p.end) for p in source.derive(_packages) if p.is_named(rule.value))
+    return _find_imports(rule, source, call.require_grammar(source))
+
+
+def find_install(rule: Rule, command: Command) -> Iterator[str]:
+    for package in installed_by(command.words):
+        # A scoped rule is a boundary, not a ban: it covers an install only where it covers the manifest.
+        beside = (posixpath.join(command.cwd or "", name) for name in MANIFESTS[package.ecosystem])
+        if package.is_named(rule.value) and any(in_scope(rule, path) for path in beside):
+            yield package.name
+
+
+def _packages(source: Source) -> list[Package]:
+    reader = manifests.reader_for(source.path)
+    return list(reader(source)) if reader else []
+
+
+def _spellings(value: str, language: Language) -> set[Name]:
+    if language.reader == "js":
+        path = value.removeprefix("./").removesuffix("/**").rstrip("/")
+        return {js.module_name(path), js.module_name(js.without_extension(path) if "/" in path else path)}
+    if language.separator == "/":
+        return {tuple(value.split("/"))}
+    first, *rest = value.replace("-", "_").split(language.separator)
+    return {(first, *rest), (first.lower(), *rest)}  # The distribution Flask is imported as flask.
+
+
+def _find_imports(rule: Rule, source: Source, language: Language) -> Iterator[Hit]:
+    # A relative import can take any part of the name from the file's own path.
+    wanted = [
+        name
+        for name in _spellings(rule.value, language)
+        if all(part in source.path or part == "crate" or source.mentions(part) for part in reversed(name))
+    ]
+    if not wanted:
+        return
+    # `./lodash` is not the package lodash, so a lone word is a path only where it names a folder at the root.
+    is_path = "/" in rule.value or source.exists(rule.value + "/")
+    matched = [
+        (entry, name)
+        for entry in imports_of(source)
+        if (is_path or not entry.local) and not (entry.type_only and rule.allow_type_imports)
+        if (name := _matching(entry, wanted))
+    ]
+    # A file that only spells the name out in full has one dependency, however often it does so.
+    for entry, name in [pair for pair in matched if not pair[0].mention] or matched[:1]:
+        yield Hit(language.separator.join(name), entry.start, entry.end)
+
+
+def _matching(entry: Import, wanted: list[Name]) -> Name | None:
+    """The module by which this import falls under one of the wanted names."""
+    for module in (entry.module, *entry.other_names):
+        for name in wanted:
+            if module[: len(name)] == name:
+                return name if entry.mention else module
+            if module == name[:-1] and name[-1] in entry.members:
+                return name
+    return None

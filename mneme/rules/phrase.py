@@ -1,0 +1,36 @@
+"""The peer's `anti_patterns` and `no X` constraints: a word or a phrase, in any case."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mneme.model import Rule
+from mneme.rules.kind import Hit
+from mneme.syntax.source import Source
+
+# The peer does not count these as terms, so "use pickle" forbids the one word "pickle".
+_FILLER = "add and could for from get have into keep make not run set should that the this use will with would"
+
+
+@lru_cache(maxsize=4096)
+def _pattern(kind: str, value: str) -> re.Pattern[bytes] | None:
+    words = re.findall(r"[a-z0-9]+", value.lower())[kind == "constraint" :]
+    terms = [word for word in words if len(word) >= 3 and word not in _FILLER.split()]
+    if not terms:
+        return None
+    # Each pattern opens with its literal text, which `re` finds fastest, and looks behind from there.
+    if len(terms) == 1:
+        return re.compile(rf"{terms[0]}(?<!\w{terms[0]})\b".encode())
+    rest = "".join(f"[^a-z0-9]++{word}" for word in words[1:])
+    return re.compile(f"{words[0]}(?<![a-z0-9]{words[0]}){rest}(?![a-z0-9])".encode())
+
+
+def _lowered(source: Source) -> bytes:
+    return source.data.lower()
+
+
+def find(rule: Rule, source: Source) -> Iterator[Hit]:
+    if pattern := _pattern(rule.kind, rule.value):
+        for match in pattern.finditer(source.derive(_lowered)):
+            if source.is_known(max(0, match.start() - 1), match.end() + 1):
+                yield Hit(rule.value, *match.span())

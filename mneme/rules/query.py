@@ -1,0 +1,72 @@
+"""FORBID_SYNTAX: the `@match` capture of a tree-sitter query."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from mneme.errors import CannotTell, MnemeError, did_you_mean
+from mneme.model import Rule
+from mneme.rules.kind import Hit
+from mneme.rules.pattern import compiled
+from mneme.syntax.languages import LANGUAGES, grammar, language_of
+from mneme.syntax.source import Captures, Source
+
+if TYPE_CHECKING:
+    from tree_sitter import Query
+
+_PREDICATES = ("eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "match?", "not-match?")
+
+
+@lru_cache(maxsize=1024)
+def _query(language: str, text: str) -> "Query":
+    import tree_sitter
+
+    # tree-sitter would give `#match?` to Python's backtracking engine, so it is renamed and answered with RE2.
+    return tree_sitter.Query(grammar(language), re.sub(r"\(#(not-)?match\?", r"(#\1re2?", text))
+
+
+def _holds(predicate: str, args: list[tuple[str, Any]], pattern_index: int, captures: Captures) -> bool:
+    (capture, _), (pattern, _) = args
+    found = all(compiled(pattern).search(node.text or b"") for node in captures.get(capture, ()))
+    return found != predicate.startswith("not-")
+
+
+def validate(rule: Rule) -> None:
+    if rule.language not in LANGUAGES:
+        message = f"{rule.language!r} is not a known language" if rule.language else "FORBID_SYNTAX needs a language"
+        raise MnemeError(message, did_you_mean(rule.language, LANGUAGES))
+    for name, arguments in re.findall(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)', rule.value):
+        if name not in _PREDICATES:
+            raise MnemeError(f"#{name} is not a known predicate", did_you_mean(name, _PREDICATES))
+        if name.endswith("match?"):
+            if not (given := re.fullmatch(r'\s*@[\w.-]+\s*"(.*)"\s*', arguments, re.DOTALL)):
+                raise MnemeError(f"#{name} has the wrong arguments", "Give it a capture and a quoted pattern.")
+            compiled(re.sub(r"\\(.)", r"\1", given[1]))
+    try:
+        query = _query(rule.language, rule.value)
+    except ValueError as error:
+        remedy = f"Check its brackets, and its node names against the {rule.language} grammar."
+        raise MnemeError(f"the query is not valid ({error})", remedy) from error
+    if "match" not in map(query.capture_name, range(query.capture_count)):
+        raise MnemeError("the query has no @match capture", "Put @match after the node that is forbidden.")
+
+
+def reads(rule: Rule, path: str) -> bool:
+    language = language_of(path)
+    return language is not None and rule.language in (language.name, language.name.replace("tsx", "typescript"))
+
+
+def find(rule: Rule, source: Source) -> Iterator[Hit]:
+    import tree_sitter
+
+    assert source.language
+    try:
+        query = _query(source.language.name, rule.value)
+    except ValueError as error:
+        raise CannotTell(f"the query does not fit the {source.language.name} grammar") from error
+    matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
+    spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
+    for start, end in sorted(spans):
+        # Only the first line counts, so an edit inside an old block does not make the block new.
+        yield Hit("".join(source.text(start, end).partition("\n")[0].split()).replace("'", '"'), start, end)

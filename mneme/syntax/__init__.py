@@ -1,0 +1,1 @@
+"""What source text says: imports, calls, comments, manifests and shell commands."""

@@ -1,0 +1,1 @@
+"""The project on disk: its root, globs, files, git, and snapshots of the tree."""

@@ -1,0 +1,99 @@
+"""Reading files without hanging on, or loading, what is not text."""
+
+import os
+import stat
+import time
+import zlib
+from collections.abc import Iterator
+
+from mneme import limits
+from mneme.model import Link, Opaque
+
+Stamp = tuple[int, ...] | None
+
+_SNIFFED = 8000  # As git does, call a file binary if a NUL is this near its start.
+_UNTRACKED_FOLDERS = {"node_modules", "__pycache__", ".venv", "venv", ".tox", ".git", ".hg", ".svn"}
+
+
+def decode(data: bytes) -> str:
+    if b"\0" in data[:_SNIFFED]:
+        return Opaque("binary", (len(data), zlib.crc32(data)))
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def oversized(start: bytes, size: int) -> Opaque:
+    if b"\0" in start[:_SNIFFED]:
+        return Opaque("binary", size)
+    return Opaque(f"larger than {limits.FILE_BYTES // limits.MIB} MiB", size, fault=True)
+
+
+def as_opaque(text: str) -> Opaque | None:
+    """Why this content cannot be judged, if it cannot."""
+    if isinstance(text, Opaque):
+        return text
+    if "\0" in text[:_SNIFFED]:
+        return Opaque("binary")
+    return oversized(b"", len(text)) if len(text) > limits.FILE_BYTES else None
+
+
+def read(path: str) -> str | None:
+    """A file's content, not following a final link. None for a folder or a missing file."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISDIR(status.st_mode):
+            return None
+        if stat.S_ISLNK(status.st_mode):
+            return Link(os.readlink(path))
+        if not stat.S_ISREG(status.st_mode):
+            return Opaque("not a regular file", fault=True)
+        with open(path, "rb") as file:
+            if status.st_size > limits.FILE_BYTES:
+                return oversized(file.read(_SNIFFED), status.st_size)
+            return decode(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        return Opaque(f"unreadable ({error.strerror})", fault=True)
+
+
+def stamp(path: str) -> Stamp:
+    """Equal stamps mean equal content."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    now = time.time_ns()
+    # A file can change twice within one tick of its clock, so a fresh one never matches.
+    tick = 20_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
+    fresh = abs(now - status.st_ctime_ns) < tick
+    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now * fresh)
+
+
+def walk(root: str) -> Iterator[str]:
+    """Every file below `root`, less the folders that tools generate."""
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(n for n in subfolders if n not in _UNTRACKED_FOLDERS and not n.endswith("_cache"))
+        prefix = folder[len(root) :].strip("/")
+        yield from (f"{prefix}/{name}" if prefix else name for name in sorted(names))
+
+
+def replace_atomically(path: str, text: str) -> None:
+    """Write through any link and keep the permissions, so that a failure leaves the old file whole."""
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    scratch = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(scratch, "wb") as file:
+            if os.path.exists(path):
+                os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(encode(text))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(scratch, path)
+    finally:
+        if os.path.exists(scratch):
+            os.unlink(scratch)

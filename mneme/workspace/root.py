@@ -1,0 +1,43 @@
+"""Where a project begins, and where its private state is kept."""
+
+import os
+from collections.abc import Iterator
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """`path` itself, then each folder above it."""
+    while True:
+        yield path
+        path, child = os.path.dirname(path), path
+        if path == child:
+            return
+
+
+def is_root(folder: str) -> bool:
+    return os.path.isdir(folder + "/.mneme") or os.path.exists(folder + "/.git")
+
+
+def find_root(path: str) -> str | None:
+    return next((folder for folder in ancestors(path) if is_root(folder)), None)
+
+
+def relative_to(root: str, path: str) -> str | None:
+    """The path from `root`, or None for one outside it. Both are absolute and resolved."""
+    if path == root:
+        return ""
+    prefix = root.rstrip("/") + "/"
+    return path[len(prefix) :] if path.startswith(prefix) else None
+
+
+def is_within(folder: str, path: str) -> bool:
+    return relative_to(folder, path) is not None
+
+
+def nested_root(root: str, path: str) -> str | None:
+    """The inner project, from `root`, that owns this relative path."""
+    return next((f for f in ancestors(os.path.dirname(path)) if f and is_root(f"{root}/{f}")), None)
+
+
+def user_folder(variable: str, default: str) -> str:
+    """mneme's folder under one of the XDG base directories."""
+    return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "mneme")
