@@ -24,7 +24,8 @@ _TAKES_VALUE = {
     "--source --package --project --directory -C --upgrade-package -P --branch --tag --rev",
     "npm": "--prefix --workspace --filter -F -C --dir --cwd --registry --tag --omit --include",
     "go": "-C -modfile",
-    "cargo": "-F --features -p --package --rename --path --git --branch --tag --rev --registry --manifest-path --target",
+    "cargo": "-F --features -p --package --rename --path --git --branch --tag --rev --registry "
+    "--manifest-path --target",
 }
 
 
@@ -33,7 +34,9 @@ def installed_by(words: Sequence[str]) -> Iterator[Package]:
         return
     for ecosystem, installer in _INSTALLERS.items():
         valued = _TAKES_VALUE[ecosystem].split() + ["-w"] * (words[0] == "npm")
-        plain = [w for before, w in zip(["", *words], words, strict=False) if w[:1] not in "-+" and before not in valued]
+        plain = [
+            w for before, w in zip(["", *words], words, strict=False) if w[:1] not in "-+" and before not in valued
+        ]
         used = next((n for n in range(2, 5) if re.fullmatch(installer, " ".join(plain[:n]))), len(plain))
         for word in plain[used:]:
             name = requirement_name(word) if ecosystem == "pypi" else npm_name(word)

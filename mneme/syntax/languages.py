@@ -23,8 +23,12 @@ LANGUAGES = {
     language.name: language
     for language in (
         Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), ".", "python"),
-        Language("javascript", (".js", ".jsx", ".mjs", ".cjs"), "tree_sitter_javascript:language", _TYPED[:1], "/", "js"),
-        Language("typescript", (".ts", ".mts", ".cts"), "tree_sitter_typescript:language_typescript", _TYPED, "/", "js"),
+        Language(
+            "javascript", (".js", ".jsx", ".mjs", ".cjs"), "tree_sitter_javascript:language", _TYPED[:1], "/", "js"
+        ),
+        Language(
+            "typescript", (".ts", ".mts", ".cts"), "tree_sitter_typescript:language_typescript", _TYPED, "/", "js"
+        ),
         Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", _TYPED, "/", "js"),
         Language("go", (".go",), "tree_sitter_go:language", ("go",), "/"),
         Language("java", (".java",), "tree_sitter_java:language", ("java",), ".", "java"),

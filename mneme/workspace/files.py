@@ -60,10 +60,10 @@ def read(path: str) -> str | None:
         return Opaque(f"unreadable ({error.strerror})", fault=True)
 
 
-def stamp(path: str) -> Stamp:
+def stamp(path: str, follow: bool = False) -> Stamp:
     """Equal stamps mean equal content."""
     try:
-        status = os.lstat(path)
+        status = os.stat(path, follow_symlinks=follow)
     except OSError:
         return None
     now = time.time_ns()

@@ -114,6 +114,10 @@ class Repository:
         entries = ((head.split(), path) for head, _, path in (record.partition("\t") for record in records))
         return {p[len(self.prefix) :]: Blob(f[0], f[oid_field]) for f, p in entries if f[0] != _SUBMODULE}
 
+    def tracked(self, path_from_top: str) -> list[str]:
+        """The tracked files at or below a path. Both are from the top of the repository."""
+        return self._records("ls-files", "-z", "--", path_from_top)
+
     def visible_files(self) -> list[str]:
         """Tracked files, and untracked ones that are not ignored."""
         listing = self._records("ls-files", "-z", "--cached", "--others", "--exclude-standard", self.prefix or ".")

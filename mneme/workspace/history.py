@@ -6,7 +6,9 @@ from collections.abc import Collection
 
 from mneme.workspace.git import Repository
 
-_ONLY_MOVES_HEAD = re.compile(r"checkout:|reset:|clone:|initial pull|.*: fast-forward|[^:]*\((start|finish|abort)\)", re.I)
+_ONLY_MOVES_HEAD = re.compile(
+    r"checkout:|reset:|clone:|initial pull|.*: fast-forward|[^:]*\((start|finish|abort)\)", re.I
+)
 _IN_PROGRESS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 
 
@@ -14,7 +16,7 @@ class History:
     """The commits that existed at one moment."""
 
     def __init__(self, repository: Repository, head: str | None) -> None:
-        self._git, self._head, self._since = repository, head, int(time.time())
+        self._git, self._since = repository, int(time.time())
         self._stashes = repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128))
         self._tips = {*repository.lines("rev-parse", "--all"), *self._stashes, *filter(None, [head])}
 

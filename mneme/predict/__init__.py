@@ -1,0 +1,1 @@
+"""Working out what a tool call would change, without running it."""

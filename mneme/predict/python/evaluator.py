@@ -1,0 +1,255 @@
+"""Statements and expressions, over values that are known, or are text holding UNKNOWN."""
+
+import ast
+import operator
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import PurePosixPath
+from typing import Any
+
+from mneme.errors import CannotTell
+from mneme.model import UNKNOWN
+from mneme.predict.overlay import bounded
+from mneme.predict.python.library import NOT_FOLLOWED, Handle, Library, Named, Stops, is_unknown, purely
+
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, whole: item in whole,
+    ast.NotIn: lambda item, whole: item not in whole,
+}
+
+
+class _Jump(Exception):
+    """`return`, `break` or `continue`."""
+
+    def __init__(self, statement: ast.stmt, value: Any = None) -> None:
+        self.statement, self.value = statement, value
+
+
+class Evaluator:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._names: dict[str, Any] = {"__name__": "__main__"}
+        self._globals = self._names
+
+    def mentioned_by(self, statements: Iterable[ast.stmt]) -> str:
+        """The text of some statements, with that of every value and function that they can reach."""
+        pending: list[Any] = list(statements)
+        seen: set[str] = set()
+        texts = []
+        while pending:
+            if not isinstance(item := pending.pop(), ast.AST):
+                texts.append(str(item))
+                continue
+            texts.append(ast.unparse(item))
+            names = {node.id for node in ast.walk(item) if isinstance(node, ast.Name)} - seen
+            seen |= names
+            pending += [self._globals[name] for name in names & self._globals.keys()]
+        return "\n".join(texts)
+
+    def execute(self, statement: ast.stmt) -> None:
+        try:
+            self._block([statement])
+        except _Jump as jump:
+            raise Stops from jump
+
+    def _block(self, statements: Iterable[ast.stmt]) -> None:
+        for statement in statements:
+            self._library.overlay.run.step()
+            self._statement(statement)
+
+    def _statement(self, statement: ast.stmt) -> None:
+        match statement:
+            case ast.Import() | ast.ImportFrom(level=0):
+                self._import(statement)
+            case ast.Assign(targets, expression):
+                value = self._value(expression)
+                for target in targets:
+                    self._assign(target, value)
+            case ast.AugAssign(ast.Name(name), ast.Add() as plus, expression) if not isinstance(
+                self._lookup(name), list
+            ):
+                self._names[name] = self._operate(plus, self._lookup(name), self._value(expression))
+            case ast.Expr(expression):
+                self._value(expression)
+            case ast.With(items, body):
+                self._with(items, body)
+            case ast.If(test, body, otherwise):
+                self._block(body if self._holds(test) else otherwise)
+            case ast.Assert(test):
+                if not self._holds(test):
+                    raise Stops
+            case ast.Raise(exception):
+                exits = isinstance(exception, ast.Call) and ast.unparse(exception) in ("SystemExit(0)", "SystemExit()")
+                raise Stops(succeeds=exits)
+            case ast.For(target, iterable, body, []):
+                self._loop(target, self._items(iterable), body)
+            case ast.Try(body, _, otherwise, finally_):
+                try:
+                    self._block(body)
+                except (Stops, _Jump) as error:
+                    raise CannotTell(NOT_FOLLOWED) from error
+                self._block([*otherwise, *finally_])
+            case ast.FunctionDef(name, decorator_list=[]):
+                self._names[name] = statement
+            case ast.Return(result):
+                raise _Jump(statement, result and self._value(result))
+            case ast.Break() | ast.Continue():
+                raise _Jump(statement)
+            case ast.Pass():
+                pass
+            case _:
+                raise CannotTell(NOT_FOLLOWED)
+
+    def _import(self, statement: ast.Import | ast.ImportFrom) -> None:
+        prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
+        for alias in statement.names:
+            full = prefix + alias.name
+            if full.partition(".")[0] not in (*sys.stdlib_module_names, "hermes_tools"):
+                self._library.overlay.distrust("the Python imports code that may write files")
+            local = alias.asname or alias.name.partition(".")[0]
+            self._names[local] = Named(full if alias.asname or prefix else local)
+
+    def _assign(self, target: ast.expr, value: Any) -> None:
+        match target:
+            case ast.Name(name):
+                self._names[name] = value
+                if isinstance(value, Handle) and value.mode != "r":  # With a name, it stays open until it is closed.
+                    self._library.unflushed.append(value)
+            case ast.Tuple(parts) if type(value) in (list, tuple) and len(value) == len(parts):
+                for part, item in zip(parts, value, strict=True):
+                    self._assign(part, item)
+            case ast.Subscript(whole, index) if isinstance(items := self._value(whole), list):
+                if purely(operator.setitem, items, self._value(index), value) is not None:
+                    raise CannotTell(NOT_FOLLOWED)
+            case _:
+                raise CannotTell(NOT_FOLLOWED)
+
+    def _with(self, items: list[ast.withitem], body: list[ast.stmt]) -> None:
+        handles = []
+        for item in items:
+            if not isinstance(handle := self._value(item.context_expr), Handle):
+                raise CannotTell(NOT_FOLLOWED)
+            handles.append(handle)
+            if item.optional_vars:
+                self._assign(item.optional_vars, handle)
+        try:
+            self._block(body)
+        finally:
+            for handle in handles:
+                self._library.close(handle)
+
+    def _loop(self, target: ast.expr, items: Iterable[Any], body: list[ast.stmt]) -> None:
+        for item in items:
+            self._assign(target, item)
+            try:
+                self._block(body)
+            except _Jump as jump:
+                if isinstance(jump.statement, ast.Return):
+                    raise
+                if isinstance(jump.statement, ast.Break):
+                    return
+
+    def _items(self, expression: ast.expr) -> Iterable[Any]:
+        value = self._value(expression)
+        value = self._library.method(value, "readlines", [], {}) if isinstance(value, Handle) else value
+        if not isinstance(value, list | tuple):
+            raise CannotTell(NOT_FOLLOWED)
+        return value
+
+    def _holds(self, test: ast.expr) -> bool:
+        if is_unknown(value := self._value(test)):
+            raise CannotTell("the Python branches on something that is known only when it runs")
+        return bool(value)
+
+    def _lookup(self, name: str) -> Any:
+        return self._names.get(name, self._globals.get(name, Named(name)))
+
+    def _operate(self, operation: ast.AST, *values: Any) -> Any:
+        if isinstance(operation, ast.Add) and all(isinstance(value, str) for value in values):
+            bounded(sum(map(len, values)))
+            return "".join(values)
+        if type(operation) not in _OPERATORS:
+            return purely(lambda *_: UNKNOWN, *values)
+        return purely(_OPERATORS[type(operation)], *values)
+
+    def _value(self, expression: ast.expr) -> Any:
+        self._library.overlay.run.keep_time()
+        match expression:
+            case ast.Constant(str() | int() | None as constant):
+                return constant
+            case ast.Name(name):
+                return self._lookup(name)
+            case ast.List(items) | ast.Tuple(items):
+                return (list if isinstance(expression, ast.List) else tuple)(map(self._value, items))
+            case ast.JoinedStr(parts):
+                return self._operate(ast.Add(), *map(self._value, parts))
+            case ast.FormattedValue(inner, conversion, specification):
+                value = self._value(inner)
+                plain = conversion == -1 and not specification
+                return (value if isinstance(value, str) else purely(str, value)) if plain else UNKNOWN
+            case ast.BinOp(left, operation, right):
+                return self._operate(operation, self._value(left), self._value(right))
+            case ast.Compare(left, [comparison], [right]):
+                return self._operate(comparison, self._value(left), self._value(right))
+            case ast.UnaryOp(unary, operand):
+                return self._operate(unary, self._value(operand))
+            case ast.BoolOp(junction, [*earlier, last]):
+                for item in earlier:
+                    if purely(bool, value := self._value(item)) is not isinstance(junction, ast.And):
+                        return UNKNOWN if is_unknown(value) else value
+                return self._value(last)
+            case ast.IfExp(test, then, otherwise):
+                return self._value(then if self._holds(test) else otherwise)
+            case ast.Slice(lower, upper, step):
+                return purely(slice, *(bound and self._value(bound) for bound in (lower, upper, step)))
+            case ast.Subscript(whole, index):
+                return purely(operator.getitem, self._value(whole), self._value(index))
+            case ast.Attribute(owner, name):
+                return self._attribute(self._value(owner), name)
+            case ast.Call():
+                return self._call(expression)
+        raise CannotTell(NOT_FOLLOWED)
+
+    def _attribute(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Named):
+            return self._library.argv if (owner.name, name) == ("sys", "argv") else Named(f"{owner.name}.{name}")
+        if isinstance(owner, PurePosixPath) and name in ("parent", "name", "stem", "suffix"):
+            return getattr(owner, name)
+        raise CannotTell(NOT_FOLLOWED)
+
+    def _call(self, call: ast.Call) -> Any:
+        function = call.func
+        owner = self._value(function.value if isinstance(function, ast.Attribute) else function)
+        args = [self._value(argument) for argument in call.args]
+        keywords = {keyword.arg or "**": self._value(keyword.value) for keyword in call.keywords}
+        if isinstance(function, ast.Attribute):
+            if not isinstance(owner, Named):
+                return self._library.method(owner, function.attr, args, keywords)
+            owner = self._attribute(owner, function.attr)
+        if isinstance(owner, Named):
+            return self._library.function(owner.name, args, keywords)
+        if not isinstance(owner, ast.FunctionDef):
+            raise CannotTell(NOT_FOLLOWED)
+        parameters = [parameter.arg for parameter in owner.args.args]
+        given = dict(zip(parameters, args, strict=False)) | keywords
+        if given.keys() != set(parameters) or len(args) > len(parameters):
+            raise CannotTell(NOT_FOLLOWED)
+        outer, self._names = self._names, given
+        try:
+            self._block(owner.body)
+        except _Jump as jump:
+            return jump.value
+        finally:
+            self._names = outer
+        return None

@@ -1,0 +1,122 @@
+"""Applying a unified diff. A hunk must match exactly, though it may have moved."""
+
+import codecs
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from mneme.errors import CannotTell
+from mneme.model import UNKNOWN, Link, Opaque
+from mneme.predict.overlay import Entry, Overlay
+from mneme.predict.replace import WillNotApply
+from mneme.workspace import files
+
+_NOWHERE = "/dev/null"
+
+
+def known_text(overlay: Overlay, path: str) -> str:
+    text = overlay.read(path)
+    if text is None:
+        raise WillNotApply("a file to patch does not exist")
+    if UNKNOWN in text:
+        raise CannotTell("the content of a file to patch is not known")
+    return text
+
+
+def apply_diff(overlay: Overlay, diff: str, locate: Callable[[str], str | None], reverse: bool = False) -> None:
+    """`locate` turns a name in the diff into a path, or into None for a file to leave out."""
+    for patched in _parse(diff):
+        names = [_unquoted(patched.source_file), _unquoted(patched.target_file)][:: -1 if reverse else 1]
+        source, target = (None if name == _NOWHERE else locate(name) for name in names)
+        if (source is None) != (names[0] == _NOWHERE) or (target is None) != (names[1] == _NOWHERE):
+            continue
+        try:
+            _apply(overlay, patched, source, target, reverse)
+        except WillNotApply as error:
+            error.add_note(names[names[1] != _NOWHERE])
+            raise
+
+
+def _parse(diff: str) -> list[Any]:
+    from unidiff.errors import UnidiffParseError
+    from unidiff.patch import PatchSet
+
+    try:
+        parsed = list(PatchSet(diff if diff.endswith("\n") else diff + "\n"))
+    except (UnidiffParseError, UnboundLocalError) as error:
+        raise WillNotApply("it is not a well-formed unified diff") from error
+    if not parsed and diff.strip():
+        raise WillNotApply("it is not a unified diff")
+    # unidiff drops, without a word, the lines past a hunk's stated count.
+    after_first_header = diff[max(0, diff.find("\n+++ ")) :]
+    added = len(re.findall(r"\n\+(?!\+\+ )", after_first_header))
+    if added > sum(patched.added for patched in parsed):
+        raise WillNotApply("a hunk has more lines than its header says")
+    return parsed
+
+
+def _unquoted(name: str) -> str:
+    name = name.removesuffix("\r")
+    return os.fsdecode(codecs.escape_decode(files.encode(name[1:-1]))[0]) if name.startswith('"') else name
+
+
+def _apply(overlay: Overlay, patched: Any, source: str | None, target: str | None, reverse: bool) -> None:
+    header = str(patched.patch_info or "")
+    copies, renames = (bool(re.search(rf"(?m)^{verb} from ", header)) for verb in ("copy", "rename"))
+    if source and target and not (copies or renames):  # `diff a.orig a` names one file twice.
+        source = target = target if overlay.kind(target) or not overlay.kind(source) else source
+    if source and not overlay.kind(source) and [hunk.source_length for hunk in patched] == [0]:
+        source = None
+    if re.search(r"(?m)^(index .*|.* mode) 160000", header):  # A submodule.
+        return
+    if target and target != source and overlay.kind(target) and overlay.knows(target):
+        raise WillNotApply("a file that it adds already exists")
+    entry = overlay.entry(source) if source else Entry(("",))
+    if patched.is_binary_file or "GIT binary patch" in header:
+        entry = entry._replace(options=(Opaque("binary", header),))
+    elif re.search(r"(?m)^(index .*|.* mode) 120000", header):
+        entry = entry._replace(
+            options=(Link("".join(_side(hunk, "-" if reverse else "+")[0] for hunk in patched if target)),)
+        )
+    elif len(patched):
+        entry = Entry((_patched(known_text(overlay, source) if source else "", patched, reverse),), origin=entry.origin)
+    elif entry.options == (None,):
+        raise WillNotApply("a file to patch does not exist")
+    if source and source != target and not copies:
+        overlay.remove(source)
+    if target:
+        overlay.make_folders(os.path.dirname(target))
+        overlay.put(target, entry._replace(origin=None) if copies else entry)
+
+
+def _side(hunk: Any, mark: str) -> list[str]:
+    lines: list[str] = []
+    previous = ""
+    for line in hunk:
+        if line.line_type in (" ", mark):
+            lines.append(line.value)
+        elif line.line_type == "\\" and previous in (" ", mark):
+            lines[-1] = lines[-1].removesuffix("\n")
+        previous = line.line_type
+    return lines
+
+
+def _patched(text: str, hunks: Any, reverse: bool) -> str:
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    result: list[str] = []
+    cursor = drift = 0
+    for hunk in hunks:
+        old, new = (_side(hunk, mark) for mark in ("+-" if reverse else "-+"))
+        stated = (hunk.target_start if reverse else hunk.source_start) - bool(old)
+        start = stated + drift
+        if start < cursor or lines[start : start + len(old)] != old:
+            places = [
+                n for n in range(cursor, len(lines)) if old and lines[n] == old[0] and lines[n : n + len(old)] == old
+            ]
+            if not places:
+                raise WillNotApply("a hunk does not match the file")
+            start = min(places, key=lambda place: (abs(place - stated - drift), -place))
+        result += lines[cursor:start] + new
+        cursor, drift = start + len(old), start - stated
+    return "".join(result + lines[cursor:])

@@ -1,0 +1,1 @@
+"""Parsing bash. `scanner.parse` is the way in."""
