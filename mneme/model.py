@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from mneme.errors import describe, place
+from mneme.errors import MnemeError, describe, place
 
 # Stands for text that is known only once a command runs. Decoding a file never yields a high surrogate.
 UNKNOWN = "\ud800"
@@ -131,6 +131,10 @@ class Problem(NamedTuple):
     path: str | None = None
     line: int | None = None
     is_error: bool = True
+
+    @classmethod
+    def of(cls, error: MnemeError) -> "Problem":
+        return cls(error.message, error.remedy, error.path, error.line)
 
     def __str__(self) -> str:
         return describe(self.message, self.remedy, self.path, self.line)

@@ -1,0 +1,1 @@
+"""From rules and changes to a report."""

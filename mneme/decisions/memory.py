@@ -1,0 +1,151 @@
+"""The peer's project_memory.json, in each of its forms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from mneme.decisions.adr import Loaded
+from mneme.decisions.directives import build_rule
+from mneme.decisions.plain_yaml import Fields
+from mneme.decisions.status import status_of
+from mneme.errors import MnemeError, did_you_mean
+from mneme.model import Decision, Problem, Rule, Status, Verdict
+from mneme.rules import DIRECTIVES
+
+_MEND = "Mend the file, or restore it from git."
+
+
+class _Item(Struct):
+    id: str
+    type: str
+    title: str
+    content: str
+    tags: list[str] = []
+
+
+class _Decision(Struct):
+    id: str
+    decision: str
+    rationale: str | None = None
+    scope: list[str] = []
+    constraints: list[str] = []
+    anti_patterns: list[str] = []
+    rules: list[dict[str, Any]] = []
+    status: str = "active"
+
+
+class _Record(Struct):
+    decision_id: str
+    lifecycle_status: str
+    active_version_id: str | None = None
+
+
+class _Version(Struct):
+    version_id: str
+    statement: str
+    rationale: str = ""
+    context_scope: list[str] = []
+    constraints: list[str] = []
+    anti_patterns: list[str] = []
+
+
+class _IndexedRule(Struct):
+    decision_version_id: str
+    rule_type: str
+    rule_payload: dict[str, Any]
+    applicability: dict[str, Any] = {}
+    sequence: int = 0
+
+
+class _Index(Struct):
+    decisions: list[_Record] = []
+    versions: list[_Version] = []
+    rules: list[_IndexedRule] = []
+
+
+class _File(Struct):
+    meta: dict[str, Any] | None = None
+    items: list[_Item] = []
+    decisions: list[_Decision] = []
+    decision_index: _Index | None = None
+
+
+@lru_cache(maxsize=16)
+def read_memory(path: str, text: str) -> Loaded:
+    data = text.encode()
+    try:
+        content = msgspec.json.decode(data, type=_File)
+        if content == _File():
+            raise MnemeError("it has neither `meta` nor decisions", "Keys are in lower case.")
+        entries = list(_indexed(content.decision_index) if content.decision_index else _plain(content))
+    except (msgspec.MsgspecError, RecursionError, MnemeError) as error:
+        offset = re.search(r"\(byte (\d+)\)", str(error))
+        line = data.count(b"\n", 0, int(offset[1])) + 1 if offset else None
+        return Loaded((), (Problem(f"the memory file is not valid ({error})", _MEND, path, line),))
+    decisions, problems = [], []
+    for entry in entries:
+        status, why = status_of(entry.status), (entry.rationale or "").partition("\n## ")[0]
+        if status is None:
+            message = f"the status {entry.status!r} of {entry.id} is not known, so it is not in force"
+            problems.append(Problem(message, "Use active, superseded, deprecated or inactive.", path, is_error=False))
+        decision = Decision(
+            entry.id,
+            " ".join(entry.decision.split()),
+            status or Status.PROPOSED,
+            path,
+            why=" ".join(re.sub(r"(?m)^#.*", "", why).split())[:240],
+            body=entry.rationale or "",
+            tags=tuple(entry.scope),
+            guidance=tuple(text for text in entry.constraints if not re.match(r"(?i)\s*no\s|FORBID_PATH ", text)),
+        )
+        try:
+            decision = replace(decision, rules=tuple(_rules(entry)))
+        except MnemeError as error:
+            problems.append(Problem(f"in {entry.id}, {error.message}", error.remedy, path))
+        decisions.append(decision)
+    return Loaded(tuple(decisions), tuple(problems))
+
+
+def _plain(content: _File) -> Iterator[_Decision]:
+    yield from content.decisions
+    for item in content.items:
+        if item.type.lower() == "rule":
+            yield _Decision(item.id, item.title, "", ["general"], [item.content])
+        elif item.type.lower() == "anti_pattern":
+            yield _Decision(item.id, f"Avoid: {item.title}", "", ["general"], [item.content], [item.title])
+
+
+def _indexed(index: _Index) -> Iterator[_Decision]:
+    versions = {version.version_id: version for version in index.versions}
+    rules: dict[str, list[dict[str, Any]]] = {}
+    for rule in sorted(index.rules, key=lambda rule: rule.sequence):
+        rules.setdefault(rule.decision_version_id, []).append(
+            {"type": rule.rule_type, **rule.rule_payload, **rule.applicability}
+        )
+    for record in index.decisions:
+        if v := versions.get(record.active_version_id or ""):
+            parts = (v.rationale, v.context_scope, v.constraints, v.anti_patterns, rules.get(v.version_id, []))
+            yield _Decision(record.decision_id, v.statement, *parts, record.lifecycle_status)
+        elif record.lifecycle_status == "active":
+            raise MnemeError(f"{record.decision_id} has no active version")
+
+
+def _rules(entry: _Decision) -> Iterator[Rule]:
+    paths = [
+        {"type": "FORBID_PATH", "value": c.partition(" ")[2]} for c in entry.constraints if c.startswith("FORBID_PATH ")
+    ]
+    for written in (*entry.rules, *paths):
+        kind, fields = str(written.get("type", "")).upper(), Fields()
+        if kind not in DIRECTIVES:
+            raise MnemeError(f"{kind!r} is not a kind of rule", did_you_mean(kind, DIRECTIVES))
+        fields.update({name: value for name, value in written.items() if name != "type" and value})
+        yield build_rule(kind, fields, None)
+    yield from (Rule("anti_pattern", text) for text in entry.anti_patterns)
+    yield from (
+        Rule("constraint", c.strip(), severity=Verdict.WARN) for c in entry.constraints if re.match(r"(?i)\s*no\s", c)
+    )

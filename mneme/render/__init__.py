@@ -1,0 +1,1 @@
+"""Reports and decisions as text for a terminal, a model or another program."""

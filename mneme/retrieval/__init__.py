@@ -1,0 +1,1 @@
+"""Choosing the decisions that the model is told. Ranking never decides enforcement."""
