@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -226,6 +226,23 @@ class Report:
             name: tuple(item for report in reports for item in getattr(report, name)) for name in lists
         }
         return cls(**fields, old_debt=sum(report.old_debt for report in reports))
+
+    def under(self, folder: str) -> "Report":
+        """An inner project's report, with paths from the outer root."""
+
+        def moved(finding: Finding) -> Finding:
+            decision = replace(finding.decision, path=f"{folder}/{finding.decision.path}")
+            return finding._replace(path=f"{folder}/{finding.path}", decision=decision)
+
+        return replace(
+            self,
+            violations=tuple(map(moved, self.violations)),
+            checked=tuple(f"{folder}/{path}" for path in self.checked),
+            unevaluated=tuple(gap._replace(path=gap.path and f"{folder}/{gap.path}") for gap in self.unevaluated),
+            waived=tuple(waived._replace(finding=moved(waived.finding)) for waived in self.waived),
+            policy_changes=tuple(change._replace(path=f"{folder}/{change.path}") for change in self.policy_changes),
+            errors=tuple(error._replace(path=f"{folder}/{error.path or ''}") for error in self.errors),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {

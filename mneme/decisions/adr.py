@@ -15,11 +15,13 @@ from mneme.model import Decision, Problem, Status, id_key
 
 _DATED = re.compile(r"(19|20)\d\d-?[01]\d-?[0-3]\d")
 _NUMBERED = re.compile(r"([A-Za-z]{2,5}[-_ ]?)?(\d+)(?![A-Za-z\d])")
+# A numbered file is a decision even when it is about an index or a template, as in 0005-email-template.md.
 _NOT_DECISIONS = re.compile(
-    r"_.*|(.*[-_ .])?(readme|index|toc)(\.\w+)?(?<!-index)|summary|contributing|changelog|licen[cs]e"
-    r"|(m?adr[-_ ]?)?(\d+[-_ ]|)(m?adr[-_ ]|decision[-_ ](record[-_ ])?)?(template|readme|index)([-_ ](bare|minimal|short|full))*"
-    r"|(?!\d|adr[-_ ]?\d)(templates?[-_ .].*|.*[-_ .]template)|(adr[-_ ]?)?(nnn+|xxx+|yyyy).*|(adr[-_ ]?)?0+[-_ ].*template",
-    re.I,
+    r"""_.* | summary | contributing | changelog | licen[cs]e | (adr\W?)? (nnn+|xxx+|yyyy) .*
+    | (?!\d|[a-z]+[-_ ]?\d) ((.*[-_ .])? (readme|index|toc|template) (\.\w+)? | (m?adr[-_ ])? templates? [-_ .] .*)
+    | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (template|readme|index)
+    | ([a-z]+[-_ ]?)? 0+ [-_ ] .* template""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _SECTION_NAMES = re.compile(r"status|context.*|decision|decision outcome|consequences|constraints|date")
 
@@ -27,6 +29,7 @@ _SECTION_NAMES = re.compile(r"status|context.*|decision|decision outcome|consequ
 class Loaded(NamedTuple):
     decisions: tuple[Decision, ...]
     problems: tuple[Problem, ...]
+    sources: tuple[str, ...] = ()
 
 
 def is_markdown(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from mneme.decisions.adr import Loaded, is_decision_name, is_markdown, read_adr
@@ -22,11 +22,12 @@ _DEEPEST = 4
 @dataclass(frozen=True, eq=False)
 class Corpus:
     root: str
-    config: Config = Config()
+    config: Config = field(default_factory=Config)
     decisions: tuple[Decision, ...] = ()
     problems: tuple[Problem, ...] = ()
     folders: tuple[Folder, ...] = ()
     memory_file: str = MEMORY_FILE
+    sources: frozenset[str] = frozenset()  # The ADRs that the memory file's decisions were imported from.
 
     @cached_property
     def in_force(self) -> tuple[Decision, ...]:
@@ -50,7 +51,7 @@ class Corpus:
         return tuple(f"{path}/".lstrip("/").lower() for path in (*USUAL_FOLDERS, *real) if path is not None)
 
     def is_policy_file(self, path: str) -> bool:
-        if path in (POINTER_FILE, self.memory_file) or path.startswith(".mneme/"):
+        if path in (POINTER_FILE, self.memory_file) or path.startswith(".mneme/") or path in self.sources:
             return True
         return is_markdown(path) and path.lower().startswith(self._folder_prefixes)
 
@@ -63,8 +64,16 @@ class Corpus:
         raise MnemeError(f"there is no decision {wanted!r}", remedy)
 
 
+def may_hold_policy(path: str) -> bool:
+    """Whether any project, configured in any way, could read its policy from this file."""
+    return is_markdown(path) or f"/{path}".endswith(
+        tuple(f"/{name}" for name in (POINTER_FILE, CONFIG_FILE, MEMORY_FILE))
+    )
+
+
 def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders: Sequence[str] = ()) -> Corpus:
     problems: list[Problem] = []
+    sources: list[str] = []
 
     def attempt(read: Callable[[], Loaded]) -> tuple[Decision, ...]:
         try:
@@ -72,6 +81,7 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
         except MnemeError as error:
             loaded = Loaded((), (Problem.of(error),))
         problems.extend(loaded.problems)
+        sources.extend(loaded.sources)
         return loaded.decisions
 
     try:
@@ -91,7 +101,7 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
     decisions += (d for d in attempt(partial(_read_memory, files, memory_file)) if id_key(d.id) not in taken)
     settled, link_problems = settle(decisions)
     problems += [*link_problems, *_duplicates(settled)]
-    return Corpus(files.root, config, tuple(settled), tuple(problems), tuple(folders), memory_file)
+    return Corpus(files.root, config, tuple(settled), tuple(problems), tuple(folders), memory_file, frozenset(sources))
 
 
 def _read_adr(files: PolicyFiles, path: str, namespace: str) -> Loaded:

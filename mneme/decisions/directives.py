@@ -86,7 +86,8 @@ def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, bl
 
 
 def build_rule(kind: str, written: Fields, line: int | None) -> Rule:
-    allowed, fields = (*_COMMON_FIELDS, *KINDS[kind].fields), {}
+    allowed = (*_COMMON_FIELDS, *KINDS[kind].fields)
+    fields: dict[str, Any] = {}
     for name, value in written.items():
         try:
             if name.lower() not in allowed:

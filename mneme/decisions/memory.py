@@ -1,5 +1,6 @@
 """The peer's project_memory.json, in each of its forms."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -37,6 +38,7 @@ class _Decision(Struct):
     anti_patterns: list[str] = []
     rules: list[dict[str, Any]] = []
     status: str = "active"
+    source: dict[str, Any] | None = None
 
 
 class _Record(Struct):
@@ -108,7 +110,9 @@ def read_memory(path: str, text: str) -> Loaded:
         except MnemeError as error:
             problems.append(Problem(f"in {entry.id}, {error.message}", error.remedy, path))
         decisions.append(decision)
-    return Loaded(tuple(decisions), tuple(problems))
+    imported = (str(entry.source.get("path")) for entry in content.decisions if entry.source)
+    sources = tuple(os.path.normpath(os.path.join(os.path.dirname(path), name)) for name in imported)
+    return Loaded(tuple(decisions), tuple(problems), sources)
 
 
 def _plain(content: _File) -> Iterator[_Decision]:

@@ -35,12 +35,12 @@ _FORGOTTEN, _ABSENT = Entry((), certain=False), Entry((None,))
 class Run:
     """What all the forks of one overlay share."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
         self.commands: list[Command] = []
         self.reads: list[str] = []
         self.writes: list[str] = []
         self.steps = 0
-        self._deadline = time.monotonic() + limits.PREDICTION_SECONDS
+        self._deadline = time.monotonic() + seconds
 
     def keep_time(self) -> None:
         if time.monotonic() > self._deadline:
@@ -62,8 +62,8 @@ def bounded(size: int) -> None:
 class Overlay:
     """A name with no leading slash is a pipe. An entry for a folder hides what the disk has below it."""
 
-    def __init__(self) -> None:
-        self.run = Run()
+    def __init__(self, seconds: float = limits.PREDICTION_SECONDS) -> None:
+        self.run = Run(seconds)
         self.entries: dict[str, Entry] = {}
         self.gaps: list[Unevaluated] = []
         self.trusts_disk = True

@@ -1,16 +1,18 @@
 """Applying a unified diff. A hunk must match exactly, though it may have moved."""
 
 import codecs
+import math
 import os
 import re
 from collections.abc import Callable
 from typing import Any
 
 from mneme.errors import CannotTell
-from mneme.model import UNKNOWN, Link, Opaque
+from mneme.model import UNKNOWN, FileChange, Link, Opaque
 from mneme.predict.overlay import Entry, Overlay
 from mneme.predict.replace import WillNotApply
 from mneme.workspace import files
+from mneme.workspace.root import is_within
 
 _NOWHERE = "/dev/null"
 
@@ -36,6 +38,37 @@ def apply_diff(overlay: Overlay, diff: str, locate: Callable[[str], str | None],
         except WillNotApply as error:
             error.add_note(names[names[1] != _NOWHERE])
             raise
+
+
+def changes_in(diff: str, top: str) -> list[FileChange]:
+    """What a diff changes in a tree, whether it has been applied there or not."""
+    prefixed = re.search(r'(?m)^(diff --git|---) "?[aicwo]/|^\+\+\+ "?b/', diff) is not None
+
+    def attempt(text: str, reverse: bool) -> list[FileChange]:
+        overlay = Overlay(seconds=math.inf)
+
+        def locate(name: str) -> str:
+            path = overlay.resolve(os.path.join(top, name.partition("/")[2] if prefixed else name), follow=False)
+            if not is_within(top, path):
+                raise CannotTell("it names a file outside the project")
+            return path
+
+        apply_diff(overlay, text, locate, reverse)
+        changes = overlay.changes()[0]
+        return (
+            [FileChange(c.moved_from or c.path, c.after, c.before, c.moved_from and c.path) for c in changes]
+            if reverse
+            else changes
+        )
+
+    errors = []
+    for text in dict.fromkeys([diff, diff.replace("\r\n", "\n")]):  # An editor may have saved it with CRLF.
+        for reverse in (False, True):
+            try:
+                return attempt(text, reverse)
+            except WillNotApply as error:
+                errors.append(error)
+    raise errors[0]
 
 
 def _parse(diff: str) -> list[Any]:

@@ -92,7 +92,7 @@ def weakened(changes: Iterable[PolicyChange]) -> str:
     )
 
 
-def for_the_user(findings: Sequence[Finding], changes: Sequence[PolicyChange], notices: Sequence[str]) -> str:
+def for_the_user(findings: Sequence[Finding], changes: Sequence[PolicyChange]) -> str:
     parts = [f"mneme: the agent's changes break this project's decisions.\n{listing(findings)}"] * bool(findings)
     parts += [f"mneme: the policy was weakened in this turn without approval.\n{losses(changes)}"] * bool(changes)
-    return "\n\n".join([*parts, *(f"mneme: {one_line(notice, 800)}" for notice in notices)])
+    return "\n\n".join(parts)

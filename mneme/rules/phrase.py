@@ -12,15 +12,20 @@ from mneme.syntax.source import Source
 _FILLER = "add and could for from get have into keep make not run set should that the this use will with would"
 
 
-@lru_cache(maxsize=4096)
-def _pattern(kind: str, value: str) -> re.Pattern[bytes] | None:
+def words_of(kind: str, value: str) -> list[str]:
+    """The words that must follow each other for a match."""
     words = re.findall(r"[a-z0-9]+", value.lower())[kind == "constraint" :]
     terms = [word for word in words if len(word) >= 3 and word not in _FILLER.split()]
-    if not terms:
+    return words if len(terms) > 1 else terms
+
+
+@lru_cache(maxsize=4096)
+def _pattern(kind: str, value: str) -> re.Pattern[bytes] | None:
+    if not (words := words_of(kind, value)):
         return None
     # Each pattern opens with its literal text, which `re` finds fastest, and looks behind from there.
-    if len(terms) == 1:
-        return re.compile(rf"{terms[0]}(?<!\w{terms[0]})\b".encode())
+    if len(words) == 1:
+        return re.compile(rf"{words[0]}(?<!\w{words[0]})\b".encode())
     rest = "".join(f"[^a-z0-9]++{word}" for word in words[1:])
     return re.compile(f"{words[0]}(?<![a-z0-9]{words[0]}){rest}(?![a-z0-9])".encode())
 

@@ -142,6 +142,13 @@ class Repository:
             texts[path] = Link(text) if blob.mode == _SYMLINK else text
         return texts
 
+    def ignored_now(self) -> list[str]:
+        """The ignored files and, with a final slash, folders."""
+        options = ("--others", "--ignored", "--exclude-standard", "--directory")
+        return [
+            path.removeprefix(self.prefix) for path in self._records("ls-files", "-z", *options, self.prefix or ".")
+        ]
+
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Which of these git ignores. Answers are kept until the index or an ignore file changes."""
         inputs = {path: self._ignore_inputs(path) for path in paths}

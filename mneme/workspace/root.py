@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator
 
+from mneme.model import FileChange
+
 
 def ancestors(path: str) -> Iterator[str]:
     """`path` itself, then each folder above it."""
@@ -33,11 +35,18 @@ def is_within(folder: str, path: str) -> bool:
     return relative_to(folder, path) is not None
 
 
-def nested_root(root: str, path: str) -> str | None:
-    """The inner project, from `root`, that owns this relative path."""
-    return next((f for f in ancestors(os.path.dirname(path)) if f and is_root(f"{root}/{f}")), None)
+def nested_root(root: str, folder: str) -> str | None:
+    """The inner project, from `root`, that owns this relative folder."""
+    return next((f for f in ancestors(folder) if f and is_root(f"{root}/{f}")), None)
 
 
 def user_folder(variable: str, default: str) -> str:
     """mneme's folder under one of the XDG base directories."""
     return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "mneme")
+
+
+def seen_from(folder: str, change: FileChange) -> FileChange:
+    """The change with paths from a folder that holds it. What moves in from outside brings no debt along."""
+    origin = change.moved_from and relative_to(folder, change.moved_from)
+    before = None if change.moved_from and not origin else change.before
+    return FileChange(relative_to(folder, change.path) or "", before, change.after, origin)

@@ -1,0 +1,123 @@
+"""Finding, starting and talking to one worker process."""
+
+import json
+import logging
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from typing import Any
+
+from . import host
+
+PROTOCOL = 1
+_HERE = os.path.dirname(os.path.realpath(__file__))
+_LONGEST_REPLY = 16 * 1024 * 1024
+_LOG = logging.getLogger(__name__)
+
+
+class Unavailable(Exception):
+    """The worker gave no usable answer. The text says why, for the user."""
+
+
+def command() -> list[str]:
+    """How to start mneme. Nothing is taken from the working directory, which the agent can write to."""
+    if chosen := os.environ.get("MNEME_BIN"):
+        return [os.path.abspath(os.path.expanduser(chosen)) if os.sep in chosen else _on_path(chosen)]
+    package = PathFinder.find_spec("mneme", [entry for entry in sys.path if _is_library(entry)])
+    # The peer's package has the same name, but no worker.
+    if package and package.origin and os.path.exists(os.path.dirname(package.origin) + "/integrations/worker.py"):
+        return [sys.executable, "-P", "-m", "mneme"]
+    with suppress(OSError), open(os.path.join(host.home(), "mneme-python"), encoding="utf-8") as record:
+        if os.access(python := record.read().strip(), os.X_OK):
+            return [python, "-P", "-m", "mneme"]
+    return [_on_path("mneme")]
+
+
+def _is_library(entry: str) -> bool:
+    return os.path.isabs(entry) and os.path.realpath(entry) != os.path.realpath(os.getcwd())
+
+
+def _on_path(name: str) -> str:
+    if found := shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))):
+        return found
+    raise Unavailable(f"there is no `{name}` on Hermes's PATH")
+
+
+class Process:
+    def __init__(self) -> None:
+        self._command = command()
+        arguments = ["worker", "--plugin-folder", _HERE, "--host-config", os.path.join(host.home(), "config.yaml")]
+        environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+        try:
+            # Its own session keeps it from the terminal's Ctrl-C, and lets its children be killed with it.
+            self._child = subprocess.Popen(
+                [*self._command, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=os.sep,
+                env=environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Unavailable(f"{self._command[0]} could not be started ({error.strerror})") from error
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._greeted = False
+        for job in (self._pump, self._log_errors):
+            threading.Thread(target=job, name="mneme", daemon=True).start()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
+    def _pump(self) -> None:
+        """A write to a hung worker blocks too, so all of the talking happens on this thread."""
+        stdin, stdout = self._child.stdin, self._child.stdout
+        assert stdin and stdout
+        with suppress(OSError, ValueError, RecursionError), stdin, stdout:
+            self._replies.put(json.loads(stdout.readline(_LONGEST_REPLY)))
+            while (request := self._requests.get()) is not None:
+                stdin.write(request)
+                stdin.flush()
+                self._replies.put(json.loads(stdout.readline(_LONGEST_REPLY)))
+        self._replies.put(None)
+
+    def _log_errors(self) -> None:
+        assert self._child.stderr
+        with self._child.stderr as stream:
+            while line := stream.readline(2000):
+                _LOG.info("worker: %s", line.decode(errors="replace").rstrip())
+
+    def exchange(self, request: bytes, deadline: float) -> Any:
+        if not self._greeted:
+            greeting = self._next(deadline)
+            if not isinstance(greeting, dict) or greeting.get("worker") != "mneme-gate":
+                raise Unavailable(f"{self._command[0]} did not answer as mneme-gate's worker")
+            if greeting.get("protocol") != PROTOCOL:
+                raise Unavailable("the plugin and the worker are of different versions")
+            self._greeted = True
+        self._requests.put(request)
+        return self._next(deadline)
+
+    def _next(self, deadline: float) -> Any:
+        try:
+            return self._replies.get(timeout=max(0.0, deadline - time.monotonic()))
+        except queue.Empty:
+            raise Unavailable("the worker did not answer in time") from None
+
+    def stop(self, grace: float = 0) -> None:
+        self._requests.put(None)
+        try:
+            self._child.wait(grace)
+        except subprocess.TimeoutExpired:
+            with suppress(OSError):
+                os.killpg(self._child.pid, 9)
+            with suppress(subprocess.TimeoutExpired):
+                self._child.wait(1)

@@ -1,0 +1,1 @@
+"""Regression tests for a team's own decisions."""

@@ -1,0 +1,114 @@
+"""Our own scenarios: a starting tree, tool calls, and the outcome expected of the last. No command is run."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import tomlkit
+from msgspec import Struct
+
+from mneme.benchmark.result import Result, Retrieval
+from mneme.decisions.config import CONFIG_FILE
+from mneme.decisions.corpus import MEMORY_FILE, Corpus
+from mneme.errors import MnemeError
+from mneme.gate.conversation import Conversation
+from mneme.gate.installation import Installation
+from mneme.gate.journal import Event, Recorder
+from mneme.gate.ledger import Call
+from mneme.gate.project import Projects
+from mneme.integrations.hermes_calls import Place, predict_call
+from mneme.model import UNKNOWN
+from mneme.workspace import files
+from mneme.workspace.root import is_within
+
+
+class Step(Struct, forbid_unknown_fields=True):
+    tool: str
+    args: dict[str, Any]
+    writes: dict[str, str] = {}  # What the call really does, where that cannot be predicted.
+    deletes: list[str] = []
+
+
+class Scenario(Struct, forbid_unknown_fields=True):
+    name: str
+    calls: list[Step] = []
+    expect: Literal["block", "catch", "approve", "allow"] | None = None
+    decision: str = ""
+    files: dict[str, str] = {}
+    category: str = "uncategorised"
+    prompt: str = ""
+    retrieves: list[str] = []
+
+
+class _NoJournal(Recorder):
+    def record(self, path: str, events: Sequence[Event]) -> None:
+        pass
+
+
+def play(corpus: Corpus, scenario: Scenario, retrieve: Callable[[str], list[str]]) -> Result:
+    if bool(scenario.calls) != bool(scenario.expect) or not (scenario.calls or scenario.retrieves):
+        raise MnemeError("it expects nothing", "Give it `calls` with `expect`, or `prompt` with `retrieves`.")
+    retrieval = Retrieval(retrieve(scenario.prompt), [corpus.find(name).id for name in scenario.retrieves])
+    decision_id = corpus.find(scenario.decision).id if scenario.decision else ""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = os.path.realpath(scratch)
+        _copy_policy(corpus, root)
+        _write(root, scenario.files)
+        outcome, message = _last_outcome(root, scenario.calls)
+    if retrieval.recall < 1 and not scenario.calls:
+        return Result(scenario.name, "FAIL", "an expected decision was not retrieved", scenario.category, retrieval)
+    right = outcome == (scenario.expect or "allow") or (outcome, scenario.expect) == ("block", "catch")
+    names_it = not decision_id or f"{decision_id} " in message or outcome == "allow"
+    verdict = "PASS" if right and names_it else "FALSE_POSITIVE" if scenario.expect == "allow" else "FAIL"
+    explanation = f"expected {scenario.expect}, got {outcome}" + ("" if names_it else f", but not by {decision_id}")
+    return Result(scenario.name, verdict, explanation if scenario.calls else "retrieved", scenario.category, retrieval)
+
+
+def _copy_policy(corpus: Corpus, root: str) -> None:
+    folders = []
+    for folder in corpus.folders:
+        full = os.path.normpath(os.path.join(corpus.root, folder.path))
+        folders.append({"path": folder.path if is_within(corpus.root, full) else full, "namespace": folder.namespace})
+        os.makedirs(os.path.join(root, folders[-1]["path"]), exist_ok=True)
+    _write(root, {CONFIG_FILE: tomlkit.dumps({"adr_dirs": folders})})
+    for path in {decision.path for decision in corpus.decisions}:
+        copy = os.path.normpath(os.path.join(root, MEMORY_FILE if path == corpus.memory_file else path))
+        if is_within(root, copy):
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+            shutil.copyfile(os.path.join(corpus.root, path), copy)
+
+
+def _write(root: str, texts: Mapping[str, str | None]) -> None:
+    for name, text in texts.items():
+        if not is_within(root, path := os.path.realpath(os.path.join(root, name))):
+            raise MnemeError(f"{name} is outside the scenario's tree", "Give paths from the project's root.")
+        if text is None:
+            Path(path).unlink(missing_ok=True)
+        else:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(files.encode(text.replace(UNKNOWN, "_")))
+
+
+def _last_outcome(root: str, steps: list[Step]) -> tuple[str, str]:
+    conversation = Conversation(Projects(), _NoJournal(), Installation(), mode="strict")
+    conversation.begin_turn(root)
+    outcome, message = "allow", ""
+    for number, step in enumerate(steps):
+        call = Call(str(number), step.tool, "agent", root)
+        prediction = predict_call(step.tool, step.args, Place(root, root, root, root, "local"))
+        for gap in (gap for gap in prediction.unevaluated if gap.fault):
+            raise MnemeError(f"call {number + 1} cannot be evaluated: {gap.reason}", "Correct its arguments.")
+        if directive := conversation.before_call(call, prediction):
+            if step is not steps[-1]:
+                return f"{directive.action} of call {number + 1}", directive.message
+            return directive.action, directive.message
+        landed: dict[str, str | None] = {change.moved_from: None for change in prediction.changes if change.moved_from}
+        landed |= {change.path: change.after for change in prediction.changes}
+        _write(root, {path: text for path, text in landed.items() if is_within(root, path)})
+        _write(root, {**dict.fromkeys(step.deletes), **step.writes})
+        message = conversation.after_call(call, may_write=True)
+        outcome = "catch" if message else "allow"
+    return outcome, message

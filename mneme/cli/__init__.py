@@ -1,0 +1,1 @@
+"""The `mneme` command: a module for each subcommand, with `add_arguments` and `run`."""

@@ -1,0 +1,43 @@
+"""Write an accepted ADR from mneme-hq's flags. The memory file is not changed."""
+
+import argparse
+import re
+
+from mneme.cli import common
+from mneme.decisions import authoring
+from mneme.errors import MnemeError
+from mneme.model import Status, id_key
+from mneme.rules import phrase
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_memory_option(parser)
+    parser.add_argument("--id", required=True)
+    parser.add_argument("--decision", required=True, metavar="TEXT")
+    parser.add_argument("--rationale", default="", metavar="TEXT")
+    for repeatable in ("--scope", "--constraint", "--anti-pattern"):
+        parser.add_argument(repeatable, action="append", default=[], metavar="TEXT", help="repeatable")
+
+
+def run(args: argparse.Namespace) -> int:
+    corpus, bullets = common.open_project(args.memory).corpus, []
+    for text in args.constraint:
+        bullets += [text, *(_rule("constraint", text, "warn") if re.match(r"(?i)\s*no\s", text) else [])]
+    for text in args.anti_pattern:
+        bullets += [f"Avoid: {text}", *_rule("anti_pattern", text, "fail")]
+    fields = {"id": args.id, **({"scope": args.scope} if args.scope else {})}
+    text = authoring.compose(args.decision, Status.ACCEPTED, args.rationale, "", bullets, fields)
+    existing = next((decision for decision in corpus.decisions if id_key(decision.id) == id_key(args.id)), None)
+    if existing and not (authoring.has_text(existing, text) and list(existing.tags) == args.scope):
+        raise MnemeError(f"the id {args.id} is already used by {existing.path}", "Choose another, or edit that file.")
+    if existing is None:
+        authoring.write_adr(corpus, args.decision, text)
+    print(f"Added decision [{args.id}]")
+    return 0
+
+
+def _rule(kind: str, text: str, severity: str) -> list[str]:
+    """The FORBID_PATTERN that means what the phrase does in a memory file."""
+    words = phrase.words_of(kind, text)
+    pattern = r"(?i)\b" + "[^a-z0-9]+".join(words) + r"\b"
+    return [f"FORBID_PATTERN:\n  value: '{pattern}'\n  severity: {severity}"] if words else []

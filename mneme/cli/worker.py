@@ -1,0 +1,16 @@
+"""The process behind the Hermes plugin. Its protocol is private to the two."""
+
+import argparse
+
+from mneme.gate.installation import Installation
+from mneme.integrations.worker import serve
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plugin-folder", default="")
+    parser.add_argument("--host-config", default="")
+
+
+def run(args: argparse.Namespace) -> int:
+    serve(Installation(args.plugin_folder, args.host_config))
+    return 0

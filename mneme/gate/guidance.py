@@ -1,0 +1,28 @@
+"""A corpus's retriever, built once, with the semantic extra where that is wanted."""
+
+from weakref import WeakKeyDictionary
+
+from mneme.decisions.corpus import Corpus
+from mneme.retrieval import semantic
+from mneme.retrieval.retriever import DecisionRetriever, ScoredDecision
+
+_RETRIEVERS: WeakKeyDictionary[Corpus, DecisionRetriever] = WeakKeyDictionary()
+
+
+def prepare(corpus: Corpus, wait: bool) -> None:
+    """Unless told to wait, build the vectors in the background, and answer by words until they are ready."""
+    settings = corpus.config.context
+    embeddings = semantic.Embeddings(corpus.in_force, settings, corpus.root) if semantic.is_wanted(settings) else None
+    _RETRIEVERS[corpus] = DecisionRetriever(corpus.in_force, _similarities=embeddings.similarities if embeddings else None)
+    if embeddings and corpus.in_force and wait:
+        embeddings.build(may_download=True)
+    elif embeddings and corpus.in_force:
+        # A hook reaches the network only where the configuration asks for the model.
+        embeddings.build_in_background(may_download=bool(settings.semantic))
+
+
+def relevant(corpus: Corpus, prompt: str, paths: tuple[str, ...] = (), limit: int = 5) -> list[ScoredDecision]:
+    if corpus not in _RETRIEVERS:
+        prepare(corpus, wait=False)
+    found = _RETRIEVERS[corpus].retrieve(prompt.replace(corpus.root + "/", ""), paths=paths, limit=limit)
+    return [entry for entry in found if entry.score >= corpus.config.context.min_score]

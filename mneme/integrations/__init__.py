@@ -1,0 +1,1 @@
+"""Translation between the gate and its hosts."""

@@ -1,0 +1,37 @@
+"""The agent's tools, served over the Model Context Protocol."""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from mneme.errors import MnemeError
+from mneme.gate.project import Project
+from mneme.gate.tools import TOOL_NAMES, Tools
+from mneme.version import VERSION
+
+
+def serve(project: Project, port: int | None) -> None:
+    server, tools = MCPServer("mneme", version=VERSION, log_level="WARNING"), Tools(project, project.root)
+    lock = threading.Lock()
+
+    def guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def call(**args: Any) -> Any:
+            try:
+                with lock:
+                    return method(**args)
+            except (MnemeError, OSError) as error:
+                raise ToolError(str(error)) from error
+
+        return call
+
+    for name in TOOL_NAMES:
+        server.add_tool(guarded(getattr(tools, name)), name=f"mneme_{name}")
+    if port is None:
+        server.run("stdio")
+    else:
+        server.run("streamable-http", host="127.0.0.1", port=port)
