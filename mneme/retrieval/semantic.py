@@ -27,20 +27,18 @@ def is_wanted(settings: ContextSettings) -> bool:
 class _Model:
     def __init__(self, tokenizer_file: str, weights_file: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         self._session = onnxruntime.InferenceSession(weights_file, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(tokenizer_file)
-        self._tokenizer.enable_truncation(256)
-        self._tokenizer.no_padding()
+        self._tokenizer, self._truncation = Tokenizer.from_file(tokenizer_file).compile(), Truncation(256)
         self.fingerprint = f"{os.path.realpath(weights_file)}:{os.path.getmtime(weights_file)}"
 
     def embed(self, text: str) -> Any:
         import numpy
 
-        tokens = self._tokenizer.encode(text.encode(errors="replace").decode())
+        tokens = self._tokenizer.encode(text.encode(errors="replace").decode(), padding=None, truncation=self._truncation)
         given = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         inputs = {
             entry.name: numpy.array([given[entry.name]], dtype=numpy.int64) for entry in self._session.get_inputs()

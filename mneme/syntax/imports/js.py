@@ -25,7 +25,7 @@ def without_extension(path: str) -> str:
 def read(source: Source) -> Iterator[Import]:
     for captures in source.captures("imports"):
         statement, literal = captures["import"][0], captures["module"][0]
-        if "loader" in captures and text_of(captures["loader"][0]) not in ("import", "require"):
+        if "loader" in captures and not _loads(captures["loader"][0], literal):
             continue
         if any(part.type == "template_substitution" for part in literal.children):
             continue
@@ -38,6 +38,11 @@ def read(source: Source) -> Iterator[Import]:
         start = literal.start_byte if literal.start_point.row == statement.start_point.row else statement.start_byte
         bindings = tuple(_bindings(statement, module))
         yield Import(module, start, literal.end_byte, bindings=bindings, type_only=_type_only(statement), local=local)
+
+
+def _loads(loader: "Node", literal: "Node") -> bool:
+    arguments = literal.parent.named_children if literal.parent else []
+    return text_of(loader) in ("import", "require") and next(a for a in arguments if a.type != "comment") == literal
 
 
 def _specifiers(statement: "Node") -> list["Node"]:

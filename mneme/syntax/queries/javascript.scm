@@ -2,7 +2,7 @@
 (import_statement source: (string) @module) @import
 (export_statement source: (string) @module) @import
 (call_expression function: [(import) (identifier)] @loader
-  arguments: (arguments . (comment)* . [(string) (template_string)] @module)) @import
+  arguments: (arguments [(string) (template_string)] @module)) @import
 
 ;; calls
 (call_expression function: [(identifier) (member_expression)] @callee)
