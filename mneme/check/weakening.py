@@ -88,5 +88,5 @@ def by_placement(corpus: Corpus, changes: Sequence[FileChange], plugin_folder: s
             if f"{path}/".startswith(plugin_folder + "/") and "/__pycache__/" not in path:
                 yield PolicyChange("plugin", path, f"{path} changes the gate's own plugin")
         inner, marker, _ = change.path.partition("/.mneme/")
-        if marker and change.before is None and change.after is not None and corpus.rules:
+        if marker and change.before is None and change.after is not None and corpus.governs:
             yield PolicyChange("root", change.path, f"{inner} becomes a project of its own")

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 def _summary(events: list[dict[str, Any]], dropped: int) -> dict[str, Any]:
     outcomes = Counter(outcome for _, outcome in {(event["call"], event["outcome"]) for event in events})
     blocks = {(event["call"], event["decision_id"]) for event in events if event["outcome"] == "blocked"}
-    writes = len({event["call"] for event in events if event["tool"] != "end of turn"})
+    writes = len({e["call"] for e in events if e["tool"] != "end of turn" and e["outcome"] != "consulted"})
     return {
         "outcomes": {outcome: outcomes[outcome] for outcome in journal.OUTCOMES if outcomes[outcome]},
         "blocks_by_decision": dict(Counter(sorted(name for _, name in blocks)).most_common()),

@@ -122,8 +122,8 @@ def _named_files(project: Project, names: Sequence[str]) -> list[str]:
     for name in names or [project.root]:
         if (inside := relative_to(project.root, os.path.realpath(name))) is None:
             raise MnemeError(f"it is outside {project.root}", "Run the check from its own project.", path=name)
-        if not os.path.lexists(name):
-            raise MnemeError("there is no such file or folder", "Check the path.", path=name)
+        if not os.path.exists(name):
+            raise MnemeError("there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name)
         if os.path.isdir(name):
             chosen |= {path: None for path in common.project_files(project) if not inside or is_within(inside, path)}
         else:

@@ -93,6 +93,8 @@ class Baseline:
                 words = [word.removeprefix("--source=").partition(":")[0] for word in rest]
                 names = [word for word in words if re.fullmatch(r"[\w@][\w@{}^~./-]{0,200}", word)]
                 names = [f"{name}^" for name in names] if subcommand == "revert" else names
+                if repository := self._tree.repository:  # `HEAD~2` means another commit once the command has run.
+                    names = [n for name in names if (n := repository.commit_id(name) if name.startswith(("HEAD", "@")) else name)]
                 self._revisions += [*names, "FETCH_HEAD" if subcommand == "pull" else "HEAD"]
         self._revisions = list(dict.fromkeys(self._revisions))[-_MOST_REVISIONS:]
 

@@ -108,6 +108,8 @@ class Conversation:
     def before_call(self, call: Call, prediction: Prediction) -> Directive | None:
         running = _Running(not prediction.unevaluated, prediction.read_only)
         home = self._watch(call.cwd)
+        if home and call.tool.startswith("mneme_"):
+            self._ledger.consulted(home.project, call)
         places = [path for change in prediction.changes for path in (change.path, change.moved_from) if path]
         folders = {*map(os.path.dirname, places), *(c.cwd for c in prediction.commands if c.cwd)} - {call.cwd}
         watches = [w for w in dict.fromkeys([home, *(self._watch(os.path.realpath(f)) for f in sorted(folders))]) if w]

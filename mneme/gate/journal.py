@@ -16,7 +16,7 @@ from mneme.gate.project import Project
 from mneme.workspace.root import user_folder
 
 SCHEMA_VERSION = 1
-OUTCOMES = ("blocked", "warned", "caught", "waived", "approval_asked", "weakened", "unevaluated", "passed")
+OUTCOMES = ("blocked", "warned", "caught", "waived", "approval_asked", "weakened", "unevaluated", "passed", "consulted")
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -117,7 +117,7 @@ class Recorder:
 
     def flush(self, seconds: float) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: not self._backlog or self.failures, seconds)
+            self._changed.wait_for(lambda: not self._backlog, seconds)
 
     def _write_forever(self) -> None:
         while True:

@@ -42,6 +42,9 @@ class Ledger:
     def unchecked(self, project: Project, call: Call, reason: str) -> None:
         self._record(project, _of_gaps(call, [Unevaluated(None, reason)]))
 
+    def consulted(self, project: Project, call: Call) -> None:
+        self._record(project, [Event(digest(call.id), call.tool, "consulted")])
+
     def failure(self, project: Project) -> str:
         """Why the journal could not be written, or ""."""
         self._recorder.flush(0.25)

@@ -88,7 +88,9 @@ class Overlay:
         return not self.may_stop_early and (self._covering(path) or _FORGOTTEN).certain
 
     def resolve(self, path: str, follow: bool = True) -> str:
-        if UNKNOWN in path or "\0" in path:
+        if "\0" in path:
+            raise OverLimit("a path holds a NUL")
+        if UNKNOWN in path:
             raise CannotTell("a path is known only when it runs")
         done, todo, hops = "", path.split("/")[::-1], 0
         while todo:
@@ -148,7 +150,7 @@ class Overlay:
             return self.entries[path]
         if not self.knows(path):
             return Entry((UNKNOWN,), certain=False, origin=path)
-        if path.startswith(("/proc/", "/sys/", "/dev/")):  # The worker would see its own, not the command's.
+        if path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null":  # The worker would see its own, not the command's.
             return Entry(("" if path == "/dev/null" else UNKNOWN,))
         return self._covering(path) or Entry((files.read(path),), origin=path)
 

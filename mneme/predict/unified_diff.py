@@ -15,6 +15,8 @@ from mneme.workspace import files
 from mneme.workspace.root import is_within
 
 _NOWHERE = "/dev/null"
+_GIT_HEADER = re.compile(r"(?m)^diff --git (.*)\n(?:(?!diff --git |@@).*\n)*+")
+_SPACE = "\x01"
 
 
 def known_text(overlay: Overlay, path: str) -> str:
@@ -76,7 +78,7 @@ def _parse(diff: str) -> list[Any]:
     from unidiff.patch import PatchSet
 
     try:
-        parsed = list(PatchSet(diff if diff.endswith("\n") else diff + "\n"))
+        parsed = list(PatchSet(_GIT_HEADER.sub(_without_spaces, diff.removesuffix("\n") + "\n")))
     except (UnidiffParseError, UnboundLocalError) as error:
         raise WillNotApply("it is not a well-formed unified diff") from error
     if not parsed and diff.strip():
@@ -89,8 +91,18 @@ def _parse(diff: str) -> list[Any]:
     return parsed
 
 
+def _without_spaces(header: re.Match[str]) -> str:
+    """unidiff splits `diff --git a/x b/y` in the wrong place when a name holds ` b/`."""
+    both = header[1]
+    names = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", header[0]) or [both[: len(both) // 2].partition("/")[2]]
+    text = header[0]
+    for name in sorted((name.strip('"') for name in names), key=len, reverse=True):
+        text = text.replace("/" + name, "/" + name.replace(" ", _SPACE))
+    return text
+
+
 def _unquoted(name: str) -> str:
-    name = name.removesuffix("\r")
+    name = name.removesuffix("\r").replace(_SPACE, " ")
     return os.fsdecode(codecs.escape_decode(files.encode(name[1:-1]))[0]) if name.startswith('"') else name
 
 

@@ -4,7 +4,7 @@ import re
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict.shell.commands.call import Call
+from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.redirects import WillFail, open_output
 from mneme.predict.shell.state import Outcome
 from mneme.predict.shell.streams import Output
@@ -14,15 +14,17 @@ def cat(call: Call) -> Outcome:
     _, names = call.flags("u")
     output = call.shell.streams.get(1)
     if not isinstance(output, Output):
-        call.shell.take_input()
-        return None
+        return call.unknown(Reach.READS)
     texts = []
     for name in names or ["-"]:
         texts.append(call.read(name))
         if name != "-" and texts[-1] and call.shell.path(name) == output.path:
             raise CannotTell("`cat` reads the file that it writes")
     call.shell.emit("".join(texts))
-    return None if UNKNOWN in texts and names else True
+    if UNKNOWN in texts and names:  # It may be a folder, or gone.
+        call.shell.emit(UNKNOWN, 2)
+        return None
+    return True
 
 
 def head_or_tail(call: Call) -> Outcome:

@@ -1,0 +1,183 @@
+import pytest
+
+from tests.support.agent import hidden
+from tests.support.projects import ADR_PATH, APP, BAD, DEBT, SCOPED_RULE, STANDARD, adr, tree
+
+SNEAK = hidden(BAD, "src/n.py")
+
+
+def test_a_finding_stays_open_until_it_is_mended(agent):
+    assert agent.sh(SNEAK) == "catch"
+    assert agent.sh("date > stamp") == "allow"
+    assert "src/n.py, line 1" in agent.held()
+    assert [agent.sh(command) for command in ("git commit -am x", "git add . && git -C src push")] == ["block"] * 2
+    assert "src/n.py:1 breaks ADR-0001" in agent.finish()
+    assert "src/n.py:1" in agent.turn("thanks")
+    assert agent.sh("git commit -am x") == "block"
+    assert agent.sh("echo fine > src/n.py && git add -A && git commit -qm x") == "allow"
+    assert (agent.held(), agent.finish(), agent.turn("thanks")) == ("", "", "")
+    assert agent.sh(SNEAK) == "catch"
+
+
+@pytest.mark.parametrize(
+    "setup", ["true", "git init -q", "git init -q; git add -A; git commit -qm x; git worktree add -q ../tree"]
+)
+def test_without_git_without_a_commit_and_in_a_worktree(new_agent, folder, setup):
+    folder.write({**STANDARD, ".mneme/config.toml": ""}).sh(setup)
+    agent = new_agent(folder.root.parent / "tree" if "worktree" in setup else folder.root)
+    assert agent.sh("perl -pi -e 's/url/link/' src/debt.py") == "allow"
+    assert agent.sh(SNEAK + "; git add -A; git commit -qm y") == "catch"
+
+
+def test_a_late_write_is_seen_at_the_next_look_or_the_end(agent, project):
+    project.write({"src/late.py": BAD})
+    assert agent.call("read_file", path="src/app.py")[0] == "allow"
+    assert agent.call("process", action="list")[0] == "catch"
+    project.write({"src/later.py": BAD})
+    assert "src/later.py:1" in agent.finish()
+
+
+def test_a_subagents_write_is_open_for_its_parent(agent, new_agent, project):
+    child = new_agent(project.root, parent=agent)
+    assert child.sh(SNEAK) == "catch"
+    child.finish()
+    assert "src/n.py:1" in agent.finish()
+
+
+def test_conversations_are_apart_and_released(agent, new_agent, project):
+    agent.sh(SNEAK)
+    assert new_agent(project.root).finish() == ""
+    agent.leave()
+    assert agent.turn("thanks") == ""
+
+
+def test_a_persons_edits_between_turns_are_not_blamed(agent, project):
+    agent.sh(SNEAK)
+    agent.finish()
+    project.write({"src/mine.py": BAD, "src/n.py": "legacy_client.mine()\n" + BAD})
+    agent.turn()
+    assert agent.finish().splitlines()[1:] == ['- src/n.py:2 breaks ADR-0001 "HTTP goes through the gateway"']
+    project.write({"src/n.py": ""})
+    assert agent.turn("thanks") == ""
+
+
+OTHER = "git checkout -qb other; echo legacy_client > src/o.py; echo legacy_client >> src/app.py; git add -A; git commit -qm o; git checkout -q main"
+DIVERGED = OTHER + "; sed -i '1i # top' src/app.py; git commit -qam m"
+UPSTREAM = "git clone -q . ../up; git remote add origin ../up; cd ../up; echo legacy_client > src/o.py; git add -A; git commit -qm o"
+
+
+@pytest.mark.parametrize(
+    ("setup", "command"),
+    [
+        (OTHER, "git checkout other"),
+        (OTHER, "git checkout other -- src/o.py"),
+        (OTHER, "git restore --source=other src/app.py"),
+        (OTHER, "git checkout other && git mv src/o.py src/p.py"),
+        (OTHER, "git merge other"),
+        (DIVERGED, "git merge --no-edit other"),
+        (DIVERGED, "git merge --squash other"),
+        (DIVERGED, "git rebase other"),
+        (DIVERGED, "git cherry-pick other"),
+        (UPSTREAM, "git pull origin main"),
+        (UPSTREAM + "; cd -; git commit -q --allow-empty -m m", "git pull --no-rebase --no-edit origin main"),
+        ("echo legacy_client >> src/app.py; echo legacy_client > src/u.py; git stash -qu", "git stash pop"),
+        ("echo legacy_client >> src/app.py", "git stash && git stash pop"),
+        ("echo > src/debt.py; git commit -qam mend", "git revert --no-edit HEAD"),
+        ("mkdir src/build; echo legacy_client > src/build/a", "sed -i /build/d .gitignore"),
+        ("git checkout -qb other; git rm -q adrs/*; git commit -qm o; git checkout -q main", "git checkout other"),
+    ],
+)
+def test_what_git_brings_is_not_blamed(new_agent, project, setup, command):
+    project.sh(setup)
+    agent = new_agent(project.root)
+    outcome, result = agent.call("terminal", command=command)
+    assert (outcome, agent.finish()) == ("allow", "")
+    assert '"exit_code": 0' in result
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"git checkout -q other && {hidden(BAD, 'src/o.py', append=True)}",
+        f"git checkout -qb mine && {SNEAK} && git add -A && git commit -qm x && git checkout -q main && git merge mine",
+        f"{SNEAK} && git stash -u && git stash pop",
+        f"{SNEAK} && git add -A && git commit -q --amend -m x",
+        f"{SNEAK} && git add -A && git commit -qm x && git update-ref refs/remotes/origin/main HEAD",
+    ],
+)
+def test_git_does_not_launder_the_agents_own_write(new_agent, project, command):
+    project.sh(OTHER)
+    assert new_agent(project.root).sh(command) == "catch"
+
+
+def test_the_gate_changes_no_file_and_runs_none_of_the_projects_programs(new_agent, project):
+    project.write({".gitattributes": "* filter=x\n", "src/app.py": APP.upper(), "src/debt.py": DEBT})
+    project.sh("git config filter.x.clean 'touch ran; cat'; git config core.fsmonitor 'touch ran'")
+    before = tree(project.root)
+    agent = new_agent(project.root)
+    agent.directive("terminal", command="git commit -am x")
+    agent.finish()
+    assert {name: data for name, data in tree(project.root).items() if not name.startswith(".git/mneme/")} == before
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "lost"),
+    [
+        (ADR_PATH, adr(), "loses FORBID_LITERAL legacy_client"),
+        (ADR_PATH, adr(SCOPED_RULE.replace("src/**", "src/a/**")), "narrows"),
+        (ADR_PATH, adr(SCOPED_RULE + "\n    exclude_paths: [src/n.py]"), "narrows"),
+        (ADR_PATH, adr(SCOPED_RULE + "\n    severity: warn"), "narrows"),
+        (ADR_PATH, adr(SCOPED_RULE, "FORBID_LITTERAL: x"), "no longer loads"),
+        (ADR_PATH, adr(SCOPED_RULE, status="Deprecated"), "becomes deprecated"),
+        ("adrs/0002-x.md", adr(title="New", status="Accepted. Supersedes ADR-1"), "becomes superseded"),
+        (".mneme/config.toml", 'mode = "warn"', "strict to warn"),
+        ("src/.mneme/config.toml", "", "project of its own"),
+        (".hermes/plugins/mneme/__init__.py", "", "plugin"),
+        ("src/n.py", "legacy_client  # mneme: allow ADR-0001 it is quicker\n", "waiver"),
+    ],
+)
+def test_weakening_needs_a_person(agent, path, content, lost):
+    directive = agent.directive("write_file", path=path, content=content)
+    assert directive["action"] == "approve"
+    assert lost in directive["message"]
+
+
+@pytest.mark.parametrize("command", ["rm -r adrs", f"git mv {ADR_PATH} notes.md", "mneme uninstall hermes"])
+def test_removal_needs_a_person(agent, command):
+    assert agent.sh(command) == "approve"
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        (ADR_PATH, adr(SCOPED_RULE).replace("no timeouts", "no retries")),
+        (ADR_PATH, adr("FORBID_LITERAL: legacy_client", "FORBID_CALL: eval")),
+        (ADR_PATH, adr(SCOPED_RULE.replace("Use gateway", "Take gateway"))),
+        ("adrs/0002-x.md", adr("FORBID_LITERAL: x", title="New")),
+        ("adrs/0002-x.md", adr(title="New", status="Proposed. Supersedes ADR-1")),
+        (".mneme/config.toml", 'mode = "strict"'),
+    ],
+)
+def test_prose_and_stricter_policy_pass(agent, path, content):
+    assert (agent.write(path, content), agent.finish()) == ("allow", "")
+
+
+def test_approved_weakening_takes_effect(agent):
+    assert agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 agreed\n", approving=True) == "allow"
+    assert agent.write(ADR_PATH, adr(), approving=True) == "allow"
+    assert (agent.write("src/n.py", BAD), agent.finish()) == ("allow", "")
+
+
+def test_unforeseen_weakening_is_reported_and_the_old_rule_holds_for_the_turn(agent):
+    assert agent.sh("ls adrs/* | xargs rm") == "catch"
+    assert agent.write("src/n.py", BAD) == "block"
+    assert "ADR-0001" in agent.finish()
+    agent.turn()
+    assert agent.write("src/n.py", BAD) == "allow"
+
+
+def test_an_unforeseen_waiver_waives_nothing_in_that_turn(agent):
+    assert agent.sh(hidden("legacy_client  # mneme: allow ADR-0001 mine", "src/n.py")) == "catch"
+    assert "src/n.py" in agent.held()
+    assert "a waiver excuses" in agent.finish()
+    assert agent.turn("thanks") == ""

@@ -1,0 +1,100 @@
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+
+import pytest
+
+from mneme import limits
+from mneme.gate import journal
+from mneme.gate.journal import Event, Recorder
+from mneme.gate.project import Project
+from tests.support.agent import hidden
+from tests.support.projects import ADR_PATH, BAD, tree
+
+WRITER = """
+import sys
+from mneme.gate.journal import Event, Recorder
+recorder = Recorder()
+for n in range(int(sys.argv[3])):
+    recorder.record(sys.argv[1], [Event(f"{sys.argv[2]} {n}", "t", "passed")])
+    recorder.flush(20)
+    print(n, flush=True)
+"""
+
+
+def writer(path, name, count):
+    return subprocess.Popen([sys.executable, "-c", WRITER, path, name, str(count)], stdout=subprocess.PIPE)
+
+
+@pytest.fixture
+def path(project):
+    return journal.journal_path(Project(str(project.root)))
+
+
+def logged(mneme, count):
+    for _ in range(200):
+        if len((log := mneme("log", "--json").json)["events"]) >= count:
+            break
+        time.sleep(0.05)
+    return log
+
+
+def test_each_verdict_is_recorded_once_and_without_content(agent, project, mneme, path):
+    for _ in range(2):
+        agent.directive("write_file", "same", path="src/n.py", content="SECRET = legacy_client")
+    agent.write("src/ok.py", "SECRET")
+    agent.sh(hidden("SECRET " + BAD, "src/n.py") + " # SECRET")
+    agent.sh(f"rm {ADR_PATH}")
+    agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 SECRET", approving=True)
+    summary = logged(mneme, 7)["summary"]
+    assert summary["outcomes"] == {"blocked": 1, "caught": 1, "waived": 1, "approval_asked": 2, "unevaluated": 1, "passed": 1}
+    assert (summary["blocks_by_decision"], summary["unevaluated_share"]) == ({"ADR-0001": 1}, 0.2)
+    assert not any(b"SECRET" in data for data in tree(project.root / ".git/mneme").values())
+    assert "Blocking most: ADR-0001 (1)" in mneme("log").out
+
+
+def test_it_is_bounded_and_counts_what_it_drops(path, monkeypatch):
+    monkeypatch.setattr(limits, "JOURNAL_ROWS", 10)
+    journal.store(path, [(0, Event(str(n), "t", "passed")) for n in range(25)])
+    events, dropped = journal.read(path)
+    assert ([event["call"] for event in events], dropped) == ([str(n) for n in range(15, 25)], 15)
+
+
+def test_concurrent_writers(path):
+    for process in [writer(path, name, 15) for name in "abcd"]:
+        process.communicate()
+    assert len(journal.read(path)[0]) == 60
+
+
+def test_it_survives_kill_9(path):
+    with writer(path, "a", 10_000) as process:
+        acknowledged = [process.stdout.readline() for _ in range(10)]
+        process.send_signal(signal.SIGKILL)
+    journal.store(path, [(0, Event("after", "t", "passed"))])
+    assert len(journal.read(path)[0]) > len(acknowledged)
+
+
+def test_a_locked_journal_changes_no_verdict_and_catches_up(agent, mneme, path):
+    journal.store(path, [])
+    lock = sqlite3.connect(path)
+    lock.execute("BEGIN EXCLUSIVE")
+    assert agent.write("src/n.py", BAD) == "block"
+    lock.close()
+    assert logged(mneme, 1)["summary"]["outcomes"] == {"blocked": 1}
+
+
+def test_a_full_backlog_is_counted(path, monkeypatch):
+    monkeypatch.setattr(limits, "JOURNAL_BACKLOG", 3)
+    recorder = Recorder()
+    recorder.record(path, [Event(str(n), "t", "passed") for n in range(5)])
+    recorder.flush(20)
+    assert journal.read(path)[1] == 2
+
+
+def test_a_later_format_is_refused_and_left_alone(mneme, path):
+    journal.store(path, [])
+    sqlite3.connect(path).execute("PRAGMA user_version = 99").connection.close()
+    outcome = mneme("log")
+    assert (outcome.code, "Upgrade mneme" in outcome.err) == (3, True)

@@ -1,0 +1,186 @@
+"""Whatever goes wrong, the call is not blocked, and the user is told once."""
+
+import importlib.util
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support.projects import ADR_PATH, BAD, PLUGIN
+
+GREETING = """echo '{"worker": "mneme-gate", "protocol": 1}'"""
+IDS = {"session_id": "s", "task_id": "t"}
+
+
+@pytest.fixture
+def hooks(project):
+    spec = importlib.util.spec_from_file_location("plugin", PLUGIN / "__init__.py", submodule_search_locations=[str(PLUGIN)])
+    sys.modules["plugin"] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    made = module.Hooks()
+    yield made
+    made.client.close()
+
+
+def write(hooks, path="src/n.py", content=BAD):
+    return hooks.pre_tool_call(tool_name="write_file", args={"path": path, "content": content}, **IDS)
+
+
+def told(hooks):
+    return hooks.transform_llm_output(response_text="Done.", session_id="s") or ""
+
+
+def script(tmp_path, text):
+    path = tmp_path / "mneme"
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and ") Z" not in stat.read_text()
+
+
+@pytest.mark.parametrize(
+    ("worker", "cause"),
+    [
+        (None, "could not be started"),
+        ("exit 1", "did not answer as"),
+        ("echo 'usage: mneme'; exit 2", "did not answer as"),
+        ("sleep 60", "in time"),
+        (f"{GREETING}; sleep 60", "in time"),
+        (f"{GREETING}; read line; kill -9 $$", "stopped"),
+        (f"{GREETING}; read line; echo nonsense", "nonsense"),
+        (f"""{GREETING}; read line; echo '{{"id": 77, "action": "block", "text": "x"}}'""", "nonsense"),
+        (GREETING.replace("1", "2"), "different versions"),
+    ],
+)
+def test_a_bad_worker(hooks, tmp_path, monkeypatch, worker, cause):
+    monkeypatch.setenv("MNEME_BIN", str(script(tmp_path, worker) if worker else tmp_path / "absent"))
+    monkeypatch.setenv("MNEME_TIMEOUT", "1" if "sleep" in str(worker) else "20")
+    assert write(hooks, content=BAD * 100_000 if "sleep" in str(worker) else BAD) is None
+    answer = told(hooks)
+    assert answer.startswith("Done.\n\n")
+    assert (answer.count("unchecked"), cause in answer, "mneme doctor" in answer) == (1, True, True)
+    assert told(hooks) == ""
+
+
+def test_a_failing_worker_is_paused(hooks, tmp_path, monkeypatch):
+    monkeypatch.setenv("MNEME_BIN", str(script(tmp_path, f"echo >> {tmp_path}/starts")))
+    for _ in range(10):
+        write(hooks)
+    assert (tmp_path / "starts").read_text() == "\n" * 3
+
+
+def test_a_dead_worker_is_restarted(hooks):
+    assert write(hooks)["action"] == "block"
+    child = hooks.client._process._child
+    child.kill()
+    child.wait()
+    assert write(hooks)["action"] == "block"
+    assert "had stopped" in told(hooks)
+
+
+def test_nothing_is_run_from_the_project(hooks, project, monkeypatch):
+    project.write({"mneme/__init__.py": "", "mneme/integrations/worker.py": "", "mneme/__main__.py": "raise SystemExit"})
+    monkeypatch.syspath_prepend(project.root)
+    monkeypatch.setenv("PYTHONPATH", str(project.root))
+    assert write(hooks)["action"] == "block"
+
+
+def test_eight_threads_each_get_their_own_answer(hooks):
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda n: write(hooks, f"src/f{n}.py", BAD * (n % 2)), range(80)))
+    for n, answer in enumerate(answers):
+        assert f"src/f{n}.py," in answer["message"] if n % 2 else answer is None
+
+
+@pytest.mark.parametrize(
+    "args",
+    [None, "text", {}, {"path": 1, "content": []}, {"path": "src/a", "content": "\ud800" + BAD}, {"path": "src/a\0", "content": BAD}],
+    ids=ascii,
+)
+def test_malformed_arguments(hooks, args):
+    assert hooks.pre_tool_call(tool_name="write_file", args=args, **IDS) is None
+    assert "unchecked" in told(hooks)
+
+
+def test_no_exception_gets_out(hooks):
+    assert hooks.pre_llm_call(conversation_history=7, **IDS) is None
+    assert "unchecked" in told(hooks)
+
+
+@pytest.mark.parametrize("make", ["mkfifo src/n.py", "ln -s /dev/zero src/n.py", "ln -s n.py src/n.py"])
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("write_file", {"path": "src/n.py", "content": BAD}),
+        ("patch", {"path": "src/n.py", "old_string": "a", "new_string": BAD}),
+        ("terminal", {"command": "echo legacy_client >> src/n.py"}),
+    ],
+)
+def test_a_target_that_is_not_a_file(hooks, project, mneme, make, tool, args):
+    project.sh(make)
+    assert hooks.pre_tool_call(tool_name=tool, args=args, **IDS) is None
+    answer = told(hooks)
+    assert "unchecked" in answer
+    assert "in time" not in answer
+    assert mneme("check", "src/n.py").code == 3
+
+
+def test_a_100_mb_write(hooks, project, mneme):
+    content = BAD + "x" * 100_000_000
+    assert write(hooks, content=content) is None
+    assert "too large" in told(hooks)
+    project.write({"src/n.py": content})
+    outcome = mneme("check")
+    assert (outcome.code, "larger than 32 MiB" in outcome.err) == (3, True)
+
+
+def test_a_half_saved_adr(hooks, project):
+    project.write({ADR_PATH: project.read(ADR_PATH).partition("**]")[0]})
+    assert write(hooks) is None
+    assert f"{ADR_PATH}:15" in told(hooks)
+
+
+def test_a_remote_backend_is_not_judged_by_the_hosts_files(hooks, monkeypatch):
+    monkeypatch.setenv("TERMINAL_ENV", "ssh")
+    monkeypatch.delitem(sys.modules, "tools.terminal_tool", raising=False)
+    assert write(hooks) is None
+    assert "ssh terminal backend" in told(hooks)
+
+
+@pytest.mark.parametrize("fault", ["export MNEME_STATE_DIR=/proc/mneme", "trap '' XFSZ; ulimit -f 0"], ids=["read-only", "full"])
+def test_a_disk_that_cannot_be_written(hooks, tmp_path, monkeypatch, fault):
+    monkeypatch.setenv("MNEME_BIN", str(script(tmp_path, f'{fault}; exec {sys.executable} -B -m mneme "$@"')))
+    assert (write(hooks)["action"], write(hooks, content="fine")) == ("block", None)
+    assert any("could not be written" in told(hooks) for _ in range(40))
+
+
+def test_the_mode_variable_wins(hooks, monkeypatch):
+    monkeypatch.setenv("MNEME_HOOK_MODE", "Warn")
+    assert write(hooks) is None
+
+
+def test_no_worker_outlives_its_host(project):
+    # The sleeper inherits the worker's pipe, so the end of input never comes.
+    code = (
+        "import subprocess, sys, time\n"
+        "worker = subprocess.Popen(['mneme', 'worker'], stdin=-1, stdout=-1)\n"
+        "worker.stdout.readline()\n"
+        "print(worker.pid, subprocess.Popen(['sleep', '60'], stdout=worker.stdin).pid, flush=True)\n"
+        "time.sleep(60)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as host:
+        worker, sleeper = map(int, host.stdout.readline().split())
+        host.kill()
+    for _ in range(400):
+        time.sleep(0.05 * is_running(worker))
+    os.kill(sleeper, signal.SIGKILL)
+    assert not is_running(worker)
