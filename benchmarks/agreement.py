@@ -1,0 +1,54 @@
+"""mneme's reading of Django 5.2's imports, against import-linter's and the `ast` module's."""
+
+import ast
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+
+from benchmarks.stage import Stage, adr, commit, run, write
+from mneme.syntax.imports import imports_of
+from mneme.syntax.source import Source
+
+LAYER_FILES = {
+    **adr(1, "FORBID_DEPENDENCY", "django.http", "django/db/**"),
+    **adr(2, "FORBID_DEPENDENCY", "django.forms", "django/db/**"),
+    ".importlinter": "[importlinter]\nroot_package = django\n[importlinter:contract:1]\nname = layers\ntype = forbidden\n"
+    "source_modules = django.db\nforbidden_modules =\n django.http\n django.forms\nallow_indirect_imports = true\n",
+}
+
+
+def measure(stage: Stage) -> Iterator[str]:
+    root = commit(write(stage.django("agreement"), LAYER_FILES))
+    report = json.loads(run([stage.mneme, "check", "--all", "--json"], root, accept=(2,)))
+    ours = {(re.sub(r"(/__init__)?\.py", "", v["input_path"]).replace("/", "."), v["line"]) for v in report["violations"]}
+    listing = run([stage.programs["tools"] / "lint-imports", "--no-cache"], root, accept=(1,))
+    theirs = {(module, int(line)) for module, line in re.findall(r"([\w.]+)\s+->\s+[\w.]+\s+\(l\.(\d+)\)", listing)}
+    yield f"The layer rule: mneme finds {len(ours)} imports and import-linter {len(theirs)}; {len(ours ^ theirs)} differ."
+    files = total = different = 0
+    for path in sorted(root.rglob("*.py")):
+        try:
+            expected = Counter(_by_ast(root, path))
+        except SyntaxError:
+            continue
+        source = Source(str(path.relative_to(root)), path.read_text(), lambda name: (root / name).exists())
+        statements = (entry for entry in imports_of(source) if entry.bindings)  # The others are calls.
+        found = Counter((".".join(entry.module), entry.members) for entry in statements)
+        files, total, different = files + 1, total + expected.total(), different + (found != expected)
+        if found != expected:
+            yield f"{source.path}: {found - expected} against {expected - found}"
+    yield f"Against `ast`: {total:,} imports in {files:,} files; {different} files differ."
+
+
+def _by_ast(root: Path, path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
+    folders = [folder for folder in path.parents if folder.is_relative_to(root) and folder != root]
+    top = next((folder for folder in reversed(folders) if (folder / "__init__.py").exists()), path.parent)
+    package = ".".join(path.parent.relative_to(top.parent).parts)
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, ()) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield module, tuple(alias.name for alias in node.names if alias.name != "*")

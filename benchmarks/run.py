@@ -1,0 +1,29 @@
+"""Run the benchmarks, and print their results as Markdown. The environments are kept in ~/.cache/mneme."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import agreement, governance, scaling, speed
+from benchmarks.stage import Stage
+from mneme.workspace.root import user_folder
+
+PARTS = {"governance": governance, "speed": speed, "scaling": scaling, "agreement": agreement}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS)
+    names = parser.parse_args().only or PARTS
+    cache = Path(user_folder("XDG_CACHE_HOME", "~/.cache"), "benchmarks")
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        stage = Stage(cache, Path(scratch).resolve())
+        for name in names:
+            print(f"\n## {name.capitalize()}\n")
+            for line in PARTS[name].measure(stage):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Time against the peers, as ratios within one run."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.agreement import LAYER_FILES
+from benchmarks.stage import MEMORY, Stage, adr, commit, median_seconds, run, write
+from benchmarks.worker import Worker
+
+
+def _row(what: str, ours: float, other: str, theirs: float) -> str:
+    return f"| {what} | {ours * 1000:,.1f} ms | {other} | {theirs * 1000:,.1f} ms | {ours / theirs:.3g} |"
+
+
+def measure(stage: Stage) -> Iterator[str]:
+    yield "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
+    edit = {"path": "shop/big.py", "functions": 170, "new": "return pickle.loads(x)"}
+    roots = {gate: stage.shop(f"latency-{gate}", gate) for gate in ("mneme", "mneme-hq")}
+    ours, theirs = (stage.dispatch(gate, root, edit) / 1000 for gate, root in roots.items())
+    yield _row("A block through Hermes dispatch, 510-line file", ours, "mneme-hq", theirs)
+    parsed = stage.shop("parsed", "mneme", adr(3, "FORBID_DEPENDENCY", "requests"))
+    ours = stage.dispatch("mneme", parsed, {"path": "shop/big.py", "functions": 667, "new": "import requests"})
+    yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"
+
+    one_file = ["check", "--memory", MEMORY, "--input", "shop/old.py", "--query", "cache", "--json"]
+    ours, theirs = median_seconds([[stage.programs[gate] / "mneme", *one_file] for gate in roots], roots["mneme-hq"], 21)
+    yield _row("One file from a cold start", ours, "mneme-hq", theirs)
+
+    django, tools = commit(write(stage.django("speed"), LAYER_FILES)), stage.programs["tools"]
+    audit = [stage.mneme, "check", "--all", "--json"]
+    ours, theirs = median_seconds([audit, [tools / "lint-imports", "--no-cache"]], django, 11)
+    yield _row("`check --all`, a layer rule on Django", ours, "`lint-imports --no-cache`", theirs)
+    run("rm adrs/*", django)
+    write(django, adr(1, "FORBID_DEPENDENCY", "requests"))
+    ours, theirs = median_seconds([audit, [tools / "ast-grep", "run", "-l", "python", "-p", "import requests"]], django, 5)
+    yield _row("`check --all`, an unscoped rule on Django", ours, "ast-grep", theirs)
+    run("git add -A && git commit -qm rule && sleep 1 && git status", django)
+    ours, theirs = _look_and_status(stage, django)
+    yield _row("A look that finds nothing, on Django", ours, "`git status`", theirs)
+
+
+def _look_and_status(stage: Stage, root: Path) -> tuple[float, float]:
+    looks, statuses = [], []
+    with Worker(stage, root) as worker:
+        worker.ask("turn")
+        for _ in range(31):
+            start = time.perf_counter()
+            worker.ask("after", tool="terminal", agent="agent")
+            looks.append(time.perf_counter() - start)
+            statuses += median_seconds([["git", "status"]], root, 1)
+    return statistics.median(looks), statistics.median(statuses)

@@ -1,0 +1,32 @@
+"""A worker to put requests to directly, and to read the memory of. Linux only."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+from typing import Any, Self
+
+from benchmarks.stage import ENVIRONMENT, Stage
+
+
+class Worker:
+    def __init__(self, stage: Stage, root: Path) -> None:
+        self._place = {**dict.fromkeys(("cwd", "terminal_cwd", "patch_cwd", "home"), str(root)), "backend": "local"}
+        self._child: Any = subprocess.Popen([stage.mneme, "worker"], stdin=-1, stdout=-1, env=ENVIRONMENT, text=True)
+        self._child.stdout.readline()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._child.communicate()
+
+    def ask(self, event: str, conversation: str = "one", **fields: Any) -> Any:
+        request = {"event": event, "conversation": conversation, "place": self._place, **fields}
+        print(json.dumps(request), file=self._child.stdin, flush=True)
+        reply = json.loads(self._child.stdout.readline())
+        assert reply.get("notices", []) == [] and "failure" not in reply, reply
+        return reply
+
+    def mebibytes(self, field: str = "VmHWM") -> float:
+        return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{self._child.pid}/status").read_text())[0]) / 1024
