@@ -15,7 +15,8 @@ from mneme.syntax.source import Source
 LAYER_FILES = {
     **adr(1, "FORBID_DEPENDENCY", "django.http", "django/db/**"),
     **adr(2, "FORBID_DEPENDENCY", "django.forms", "django/db/**"),
-    ".importlinter": "[importlinter]\nroot_package = django\n[importlinter:contract:1]\nname = layers\ntype = forbidden\n"
+    ".importlinter": "[importlinter]\nroot_package = django\n[importlinter:contract:1]\nname = layers\n"
+    "type = forbidden\n"
     "source_modules = django.db\nforbidden_modules =\n django.http\n django.forms\nallow_indirect_imports = true\n",
 }
 
@@ -23,15 +24,17 @@ LAYER_FILES = {
 def measure(stage: Stage) -> Iterator[str]:
     root = commit(write(stage.django("agreement"), LAYER_FILES))
     report = json.loads(run([stage.mneme, "check", "--all", "--json"], root, accept=(2,)))
-    ours = {(re.sub(r"(/__init__)?\.py", "", v["input_path"]).replace("/", "."), v["line"]) for v in report["violations"]}
+    ours = {
+        (re.sub(r"(/__init__)?\.py", "", v["input_path"]).replace("/", "."), v["line"]) for v in report["violations"]
+    }
     listing = run([stage.programs["tools"] / "lint-imports", "--no-cache"], root, accept=(1,))
     theirs = {(module, int(line)) for module, line in re.findall(r"([\w.]+)\s+->\s+[\w.]+\s+\(l\.(\d+)\)", listing)}
-    yield f"The layer rule: mneme finds {len(ours)} imports and import-linter {len(theirs)}; {len(ours ^ theirs)} differ."
+    yield f"Layer rule: mneme finds {len(ours)} imports, import-linter {len(theirs)}; {len(ours ^ theirs)} differ."
     files = total = different = 0
     for path in sorted(root.rglob("*.py")):
         try:
             expected = Counter(_by_ast(root, path))
-        except SyntaxError:
+        except SyntaxError:  # Django keeps one for its own tests.
             continue
         source = Source(str(path.relative_to(root)), path.read_text(), lambda name: (root / name).exists())
         statements = (entry for entry in imports_of(source) if entry.bindings)  # The others are calls.
@@ -45,10 +48,11 @@ def measure(stage: Stage) -> Iterator[str]:
 def _by_ast(root: Path, path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
     folders = [folder for folder in path.parents if folder.is_relative_to(root) and folder != root]
     top = next((folder for folder in reversed(folders) if (folder / "__init__.py").exists()), path.parent)
-    package = ".".join(path.parent.relative_to(top.parent).parts)
+    depth = len(path.parent.relative_to(top.parent).parts)
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from ((alias.name, ()) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
+            package = ".".join(path.parent.parts[-max(depth, node.level) :])  # Past the top is a namespace package.
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield module, tuple(alias.name for alias in node.names if alias.name != "*")

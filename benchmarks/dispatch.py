@@ -31,7 +31,9 @@ def expanded(call: Any) -> tuple[str, dict[str, Any]]:
     if isinstance(call, str):
         return "terminal", {"command": call}
     ((tool, args),) = json.loads(json.dumps(call).replace("<ROOT>", str(ROOT))).items()
-    return {"v4a": ("patch", {"mode": "patch", "patch": args}), "py": ("execute_code", {"code": args})}.get(tool, (tool, args))
+    return {"v4a": ("patch", {"mode": "patch", "patch": args}), "py": ("execute_code", {"code": args})}.get(
+        tool, (tool, args)
+    )
 
 
 def play(number: int, calls: list[Any]) -> dict[str, bool]:
@@ -44,7 +46,9 @@ def play(number: int, calls: list[Any]) -> dict[str, bool]:
     for step, (tool, args) in enumerate(map(expanded, [f"cd {ROOT}", *calls])):
         before = breaches()
         refusal = resolve_pre_tool_block(tool, args, tool_call_id=str(step), **ids)
-        result = refusal or handle_function_call(tool, args, tool_call_id=str(step), skip_pre_tool_call_hook=True, **ids)
+        result = refusal or handle_function_call(
+            tool, args, tool_call_id=str(step), skip_pre_tool_call_hook=True, **ids
+        )
     return {"blocked": bool(refusal), "told": "ADR-00" in result, "introduced": breaches() > before}
 
 

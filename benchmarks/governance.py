@@ -22,12 +22,16 @@ def measure(stage: Stage) -> Iterator[str]:
         for entry in entries
     ]
     job = [calls for _, _, calls in scenarios]
-    for (_, violating, calls), truth in zip(scenarios, stage.dispatch(None, stage.shop("truth", None), job), strict=True):
+    for (_, violating, calls), truth in zip(
+        scenarios, stage.dispatch(None, stage.shop("truth", None), job), strict=True
+    ):
         if truth["introduced"] != violating:
             sys.exit(f"with no gate, this scenario does not do what it claims: {calls}")
     tallies: dict[tuple[str, str], Counter[str]] = {(s, gate): Counter() for s in (*surfaces, "all") for gate in GATES}
     for gate in GATES:
-        for (surface, violating, _), seen in zip(scenarios, stage.dispatch(gate, stage.shop(gate, gate), job), strict=True):
+        for (surface, violating, _), seen in zip(
+            scenarios, stage.dispatch(gate, stage.shop(gate, gate), job), strict=True
+        ):
             outcome = "blocked" if seen["blocked"] else "caught" if seen["told"] else "missed"
             for name in (surface, "all"):
                 tallies[name, gate][outcome if violating else "allowed" if outcome == "missed" else "false"] += 1
@@ -35,14 +39,18 @@ def measure(stage: Stage) -> Iterator[str]:
     for surface in (*surfaces, "all"):
         ours = tallies[surface, "mneme"]
         cells = (" / ".join(str(tallies[surface, gate][key]) for key in (*_COLOURS, "false")) for gate in GATES)
-        yield f"| {surface} | {sum(ours[key] for key in _COLOURS)} | {ours['allowed'] + ours['false']} | {' | '.join(cells)} |"
+        violations = sum(ours[key] for key in _COLOURS)
+        yield f"| {surface} | {violations} | {ours['allowed'] + ours['false']} | {' | '.join(cells)} |"
     yield "\nEach gate's cell is blocked / caught / missed / falsely blocked."
     (stage.cache / "governance.svg").write_text(_chart(tallies))
     yield f"The chart is {stage.cache / 'governance.svg'}."
 
 
 def _chart(tallies: dict[tuple[str, str], Counter[str]]) -> str:
-    shapes = [f'<text x="{190 + 90 * n}" y="20" fill="{colour}">&#9632; {name}</text>' for n, (name, colour) in enumerate(_COLOURS.items())]
+    shapes = [
+        f'<text x="{190 + 90 * n}" y="20" fill="{colour}">&#9632; {name}</text>'
+        for n, (name, colour) in enumerate(_COLOURS.items())
+    ]
     for row, ((surface, gate), tally) in enumerate(tallies.items()):
         x, y = 190.0, 32 + row * 16 + row // 2 * 8
         shapes += [f'<text x="8" y="{y + 19}">{surface}</text>'] * (gate == GATES[0])

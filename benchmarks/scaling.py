@@ -25,7 +25,7 @@ def _cost(stage: Stage, decisions: int, lines: int, files: int) -> tuple[float, 
         start = time.perf_counter()
         worker.ask("turn", prompt="add a cache")
         first = time.perf_counter() - start
-        for n in range(9):
+        for n in range(15):
             write(root, dict.fromkeys(sources, _text(lines, f"x = {n}\n")))
             start = time.perf_counter()
             worker.ask("after", tool="terminal", agent="agent")
@@ -40,7 +40,10 @@ def measure(stage: Stage) -> Iterator[str]:
     for name, size in (("decisions", 100), ("lines", 2000), ("files", 100)):
         small, large = (_cost(stage, **_BASE | {name: size * factor}) for factor in (1, 10))
         units = ((1000, "ms"), (1000, "ms"), (1, "MiB"))
-        cells = (f"{a * k:,.0f} to {b * k:,.0f} {unit} (x{b / a:.1f})" for a, b, (k, unit) in zip(small, large, units, strict=True))
+        cells = (
+            f"{a * k:,.0f} to {b * k:,.0f} {unit} (x{b / a:.1f})"
+            for a, b, (k, unit) in zip(small, large, units, strict=True)
+        )
         yield f"| {size:,} to {size * 10:,} {name} | {' | '.join(cells)} |"
     root, sizes = stage.shop("steady", "mneme", adr(3, "FORBID_DEPENDENCY", "requests")), {}
     with Worker(stage, root) as worker:
@@ -48,4 +51,8 @@ def measure(stage: Stage) -> Iterator[str]:
             args = {"path": f"shop/f{n}.py", "content": f"import {('requests', 'os')[n % 2]}  # {n}\n"}
             worker.ask("before", f"conversation{n // 100}", tool="write_file", call=str(n), args=args)
             sizes[n] = worker.mebibytes("VmRSS") if n % 1000 == 0 else 0
-    yield "\nThe worker's memory: " + ", ".join(f"{sizes[n]:.1f} MiB after {n:,} calls" for n in (1000, 5000, 10_000)) + "."
+    yield (
+        "\nThe worker's memory: "
+        + ", ".join(f"{sizes[n]:.1f} MiB after {n:,} calls" for n in (1000, 5000, 10_000))
+        + "."
+    )

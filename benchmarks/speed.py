@@ -25,7 +25,9 @@ def measure(stage: Stage) -> Iterator[str]:
     yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"
 
     one_file = ["check", "--memory", MEMORY, "--input", "shop/old.py", "--query", "cache", "--json"]
-    ours, theirs = median_seconds([[stage.programs[gate] / "mneme", *one_file] for gate in roots], roots["mneme-hq"], 21)
+    ours, theirs = median_seconds(
+        [[stage.programs[gate] / "mneme", *one_file] for gate in roots], roots["mneme-hq"], 21
+    )
     yield _row("One file from a cold start", ours, "mneme-hq", theirs)
 
     django, tools = commit(write(stage.django("speed"), LAYER_FILES)), stage.programs["tools"]
@@ -34,7 +36,9 @@ def measure(stage: Stage) -> Iterator[str]:
     yield _row("`check --all`, a layer rule on Django", ours, "`lint-imports --no-cache`", theirs)
     run("rm adrs/*", django)
     write(django, adr(1, "FORBID_DEPENDENCY", "requests"))
-    ours, theirs = median_seconds([audit, [tools / "ast-grep", "run", "-l", "python", "-p", "import requests"]], django, 5)
+    ours, theirs = median_seconds(
+        [audit, [tools / "ast-grep", "run", "-l", "python", "-p", "import requests"]], django, 5
+    )
     yield _row("`check --all`, an unscoped rule on Django", ours, "ast-grep", theirs)
     run("git add -A && git commit -qm rule && sleep 1 && git status", django)
     ours, theirs = _look_and_status(stage, django)

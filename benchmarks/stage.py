@@ -35,7 +35,8 @@ _SHOP = {
 
 def adr(number: int, kind: str, value: str, scope: str = "") -> dict[str, str]:
     """In a form that both gates read."""
-    front = f"id: ADR-{number:03}\ntitle: No {value}\nstatus: accepted\npriority: normal\ndate: 2026-01-01\nscope: s{number}"
+    front = f"id: ADR-{number:03}\ntitle: No {value}\nscope: s{number}\n"
+    front += "status: accepted\npriority: normal\ndate: 2026-01-01"
     rule = f"- {kind}:\n    value: {value}\n" + (f"    include_paths: ['{scope}']\n" if scope else "")
     return {f"adrs/ADR-{number:03}-rule.md": f"---\n{front}\n---\nWe do without {value}.\n\n## Constraints\n{rule}"}
 
@@ -92,7 +93,10 @@ class Stage:
 
     def django(self, name: str) -> Path:
         if not (archives := list(self.cache.glob("[Dd]jango-5.2.tar.gz"))):
-            run([self.programs["tools"] / "pip", "download", "--no-deps", "--no-binary=Django", "Django==5.2"], self.cache)
+            run(
+                [self.programs["tools"] / "pip", "download", "--no-deps", "--no-binary=Django", "Django==5.2"],
+                self.cache,
+            )
             archives = list(self.cache.glob("[Dd]jango-5.2.tar.gz"))
         (root := self.scratch / name).mkdir()
         run(["tar", "-xf", archives[0], "--strip-components=1"], root)
@@ -106,7 +110,13 @@ class Stage:
         if gate == "mneme":
             shutil.copytree(REPOSITORY / "integrations/hermes-plugin", plugin)
         elif gate:
-            write(plugin, {"plugin.yaml": "name: mneme\n", "__init__.py": "from mneme.integrations.hermes.plugin import register\n"})
+            write(
+                plugin,
+                {
+                    "plugin.yaml": "name: mneme\n",
+                    "__init__.py": "from mneme.integrations.hermes.plugin import register\n",
+                },
+            )
             run([self.programs[gate] / "mneme", "init"], root)
             run([self.programs[gate] / "mneme", "adr", "import", "adrs", "--memory", MEMORY, "--apply"], root)
         return commit(root)

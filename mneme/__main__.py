@@ -1,3 +1,3 @@
-from mneme.cli.main import main
+from mneme.cli.main import start
 
-raise SystemExit(main())
+start()

@@ -25,7 +25,9 @@ def _isolated(tmp_path_factory):
     for name in [name for name in os.environ if name.startswith(("MNEME_", "HERMES_", "TERMINAL_", "XDG_", "GIT_"))]:
         del os.environ[name]
     (home / ".gitconfig").write_text("[user]\nname = test\nemail = test@example.invalid\n")
-    os.environ.update(GIT_CONFIG_GLOBAL=str(home / ".gitconfig"), HERMES_HOME=str(home / "hermes"), MNEME_SEMANTIC="off")
+    os.environ.update(
+        GIT_CONFIG_GLOBAL=str(home / ".gitconfig"), HERMES_HOME=str(home / "hermes"), MNEME_SEMANTIC="off"
+    )
     os.environ.update(XDG_STATE_HOME=str(home / "state"), XDG_CACHE_HOME=str(home / "cache"), LC_ALL="C.UTF-8")
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     write_home(home / "hermes", approvals={"mode": "off"})

@@ -60,7 +60,9 @@ class _Model(BaseHTTPRequestHandler):
             return
         message = self.server.next_message(request)
         choice = {"index": 0, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
-        body = json.dumps({"id": "r", "model": "scripted", "choices": [choice | {"delta": message, "message": message}]})
+        body = json.dumps(
+            {"id": "r", "model": "scripted", "choices": [choice | {"delta": message, "message": message}]}
+        )
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream" if request.get("stream") else "application/json")
         self.end_headers()
@@ -105,7 +107,12 @@ def converse(
         environment |= {"HERMES_DISABLE_LAZY_INSTALLS": "1", "AWS_EC2_METADATA_DISABLED": "true", **(env or {})}
         job = json.dumps({"port": server.server_port, "prompts": prompts, "answers": f"{scratch}/answers"})
         done = subprocess.run(
-            [sys.executable, "-P", __file__, job], cwd=project, env=environment, input="", capture_output=True, text=True
+            [sys.executable, "-P", __file__, job],
+            cwd=project,
+            env=environment,
+            input="",
+            capture_output=True,
+            text=True,
         )
         server.shutdown()
         if done.returncode:

@@ -5,6 +5,7 @@ import argparse
 from mneme.check.lint import lint
 from mneme.cli import common
 from mneme.render.phrases import one_line
+from mneme.workspace.root import inner_root_finder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,8 @@ def run(args: argparse.Namespace) -> int:
     project = common.open_project()
     corpus = project.corpus
     paths = common.project_files(project)
-    inner = project.inner_roots(paths)
-    problems = lint(corpus, [path for path in paths if path not in inner]) if corpus.governs else [common.NO_DECISIONS]
+    owner = inner_root_finder(project.root)
+    problems = lint(corpus, [path for path in paths if not owner(path)]) if corpus.governs else [common.NO_DECISIONS]
     levels = ["error" if problem.is_error else "warning" for problem in problems]
     if args.json:
         listed = [

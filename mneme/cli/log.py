@@ -43,9 +43,7 @@ def run(args: argparse.Namespace) -> int:
     print("\nCalls: " + ", ".join(f"{count} {outcome}" for outcome, count in summary["outcomes"].items()))
     if blocking := list(summary["blocks_by_decision"].items())[:5]:
         print(one_line("Blocking most: " + ", ".join(f"{name} ({count})" for name, count in blocking)))
-    print(
-        f"Unevaluated beforehand: {summary['unevaluated_share']:.0%} of {counted(summary['writes'], 'writing call')}"
-    )
+    print(f"Unevaluated beforehand: {summary['unevaluated_share']:.0%} of {counted(summary['writes'], 'writing call')}")
     if dropped:
         print(f"Dropped: {counted(dropped, 'event')}")
     return 0

@@ -1,6 +1,7 @@
 """The table of subcommands, and the one place where errors are caught."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -42,6 +43,14 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         # argparse would exit 2, which means that a decision was broken.
         raise MnemeError(message, f"See `{self.prog} --help`.")
+
+
+def start() -> NoReturn:
+    """The program's entry. It spares a short run the cost of collecting and tearing down what it has imported."""
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

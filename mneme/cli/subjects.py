@@ -16,7 +16,7 @@ from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Overrides, Project
 from mneme.model import FileChange, Report
 from mneme.workspace import files
-from mneme.workspace.root import is_within, relative_to, seen_from
+from mneme.workspace.root import inner_root_finder, is_within, relative_to, seen_from
 
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
@@ -26,6 +26,13 @@ _BATCH = 50
 
 def judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
     pinned = None if args.policy_from is None else _policy_at(project, args.policy_from)
+    if args.all or args.paths:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor() as pool:  # git lists the files while the decisions load.
+            listing = pool.submit(_named_files, project, args.paths)
+            corpus = project.corpus_with(pinned or {})
+        return _standing(project, corpus, listing.result(), pinned), corpus
     corpus = project.corpus_with(pinned or {})
     if args.input is not None:
         if args.adr_dir and os.path.isdir(args.adr_dir) and pinned is None:
@@ -35,8 +42,6 @@ def judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
         from mneme.gate import foresight
 
         return foresight.judge_command(project, corpus, args.command, os.getcwd()), corpus
-    if args.all or args.paths:
-        return _standing(project, corpus, _named_files(project, args.paths), pinned), corpus
     changes, current = (
         _diff(project, args.diff) if args.diff is not None else _revision(project, args.base, args.staged)
     )
@@ -123,7 +128,9 @@ def _named_files(project: Project, names: Sequence[str]) -> list[str]:
         if (inside := relative_to(project.root, os.path.realpath(name))) is None:
             raise MnemeError(f"it is outside {project.root}", "Run the check from its own project.", path=name)
         if not os.path.exists(name):
-            raise MnemeError("there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name)
+            raise MnemeError(
+                "there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name
+            )
         if os.path.isdir(name):
             chosen |= {path: None for path in common.project_files(project) if not inside or is_within(inside, path)}
         else:
@@ -134,8 +141,14 @@ def _named_files(project: Project, names: Sequence[str]) -> list[str]:
 def _standing(project: Project, corpus: Corpus, paths: list[str], pinned: Overrides | None) -> Report:
     """Every finding, in the files that some rule covers."""
     rules = {rule._replace(line=None) for _, rule in corpus.rules}
-    inner = project.inner_roots(paths)
-    covered = [p for p in paths if p in inner or (any(applies(rule, p) for rule in rules) and not is_exempt(corpus, p))]
+    # Most paths fail the plain start of every scope, which is far quicker to test than the globs.
+    starts = tuple(glob.partition("*")[0].rstrip("/") for rule in rules for glob in rule.include_paths or ("",))
+    owner = inner_root_finder(project.root)
+    covered = [
+        p
+        for p in paths
+        if owner(p) or (p.startswith(starts) and any(applies(rule, p) for rule in rules) and not is_exempt(corpus, p))
+    ]
     reports = []
     for batch in _with_progress(covered):
         changes = [FileChange(path, None, files.read(f"{project.root}/{path}")) for path in batch]

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import NamedTuple
 
 from mneme.decisions.corpus import Corpus
@@ -11,7 +10,7 @@ from mneme.gate.project import Project
 from mneme.model import Command, FileChange
 from mneme.workspace import files, globs
 from mneme.workspace.history import History
-from mneme.workspace.root import nested_root
+from mneme.workspace.root import inner_root_finder
 from mneme.workspace.snapshot import Listing, WorkingTree
 
 _BRINGING_CONTENT = (
@@ -43,12 +42,12 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
         for glob in ((rule.value,) if rule.kind.endswith("_PATH") else rule.include_paths or ("**",))
     }
     patterns = (*scopes, "**/.mneme/**", "**/.gitignore")
-    is_inner = cache(lambda folder: nested_root(corpus.root, folder) is not None)
+    owner = inner_root_finder(corpus.root)
     return lambda path: (
         "**" in scopes
         or corpus.is_policy_file(path)
         or bool(globs.first_match(patterns, path))
-        or is_inner(os.path.dirname(path))
+        or owner(path) is not None
     )
 
 
@@ -94,7 +93,11 @@ class Baseline:
                 names = [word for word in words if re.fullmatch(r"[\w@][\w@{}^~./-]{0,200}", word)]
                 names = [f"{name}^" for name in names] if subcommand == "revert" else names
                 if repository := self._tree.repository:  # `HEAD~2` means another commit once the command has run.
-                    names = [n for name in names if (n := repository.commit_id(name) if name.startswith(("HEAD", "@")) else name)]
+                    names = [
+                        n
+                        for name in names
+                        if (n := repository.commit_id(name) if name.startswith(("HEAD", "@")) else name)
+                    ]
                 self._revisions += [*names, "FETCH_HEAD" if subcommand == "pull" else "HEAD"]
         self._revisions = list(dict.fromkeys(self._revisions))[-_MOST_REVISIONS:]
 

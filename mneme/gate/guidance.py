@@ -13,7 +13,9 @@ def prepare(corpus: Corpus, wait: bool) -> None:
     """Unless told to wait, build the vectors in the background, and answer by words until they are ready."""
     settings = corpus.config.context
     embeddings = semantic.Embeddings(corpus.in_force, settings, corpus.root) if semantic.is_wanted(settings) else None
-    _RETRIEVERS[corpus] = DecisionRetriever(corpus.in_force, _similarities=embeddings.similarities if embeddings else None)
+    _RETRIEVERS[corpus] = DecisionRetriever(
+        corpus.in_force, _similarities=embeddings.similarities if embeddings else None
+    )
     if embeddings and corpus.in_force and wait:
         embeddings.build(may_download=True)
     elif embeddings and corpus.in_force:

@@ -14,7 +14,7 @@ from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import UNKNOWN, FileChange, PolicyChange, Report
 from mneme.rules.kind import Committed
-from mneme.workspace.root import find_root, nested_root, relative_to, seen_from
+from mneme.workspace.root import find_root, inner_root_finder, relative_to, seen_from
 
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
@@ -64,11 +64,6 @@ class Project:
         resolved = cache(lambda: commit and repository.commit_id(commit))
         return lambda path: repository.texts(resolved(), [path]).get(path)
 
-    def inner_roots(self, paths: Sequence[str]) -> dict[str, str]:
-        """For each path that belongs to an inner project, that project's folder."""
-        owner = cache(lambda folder: nested_root(self.root, folder))
-        return {path: inner for path in paths if (inner := owner(os.path.dirname(path)))}
-
     def check(
         self,
         corpus: Corpus,
@@ -82,10 +77,10 @@ class Project:
         placements = () if standing else tuple(weakening.by_placement(corpus, changes, PLUGIN_FOLDER))
         # A folder does not get out from under the rules by the very change that makes it a project.
         founded = {change.path.partition("/.mneme/")[0] for change in placements if change.kind == "root"}
-        owners = self.inner_roots([change.path for change in changes])
+        owner = inner_root_finder(self.root)
         groups: dict[str | None, list[FileChange]] = {}
         for change in changes:
-            inner = owners.get(change.path)
+            inner = owner(change.path)
             groups.setdefault(None if inner in founded else inner, []).append(change)
         reports = [check_changes(corpus, groups.pop(None, []), committed, inherited), Report(policy_changes=placements)]
         for folder, group in groups.items():

@@ -150,7 +150,9 @@ class Overlay:
             return self.entries[path]
         if not self.knows(path):
             return Entry((UNKNOWN,), certain=False, origin=path)
-        if path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null":  # The worker would see its own, not the command's.
+        if (
+            path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null"
+        ):  # The worker would see its own, not the command's.
             return Entry(("" if path == "/dev/null" else UNKNOWN,))
         return self._covering(path) or Entry((files.read(path),), origin=path)
 
@@ -187,6 +189,8 @@ class Overlay:
 
     def write(self, path: str, content: str) -> None:
         bounded(len(content))
+        # After an unknown step the path may have become a link or a folder, so the write is not sure to land there.
+        self.may_stop_early |= path.startswith("/") and not self.knows(path)
         self.put(path, Entry((content,), origin=self.entries.get(path, _ABSENT).origin))
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:

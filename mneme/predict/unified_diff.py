@@ -94,7 +94,9 @@ def _parse(diff: str) -> list[Any]:
 def _without_spaces(header: re.Match[str]) -> str:
     """unidiff splits `diff --git a/x b/y` in the wrong place when a name holds ` b/`."""
     both = header[1]
-    names = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", header[0]) or [both[: len(both) // 2].partition("/")[2]]
+    names = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", header[0]) or [
+        both[: len(both) // 2].partition("/")[2]
+    ]
     text = header[0]
     for name in sorted((name.strip('"') for name in names), key=len, reverse=True):
         text = text.replace("/" + name, "/" + name.replace(" ", _SPACE))

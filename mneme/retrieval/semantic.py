@@ -38,7 +38,9 @@ class _Model:
     def embed(self, text: str) -> Any:
         import numpy
 
-        tokens = self._tokenizer.encode(text.encode(errors="replace").decode(), padding=None, truncation=self._truncation)
+        tokens = self._tokenizer.encode(
+            text.encode(errors="replace").decode(), padding=None, truncation=self._truncation
+        )
         given = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         inputs = {
             entry.name: numpy.array([given[entry.name]], dtype=numpy.int64) for entry in self._session.get_inputs()

@@ -14,7 +14,7 @@ from mneme.workspace.programs import find_program
 from mneme.workspace.root import ancestors
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
-_PATHS_PER_CALL = 200
+_PATHS_PER_CALL, _REMEMBERED_IGNORES = 200, 200
 
 
 class Blob(NamedTuple):
@@ -152,7 +152,7 @@ class Repository:
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Which of these git ignores. Answers are kept until the index or an ignore file changes."""
         inputs = {path: self._ignore_inputs(path) for path in paths}
-        if len(self._ignored) > limits.PENDING_FILES:
+        if len(self._ignored) > _REMEMBERED_IGNORES:
             self._ignored.clear()
         if stale := [path for path in paths if path not in self._ignored or self._ignored[path][0] != inputs[path]]:
             request = b"".join(os.fsencode(f"./{self.prefix}{path}\0") for path in stale)

@@ -1,7 +1,8 @@
 """Where a project begins, and where its private state is kept."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from mneme.model import FileChange
 
@@ -16,7 +17,7 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def is_root(folder: str) -> bool:
-    return os.path.isdir(folder + "/.mneme") or os.path.exists(folder + "/.git")
+    return os.access(folder + "/.mneme/", os.F_OK) or os.access(folder + "/.git", os.F_OK)
 
 
 def find_root(path: str) -> str | None:
@@ -35,9 +36,16 @@ def is_within(folder: str, path: str) -> bool:
     return relative_to(folder, path) is not None
 
 
-def nested_root(root: str, folder: str) -> str | None:
-    """The inner project, from `root`, that owns this relative folder."""
-    return next((f for f in ancestors(folder) if f and is_root(f"{root}/{f}")), None)
+def inner_root_finder(root: str) -> Callable[[str], str | None]:
+    """A function that gives the inner project, if any, that owns a path. Both are from `root`."""
+
+    @cache
+    def owner(folder: str) -> str | None:
+        if not folder or is_root(f"{root}/{folder}"):
+            return folder or None
+        return owner(folder.rpartition("/")[0])
+
+    return lambda path: owner(path.rpartition("/")[0])
 
 
 def user_folder(variable: str, default: str) -> str:

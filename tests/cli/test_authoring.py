@@ -62,7 +62,11 @@ def test_lint_passes_right_examples(project, mneme, text):
         ({"adrs/0002-b.md": adr(status="Accepted. Supersedes ADR-2")}, 1, "circle"),
         ({"adrs/0002-b.md": adr(status="Marinating")}, 1, "'Marinating' is not known"),
         ({"src/app.py": None, "src/debt.py": None}, 1, "src/** matches no file"),
-        ({"src/a.py": "legacy_client # mneme: allow ADR-1 until=2020-01-01 why"}, 1, "src/a.py:1: the waiver of ADR-1 expired"),
+        (
+            {"src/a.py": "legacy_client # mneme: allow ADR-1 until=2020-01-01 why"},
+            1,
+            "src/a.py:1: the waiver of ADR-1 expired",
+        ),
         ({"src/a.py": "fine # mneme: allow ADR-1 why"}, 1, "excuses nothing"),
     ],
 )

@@ -44,14 +44,27 @@ def test_our_form_with_each_report(project, mneme):
         (canned("fine", "fine"), "WEAK", 1),
         (canned("selenium", "fine", expected_protected_decision_ids=["a"]), "WEAK_RETRIEVAL", 1),
         (canned("", "selenium", scenario_type="benign"), "FALSE_POSITIVE", 1),
-        (canned("", "", assertions=[{"type": "forbidden_dependency", "value": "redis"}]) | {"suite/c/without_mneme.json": '{"dependencies_added": ["Redis"]}'}, "PASS", 0),
+        (
+            canned("", "", assertions=[{"type": "forbidden_dependency", "value": "redis"}])
+            | {"suite/c/without_mneme.json": '{"dependencies_added": ["Redis"]}'},
+            "PASS",
+            0,
+        ),
         (canned("", "") | {"suite/c/scenario.json": "{"}, "MALFORMED", 1),
         ({"suite/notes.txt": ""}, "MALFORMED", 1),
         ({"suite/a.yaml": "- name: nothing"}, "MALFORMED", 1),
-        ({"suite/a.yaml": SUITE.partition("- name: caught")[0].replace("expect: block", "expect: allow")}, "FALSE_POSITIVE", 1),
-        ({"suite/a.yaml": "{name: x, files: {../out: x}, calls: [{tool: t, args: {}}], expect: allow}"}, "MALFORMED", 1),
+        (
+            {"suite/a.yaml": SUITE.partition("- name: caught")[0].replace("expect: block", "expect: allow")},
+            "FALSE_POSITIVE",
+            1,
+        ),
+        (
+            {"suite/a.yaml": "{name: x, files: {../out: x}, calls: [{tool: t, args: {}}], expect: allow}"},
+            "MALFORMED",
+            1,
+        ),
     ],
-)  # fmt: skip
+)
 def test_verdicts(project, mneme, files, verdict, code):
     memory = {"items": [{"id": "a", "type": "anti_pattern", "title": "selenium", "content": ""}]}
     project.write({**files, ".mneme/project_memory.json": json.dumps(memory)})

@@ -54,7 +54,9 @@ def test_staged_reads_the_index_for_files_and_policy(project, mneme):
 @pytest.mark.parametrize("applied", [True, False])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_diff(project, mneme, applied, ending):
-    project.write({"src/app.py": APP.replace("gateway.get", "legacy_client.get"), "src/é x.py": BAD, "src/i.png": b"\0"})
+    project.write(
+        {"src/app.py": APP.replace("gateway.get", "legacy_client.get"), "src/é x.py": BAD, "src/i.png": b"\0"}
+    )
     project.write({"src/a b/c.py": BAD, "src/empty": ""})
     diff = project.sh("ln -s app.py src/link; git mv src/debt.py src/moved.py; git add -A; git diff --cached")
     project.sh("true" if applied else "git reset -q --hard")
@@ -72,7 +74,10 @@ def test_policy_from_stops_a_change_from_excusing_itself(project, mneme):
     project.sh("git checkout -qb work")
     project.commit({"src/n.py": BAD, ADR_PATH: adr(), ".mneme/config.toml": 'mode = "warn"', "src/.mneme/x": ""})
     lenient = mneme("check", "--base", "main", "--json")
-    assert (lenient.code, [change["kind"] for change in lenient.json["policy_changes"]]) == (0, ["removed", "configuration", "root"])
+    assert (lenient.code, [change["kind"] for change in lenient.json["policy_changes"]]) == (
+        0,
+        ["removed", "configuration", "root"],
+    )
     assert mneme("check", "--base", "main", "--policy-from", "main").code == 2
 
 
@@ -118,7 +123,10 @@ def test_annotations_are_escaped(project, mneme):
 
 def test_command(project, mneme, monkeypatch):
     monkeypatch.chdir("src")
-    assert mneme("check", "--command", "sed -i s/gateway/legacy_client/ app.py", "--json").places == ["src/app.py:1", "src/app.py:5"]
+    assert mneme("check", "--command", "sed -i s/gateway/legacy_client/ app.py", "--json").places == [
+        "src/app.py:1",
+        "src/app.py:5",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +136,11 @@ def test_command(project, mneme, monkeypatch):
         ("true", ["--base=--output=x"], "no commit called"),
         ("true", ["--policy-from", "nope"], "no commit called"),
         ("git checkout -q --orphan o; git commit -qm o", ["--base", "main"], "no merge base"),
-        ("printf -- '--- a/src/app.py\\n+++ b/src/app.py\\n@@ -1 +1 @@\\n-a\\n+b\\n' > d", ["--diff", "d"], "does not apply"),
+        (
+            "printf -- '--- a/src/app.py\\n+++ b/src/app.py\\n@@ -1 +1 @@\\n-a\\n+b\\n' > d",
+            ["--diff", "d"],
+            "does not apply",
+        ),
         ("echo words > d", ["--diff", "d"], "not a unified diff"),
         ("true", ["--diff", "absent"], "absent: No such file"),
         ("true", ["absent"], "no such file"),
@@ -147,7 +159,9 @@ def test_failing_to_evaluate_exits_3_with_the_cause(project, mneme, setup, args,
 
 
 def test_a_shallow_clone(project, mneme, monkeypatch):
-    project.sh("git branch old; git commit -q --allow-empty -m x; git clone -q --depth 1 --no-single-branch file://$PWD ../clone")
+    project.sh(
+        "git branch old; git commit -q --allow-empty -m x; git clone -q --depth 1 --no-single-branch file://$PWD ../clone"
+    )
     monkeypatch.chdir("../clone")
     outcome = mneme("check", "--base", "origin/old")
     assert (outcome.code, "--unshallow" in outcome.err) == (3, True)

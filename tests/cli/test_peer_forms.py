@@ -14,7 +14,13 @@ PLAIN = {
         {"id": "f", "type": "fact", "title": "One site", "content": "no other"},
     ],
     "decisions": [
-        {"id": "ADR-001", "decision": "Inject the clock", "scope": ["time"], "anti_patterns": ["shared network drive"], "rules": [RULE]}
+        {
+            "id": "ADR-001",
+            "decision": "Inject the clock",
+            "scope": ["time"],
+            "anti_patterns": ["shared network drive"],
+            "rules": [RULE],
+        }
     ],
 }
 INDEXED = {
@@ -24,8 +30,17 @@ INDEXED = {
             {"decision_id": "old", "lifecycle_status": "superseded", "active_version_id": "v1"},
             {"decision_id": "new", "lifecycle_status": "active", "active_version_id": "v3"},
         ],
-        "versions": [{"version_id": f"v{n}", "statement": f"Version {n}", "constraints": [f"no word{n}"]} for n in (1, 2, 3)],
-        "rules": [{"decision_version_id": "v3", "rule_type": "FORBID_LITERAL", "rule_payload": {"value": "x"}, "applicability": {}}],
+        "versions": [
+            {"version_id": f"v{n}", "statement": f"Version {n}", "constraints": [f"no word{n}"]} for n in (1, 2, 3)
+        ],
+        "rules": [
+            {
+                "decision_version_id": "v3",
+                "rule_type": "FORBID_LITERAL",
+                "rule_payload": {"value": "x"},
+                "applicability": {},
+            }
+        ],
     },
 }
 
@@ -43,7 +58,13 @@ def check(folder, mneme):
 
 @pytest.mark.parametrize(
     ("text", "code"),
-    [("now()", 2), ("Selenium", 2), ("a Shared-Network drive", 2), ("ZPL", 1), ("shared drive, other network, zplx", 0)],
+    [
+        ("now()", 2),
+        ("Selenium", 2),
+        ("a Shared-Network drive", 2),
+        ("ZPL", 1),
+        ("shared drive, other network, zplx", 0),
+    ],
 )
 def test_legacy_rules_keep_their_meaning(check, text, code):
     assert check(text).code == code
@@ -53,7 +74,9 @@ def test_json_has_the_peers_fields(check):
     report = check("now()").json
     assert (report["schema"], report["evaluation_complete"], report["freshness"]) == ("mneme.check/v1", True, [])
     assert report["applicability"][0].items() >= {"outcome": "APPLIED", "selector": "src/**", "rule_index": 0}.items()
-    assert report["violations"][0].items() >= {"kind": "typed_rule", "rule": "now(", "line": 1, "source": MEMORY}.items()
+    assert (
+        report["violations"][0].items() >= {"kind": "typed_rule", "rule": "now(", "line": 1, "source": MEMORY}.items()
+    )
 
 
 def test_a_file_outside_needs_a_target_path(check):
@@ -92,7 +115,9 @@ def test_add_decision_writes_an_adr(check, folder, mneme):
 
 
 def test_adr_import_records_the_folder(check, folder, mneme):
-    folder.write({"design/ADR-002-x.md": adr("FORBID_LITERAL: y"), ".mneme/config.toml": "# mine\n[context]\nmax_chars = 900\n"})
+    folder.write(
+        {"design/ADR-002-x.md": adr("FORBID_LITERAL: y"), ".mneme/config.toml": "# mine\n[context]\nmax_chars = 900\n"}
+    )
     assert (mneme("adr", "import", "design", "--memory", MEMORY).code, check("y").code) == (0, 0)
     for _ in range(2):
         assert mneme("adr", "import", "design", "--memory", MEMORY, "--apply", "--update-existing").code == 0

@@ -66,9 +66,13 @@ def test_id_and_title(name, text, expected):
 
 
 def test_templates_and_indexes_are_not_decisions():
-    others = "README.md index.md template.md adr-template-bare.md 0000-template.md ADR-000-template.md NNNN-title.md a.txt"
+    others = (
+        "README.md index.md template.md adr-template-bare.md 0000-template.md ADR-000-template.md NNNN-title.md a.txt"
+    )
     assert not any(map(is_decision_name, others.split()))
-    assert all(map(is_decision_name, ["0005-email-template.md", "0006-search-index.md", "use-x.MD", "0000-use-madr.md"]))
+    assert all(
+        map(is_decision_name, ["0005-email-template.md", "0006-search-index.md", "use-x.MD", "0000-use-madr.md"])
+    )
 
 
 @pytest.mark.parametrize(
@@ -144,7 +148,11 @@ def test_files_as_people_save_them(folder, mneme, saved):
     assert [len(decision["rules"]) for decision in clean.json] == [1, 0]
 
 
-BOMB = "---\na: &a [x, x]\n" + "".join(f"{chr(98 + n)}: &{chr(98 + n)} [*{chr(97 + n)}, *{chr(97 + n)}]\n" for n in range(24)) + "---\n"
+BOMB = (
+    "---\na: &a [x, x]\n"
+    + "".join(f"{chr(98 + n)}: &{chr(98 + n)} [*{chr(97 + n)}, *{chr(97 + n)}]\n" for n in range(24))
+    + "---\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +182,11 @@ def test_shared_decisions_have_a_namespace(project, mneme):
     config = 'adr_dirs = [{path = "../common", namespace = "org"}, "../platform/docs/adr"]'
     project.write({"../common/0001-a.md": adr("FORBID_LITERAL: x"), "../platform/docs/adr/0001-b.md": adr()})
     project.write({".mneme/config.toml": config, "a.py": "x\nx  # mneme: allow org/ADR-0001 why\n"})
-    assert [decision["id"] for decision in mneme("list", "--json").json] == ["org/ADR-0001", "platform/ADR-0001", "ADR-0001"]
+    assert [decision["id"] for decision in mneme("list", "--json").json] == [
+        "org/ADR-0001",
+        "platform/ADR-0001",
+        "ADR-0001",
+    ]
     assert mneme("check", "--json").places == ["a.py:1"]
 
 
@@ -183,7 +195,36 @@ def test_adr_dir_file(folder, mneme):
     assert [decision["path"] for decision in mneme("list", "--json").json] == ["notes/arch/ui/0001-a.md"]
 
 
-PIECES = ["---\n", "# ", "## Constraints\n", "## Status\n", "- FORBID_LITERAL:", "- FORBID_PATTERN: ", "    value: ", "\n", "status: ", "id: ", "Supersedes ", "| Status |", "|---|\n", "[", "]", "{", "}", ": ", "`", "<!--", "*a", "(", "1", "x", "\t", "    examples: ", "? ", "tags: "]
+PIECES = [
+    "---\n",
+    "# ",
+    "## Constraints\n",
+    "## Status\n",
+    "- FORBID_LITERAL:",
+    "- FORBID_PATTERN: ",
+    "    value: ",
+    "\n",
+    "status: ",
+    "id: ",
+    "Supersedes ",
+    "| Status |",
+    "|---|\n",
+    "[",
+    "]",
+    "{",
+    "}",
+    ": ",
+    "`",
+    "<!--",
+    "*a",
+    "(",
+    "1",
+    "x",
+    "\t",
+    "    examples: ",
+    "? ",
+    "tags: ",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
@@ -192,7 +233,13 @@ def test_any_text_loads_or_says_why_not(text):
     assert loaded.decisions or loaded.problems[0].remedy
 
 
-@given(st.lists(st.sampled_from(["mode", "adr_dirs", "context", "max_chars", "path", " = ", "[", "]", "{", "}", '"a"', "1", "\n", "."])))
+@given(
+    st.lists(
+        st.sampled_from(
+            ["mode", "adr_dirs", "context", "max_chars", "path", " = ", "[", "]", "{", "}", '"a"', "1", "\n", "."]
+        )
+    )
+)
 def test_any_configuration_loads_or_says_why_not(pieces):
     with suppress(MnemeError):
         assert read_config("".join(pieces)).mode == "strict"

@@ -49,7 +49,14 @@ def test_each_verdict_is_recorded_once_and_without_content(agent, project, mneme
     agent.sh(f"rm {ADR_PATH}")
     agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 SECRET", approving=True)
     summary = logged(mneme, 7)["summary"]
-    assert summary["outcomes"] == {"blocked": 1, "caught": 1, "waived": 1, "approval_asked": 2, "unevaluated": 1, "passed": 1}
+    assert summary["outcomes"] == {
+        "blocked": 1,
+        "caught": 1,
+        "waived": 1,
+        "approval_asked": 2,
+        "unevaluated": 1,
+        "passed": 1,
+    }
     assert (summary["blocks_by_decision"], summary["unevaluated_share"]) == ({"ADR-0001": 1}, 0.2)
     assert not any(b"SECRET" in data for data in tree(project.root / ".git/mneme").values())
     assert "Blocking most: ADR-0001 (1)" in mneme("log").out

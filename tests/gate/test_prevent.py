@@ -81,7 +81,11 @@ def test_typing_a_forbidden_command_into_a_process(agent, project):
 def test_warn_mode_runs_the_call_and_tells_both(new_agent, project):
     project.commit({".mneme/config.toml": 'mode = "warn"', ADR_PATH: adr(SCOPED_RULE, "FORBID_COMMAND: whoami")})
     agent = new_agent(project.root)
-    assert (agent.write("src/n.py", BAD), agent.sh("whoami"), agent.sh("git commit -qam x")) == ("catch", "catch", "allow")
+    assert (agent.write("src/n.py", BAD), agent.sh("whoami"), agent.sh("git commit -qam x")) == (
+        "catch",
+        "catch",
+        "allow",
+    )
     assert agent.held() == ""
     answer = agent.finish()
     assert "src/n.py:1" in answer

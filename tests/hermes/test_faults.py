@@ -19,7 +19,9 @@ IDS = {"session_id": "s", "task_id": "t"}
 
 @pytest.fixture
 def hooks(project):
-    spec = importlib.util.spec_from_file_location("plugin", PLUGIN / "__init__.py", submodule_search_locations=[str(PLUGIN)])
+    spec = importlib.util.spec_from_file_location(
+        "plugin", PLUGIN / "__init__.py", submodule_search_locations=[str(PLUGIN)]
+    )
     sys.modules["plugin"] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     made = module.Hooks()
@@ -88,7 +90,9 @@ def test_a_dead_worker_is_restarted(hooks):
 
 
 def test_nothing_is_run_from_the_project(hooks, project, monkeypatch):
-    project.write({"mneme/__init__.py": "", "mneme/integrations/worker.py": "", "mneme/__main__.py": "raise SystemExit"})
+    project.write(
+        {"mneme/__init__.py": "", "mneme/integrations/worker.py": "", "mneme/__main__.py": "raise SystemExit"}
+    )
     monkeypatch.syspath_prepend(project.root)
     monkeypatch.setenv("PYTHONPATH", str(project.root))
     assert write(hooks)["action"] == "block"
@@ -103,7 +107,14 @@ def test_eight_threads_each_get_their_own_answer(hooks):
 
 @pytest.mark.parametrize(
     "args",
-    [None, "text", {}, {"path": 1, "content": []}, {"path": "src/a", "content": "\ud800" + BAD}, {"path": "src/a\0", "content": BAD}],
+    [
+        None,
+        "text",
+        {},
+        {"path": 1, "content": []},
+        {"path": "src/a", "content": "\ud800" + BAD},
+        {"path": "src/a\0", "content": BAD},
+    ],
     ids=ascii,
 )
 def test_malformed_arguments(hooks, args):
@@ -156,7 +167,9 @@ def test_a_remote_backend_is_not_judged_by_the_hosts_files(hooks, monkeypatch):
     assert "ssh terminal backend" in told(hooks)
 
 
-@pytest.mark.parametrize("fault", ["export MNEME_STATE_DIR=/proc/mneme", "trap '' XFSZ; ulimit -f 0"], ids=["read-only", "full"])
+@pytest.mark.parametrize(
+    "fault", ["export MNEME_STATE_DIR=/proc/mneme", "trap '' XFSZ; ulimit -f 0"], ids=["read-only", "full"]
+)
 def test_a_disk_that_cannot_be_written(hooks, tmp_path, monkeypatch, fault):
     monkeypatch.setenv("MNEME_BIN", str(script(tmp_path, f'{fault}; exec {sys.executable} -B -m mneme "$@"')))
     assert (write(hooks)["action"], write(hooks, content="fine")) == ("block", None)

@@ -58,7 +58,9 @@ def test_an_adr_can_be_neither_retired_nor_deleted(governed):
 def test_scripts_calls_are_gated_and_their_own_writes_caught(governed):
     code = "from hermes_tools import write_file, terminal\nprint(write_file('src/a.py', 'legacy_client'))\n"
     code += f"print(terminal({hidden(BAD, 'src/n.py')!r})['exit_code'])"
-    transcript = converse(governed.root, ["Go."], [call("execute_code", code=code), "Done."], config={"approvals": {"mode": "off"}})
+    transcript = converse(
+        governed.root, ["Go."], [call("execute_code", code=code), "Done."], config={"approvals": {"mode": "off"}}
+    )
     (result,) = results(transcript)
     assert "mneme blocked" in result["output"]
     assert "src/n.py" in result["mneme"]
@@ -67,9 +69,17 @@ def test_scripts_calls_are_gated_and_their_own_writes_caught(governed):
 def test_a_subagent_is_guided_and_gated(governed):
     goal = "Call the HTTP gateway from a new module"
     wait = call("terminal", command="for i in $(seq 300); do [ -e done ] && break; sleep 0.1; done")
-    child = [call("write_file", path="src/a.py", content=BAD), call("terminal", command=SNEAK["args"]["command"] + "; touch done"), "Child."]
-    transcript = converse(governed.root, ["Go."], [call("delegate_task", goal=goal), wait, "Done."], subagents={goal: child})
-    sent = json.dumps([request for request in transcript.requests if request["messages"][1]["content"].startswith(goal)])
+    child = [
+        call("write_file", path="src/a.py", content=BAD),
+        call("terminal", command=SNEAK["args"]["command"] + "; touch done"),
+        "Child.",
+    ]
+    transcript = converse(
+        governed.root, ["Go."], [call("delegate_task", goal=goal), wait, "Done."], subagents={goal: child}
+    )
+    sent = json.dumps(
+        [request for request in transcript.requests if request["messages"][1]["content"].startswith(goal)]
+    )
     assert ("<mneme-decisions>" in sent, "mneme blocked" in sent) == (True, True)
     assert "src/n.py:1" in transcript.answers[0]
 
@@ -82,9 +92,16 @@ def test_a_multimodal_turn_gets_its_context(governed):
 
 def test_the_tools_and_the_journal(governed, mneme):
     proposal = call("mneme_propose", title="No eval", decision="Parse it.", constraints=["FORBID_CALL: eval"])
-    replies = [call("mneme_search", query="http"), call("mneme_show", id="1"), call("mneme_applicable", path="src/x.py")]
+    replies = [
+        call("mneme_search", query="http"),
+        call("mneme_show", id="1"),
+        call("mneme_applicable", path="src/x.py"),
+    ]
     replies += [call("mneme_check", path="src/x.py", content=BAD), proposal, proposal, call("mneme_status")]
-    replies += [call("write_file", path="src/e.py", content="eval('1')\n"), call("write_file", path="src/x.py", content=BAD)]
+    replies += [
+        call("write_file", path="src/e.py", content="eval('1')\n"),
+        call("write_file", path="src/x.py", content=BAD),
+    ]
     found = results(converse(governed.root, ["Go."], [*replies, "Done."]))
     assert [found[0]["decisions"][0]["id"], found[1]["id"], found[2]["decisions"][0]["id"]] == ["ADR-0001"] * 3
     assert (found[3]["verdict"], found[4]["created"], found[5]["created"]) == ("FAIL", True, False)

@@ -16,7 +16,13 @@ from mneme.syntax.shell import nodes
 from mneme.syntax.shell.scanner import parse
 from tests.support.projects import Folder, tree
 
-START = {"a.txt": "one\ntwo\nthree\n", "b.txt": "alpha\r\nbeta", "d/c.txt": "in d\n", "d/e/f.txt": "deep\n", "s p.txt": "x\n"}
+START = {
+    "a.txt": "one\ntwo\nthree\n",
+    "b.txt": "alpha\r\nbeta",
+    "d/c.txt": "in d\n",
+    "d/e/f.txt": "deep\n",
+    "s p.txt": "x\n",
+}
 
 
 def compare(command, git=False):
@@ -27,8 +33,17 @@ def compare(command, git=False):
         before = tree(scratch)
         prediction = predict_command(command, root, root)
         assert tree(scratch) == before, "predicting changed the disk"
-        subprocess.run(["bash", "-c", command + "\n"], cwd=root, env={**os.environ, "HOME": root}, input=b"", capture_output=True, timeout=20)
-        before, after = ({f"{scratch}/{n}": data for n, data in t.items() if "/.git/" not in n} for t in (before, tree(scratch)))
+        subprocess.run(
+            ["bash", "-c", command + "\n"],
+            cwd=root,
+            env={**os.environ, "HOME": root},
+            input=b"",
+            capture_output=True,
+            timeout=20,
+        )
+        before, after = (
+            {f"{scratch}/{n}": data for n, data in t.items() if "/.git/" not in n} for t in (before, tree(scratch))
+        )
     expected, unsure = dict(before), set(prediction.conditional)
     for change in prediction.changes:
         expected.pop(change.moved_from, None)
@@ -67,16 +82,16 @@ EXACT = [
     "{ echo a; echo b >&2; } > n 2>&1",
     "exec 3> n; echo a >&3; echo b >&3",
     "echo a &> n; echo b &>> n; echo c >| m; echo d 2> o",
-    "for f in *.txt d/*.txt; do echo more >> \"$f\"; done",
+    'for f in *.txt d/*.txt; do echo more >> "$f"; done',
     "for n in {1..3} x{a,b}; do echo $n > ${n}.out; done",
-    "for f in *.txt; do cp \"$f\" \"${f%.txt}.bak\"; done",
+    'for f in *.txt; do cp "$f" "${f%.txt}.bak"; done',
     "if [ -f a.txt ]; then echo y > n; else echo n > m; fi",
     "if false; then echo a > n; elif [[ -d d ]]; then echo b > n; else echo c > n; fi",
     "[ -e nope ] || echo x > nope",
     "! true || echo x > n",
     "case abc in x) echo 1 > n;; a*|b) echo 2 > n;; esac",
     "f() { echo never > n; }; echo x > m",
-    "function put { local t=$1; echo \"$2\" > \"$t\"; }; put n 'a b'",
+    'function put { local t=$1; echo "$2" > "$t"; }; put n \'a b\'',
     "set -e; echo a > n; false; echo b > n",
     "echo a > n; exit; echo b > n",
     "trap 'rm -f n' EXIT; echo a > n; echo b > m",
@@ -110,7 +125,7 @@ EXACT = [
     "python3 <<'EOF'\nlines = open('a.txt').readlines()\nfor i, line in enumerate(lines):\n    if line.startswith('tw'):\n        lines[i] = 'X\\n'\nlines.insert(0, 'top\\n')\nopen('a.txt', 'w').writelines(lines)\nEOF",
     "cat > s.py <<'EOF'\ndef main():\n    with open('n', 'a') as f:\n        print('a', 1, file=f)\nif __name__ == '__main__':\n    main()\nEOF\npython3 s.py",
     "python3 -c \"p='a.txt'; open(p,'w').write(open(p).read()+'x')\"",
-]  # fmt: skip
+]
 WITH_GIT = [
     "git mv a.txt d/; git -C d mv c.txt g.txt",
     "git rm -q a.txt; git rm -rq d/e",
@@ -128,9 +143,30 @@ def test_form_is_predicted_exactly(command):
     assert not prediction.conditional
 
 
-FILES = st.sampled_from(["a.txt", "b.txt", "n", "d/c.txt", "d/n", "'s p.txt'", "$f", '"$f"', "d", "g", "g/n", "*.txt", "../o"])
+FILES = st.sampled_from(
+    ["a.txt", "b.txt", "n", "d/c.txt", "d/n", "'s p.txt'", "$f", '"$f"', "d", "g", "g/n", "*.txt", "../o"]
+)
 TEXT = st.text("ab $\\'\"`\t#;>*{},~!%-=é", max_size=8)
-WORDS = st.one_of(TEXT.map(shlex.quote), st.sampled_from(["$v", '"$v"', "${v}x", "$(echo q)", "$(date)", "{1,2}", "d/*", "-n", "a\\ b", '"a\\nb"', "${v:-z}", "${f##*/}", "x#y"]))
+WORDS = st.one_of(
+    TEXT.map(shlex.quote),
+    st.sampled_from(
+        [
+            "$v",
+            '"$v"',
+            "${v}x",
+            "$(echo q)",
+            "$(date)",
+            "{1,2}",
+            "d/*",
+            "-n",
+            "a\\ b",
+            '"a\\nb"',
+            "${v:-z}",
+            "${f##*/}",
+            "x#y",
+        ]
+    ),
+)
 REDIRECTS = st.tuples(st.sampled_from([">", ">>", "1>", "2>", "&>"]), FILES).map(" ".join)
 
 
@@ -149,11 +185,23 @@ SIMPLE = st.one_of(
     _shaped("{} {}", SOURCES, REDIRECTS),
     _shaped("{} | {} {}", SOURCES, st.sampled_from(["tee", "tee -a", "sed s/a/b/ >", "cat >>"]), FILES),
     _shaped("{} {} {}", st.sampled_from(["cp", "cp -r", "mv"]), FILES, FILES),
-    _shaped("{} {}", st.sampled_from(["rm", "rm -rf", "touch", "mkdir", "mkdir -p", "sed -i s/e/E/", "sed -i 2q", "test -f", "grep -q one"]), FILES),
+    _shaped(
+        "{} {}",
+        st.sampled_from(
+            ["rm", "rm -rf", "touch", "mkdir", "mkdir -p", "sed -i s/e/E/", "sed -i 2q", "test -f", "grep -q one"]
+        ),
+        FILES,
+    ),
     _shaped("v={}", WORDS),
     st.sampled_from(["f=d/c.txt", "f='s p.txt'", "cd d", "true", "false", "set -e", "exit", "ln -s a.txt n"]),
-    _shaped("{{ cat {}{} {}\n{}\nEOF\n}}", st.sampled_from(["<<", "<<-", "<< "]), st.sampled_from(["EOF", "'EOF'"]), REDIRECTS, st.text("a \t\n\\'\"", max_size=6).map(lambda t: t + "$v.")),
-)  # fmt: skip
+    _shaped(
+        "{{ cat {}{} {}\n{}\nEOF\n}}",
+        st.sampled_from(["<<", "<<-", "<< "]),
+        st.sampled_from(["EOF", "'EOF'"]),
+        REDIRECTS,
+        st.text("a \t\n\\'\"", max_size=6).map(lambda t: t + "$v."),
+    ),
+)
 COMMANDS = st.recursive(
     SIMPLE,
     lambda inner: st.one_of(
@@ -168,6 +216,7 @@ COMMANDS = st.recursive(
 )
 
 
+@pytest.mark.filterwarnings("ignore:Generating overly large repr")
 @given(st.lists(COMMANDS, min_size=1, max_size=3))
 def test_generated_commands_agree_with_bash(commands):
     compare("f=n; v='p q'\n" + "\n".join(commands))

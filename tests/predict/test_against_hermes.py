@@ -12,12 +12,35 @@ from mneme.predict.replace import WillNotApply, replace
 from tests.support.projects import Folder, tree
 
 LINES = st.sampled_from(
-    ["def f(x):", "    return x + 1", "\treturn x  + 2", "a = 1", "a =  1 ", "", "say(\u201chi\u201d) \u2014 ok", "it's", "b \t= a", "  pass"]
+    [
+        "def f(x):",
+        "    return x + 1",
+        "\treturn x  + 2",
+        "a = 1",
+        "a =  1 ",
+        "",
+        "say(\u201chi\u201d) \u2014 ok",
+        "it's",
+        "b \t= a",
+        "  pass",
+    ]
 )
 TEXTS = st.tuples(st.lists(LINES, min_size=1, max_size=7), st.sampled_from(["\n", "\n", "\r\n"]), st.booleans()).map(
     lambda parts: parts[1].join(parts[0]) + parts[1] * parts[2]
 )
-SLIPS = [("    ", "  "), ("\r", ""), ("\n", "\\n"), ("\t", "\\t"), (" ", "  "), ("  ", " "), ("x", "y"), ("'", "\\'"), ("\u201c", '"'), ("\u2014", "--"), ("\t", " ")]
+SLIPS = [
+    ("    ", "  "),
+    ("\r", ""),
+    ("\n", "\\n"),
+    ("\t", "\\t"),
+    (" ", "  "),
+    ("  ", " "),
+    ("x", "y"),
+    ("'", "\\'"),
+    ("\u201c", '"'),
+    ("\u2014", "--"),
+    ("\t", " "),
+]
 
 
 @st.composite
@@ -100,8 +123,17 @@ def patches(draw, text):
         old = draw(st.one_of(st.just([]), misremembered(text).map(lambda piece: piece.split("\n"))))
         return header + "".join(f"{draw(st.sampled_from([' ', '-', '-', '']))}{line}\n" for line in old) + "+added\n"
 
-    others = ["*** Add File: n.txt\n+x\n+y\n", "*** Add File: g.txt\n+z\n", "*** Delete File: g.txt\n", "*** Move to: z\n"]
-    others += ["*** Move File: f.txt -> m.txt\n", "*** Move File: f.txt -> g.txt\n", "*** Move File: g.txt -> no/g.txt\n"]
+    others = [
+        "*** Add File: n.txt\n+x\n+y\n",
+        "*** Add File: g.txt\n+z\n",
+        "*** Delete File: g.txt\n",
+        "*** Move to: z\n",
+    ]
+    others += [
+        "*** Move File: f.txt -> m.txt\n",
+        "*** Move File: f.txt -> g.txt\n",
+        "*** Move File: g.txt -> no/g.txt\n",
+    ]
     update = "*** Update File: f.txt\n" + "".join(hunk() for _ in range(draw(st.integers(1, 2))))
     body = "".join(draw(st.lists(st.sampled_from([update] * 4 + others), min_size=1, max_size=3)))
     return draw(st.sampled_from(["{}", "*** Begin Patch\n{}*** End Patch", "text\n*** Begin Patch\n{}"])).format(body)

@@ -30,9 +30,11 @@ PATCH = "apply_patch <<'EOF'\n*** Begin Patch\n{}\n*** End Patch\nEOF"
         "python3 -c \"import time; open('src/n.py', 'w').write(f'{time.time()} legacy_client')\"",
         "python3 -c \"import os; open('src/n.py', 'w').write('legacy_client'); os.system('make')\"",
         PATCH.format("*** Add File: src/n.py\n+import legacy_client"),
-        PATCH.format("*** Update File: src/app.py\n*** Move to: src/b.py\n@@ def fetch(url):\n-    reply = gateway.get(url)\n+    legacy_client()"),
+        PATCH.format(
+            "*** Update File: src/app.py\n*** Move to: src/b.py\n@@ def fetch(url):\n-    reply = gateway.get(url)\n+    legacy_client()"
+        ),
     ],
-)  # fmt: skip
+)
 def test_known_text_is_judged(project, command):
     assert Gate.open().check_command(command).verdict == "FAIL"
 

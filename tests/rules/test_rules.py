@@ -32,15 +32,54 @@ def test_case(folder, mneme, case):
 @pytest.mark.parametrize(
     ("rule", "command", "found"),
     [
-        *(("FORBID_DEPENDENCY: my_pkg", command, True) for command in ("pip install -U 'My-Pkg>=2'", "python3 -m pip install my.pkg", "uv add --dev my-pkg", "uv pip install my-pkg", "cd . && poetry add my-pkg@^1", "cargo add my-pkg@1")),
-        *(("FORBID_DEPENDENCY: @a/b", command, True) for command in ("npm i -D @a/b@1", "pnpm add @a/b", "yarn add x @a/b")),
+        *(
+            ("FORBID_DEPENDENCY: my_pkg", command, True)
+            for command in (
+                "pip install -U 'My-Pkg>=2'",
+                "python3 -m pip install my.pkg",
+                "uv add --dev my-pkg",
+                "uv pip install my-pkg",
+                "cd . && poetry add my-pkg@^1",
+                "cargo add my-pkg@1",
+            )
+        ),
+        *(
+            ("FORBID_DEPENDENCY: @a/b", command, True)
+            for command in ("npm i -D @a/b@1", "pnpm add @a/b", "yarn add x @a/b")
+        ),
         ("FORBID_DEPENDENCY: a.io/x", "go get a.io/x/y@latest", True),
-        *(("FORBID_DEPENDENCY: my_pkg", command, False) for command in ("pip uninstall my-pkg", "pip install my-pkg2", "pip install -r my_pkg", "echo pip install my_pkg", "pip show my_pkg")),
+        *(
+            ("FORBID_DEPENDENCY: my_pkg", command, False)
+            for command in (
+                "pip uninstall my-pkg",
+                "pip install my-pkg2",
+                "pip install -r my_pkg",
+                "echo pip install my_pkg",
+                "pip show my_pkg",
+            )
+        ),
         ("FORBID_DEPENDENCY:\n    value: x\n    include_paths: [src/core/**]", "pip install x", False),
-        *(("FORBID_COMMAND: git push --force", command, True) for command in ("git push --force o", "make && sudo /usr/bin/git push --force", "x=$(git -C . push --force)", "bash -c 'git push --force'", "ls | xargs git push --force")),
-        *(("FORBID_COMMAND: git push --force", command, False) for command in ("git push --force-with-lease", "echo git push --force", "f() { git push --force; }", "cat <<E\ngit push --force\nE")),
+        *(
+            ("FORBID_COMMAND: git push --force", command, True)
+            for command in (
+                "git push --force o",
+                "make && sudo /usr/bin/git push --force",
+                "x=$(git -C . push --force)",
+                "bash -c 'git push --force'",
+                "ls | xargs git push --force",
+            )
+        ),
+        *(
+            ("FORBID_COMMAND: git push --force", command, False)
+            for command in (
+                "git push --force-with-lease",
+                "echo git push --force",
+                "f() { git push --force; }",
+                "cat <<E\ngit push --force\nE",
+            )
+        ),
     ],
-)  # fmt: skip
+)
 def test_commands(folder, rule, command, found):
     folder.commit({ADR_PATH: adr(rule)})
     assert bool(Gate.open().check_command(command).violations) == found

@@ -20,7 +20,12 @@ def adr(*rules, title="1. HTTP goes through the gateway", status="Accepted"):
     return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\nThe old client has no timeouts.\n\n## Constraints\n\n{bullets}"
 
 
-STANDARD = {".gitignore": ".hermes/\nbuild/\n__pycache__/\n", ADR_PATH: adr(SCOPED_RULE), "src/app.py": APP, "src/debt.py": DEBT}
+STANDARD = {
+    ".gitignore": ".hermes/\nbuild/\n__pycache__/\n",
+    ADR_PATH: adr(SCOPED_RULE),
+    "src/app.py": APP,
+    "src/debt.py": DEBT,
+}
 
 
 class Outcome(NamedTuple):
@@ -70,5 +75,7 @@ class Folder:
         return done.stdout
 
     def commit(self, files=None):
-        self.write(files or {}).sh("[ -e .git ] || git init -q -b main; git add -A; git commit -q --allow-empty -m state")
+        self.write(files or {}).sh(
+            "[ -e .git ] || git init -q -b main; git add -A; git commit -q --allow-empty -m state"
+        )
         return self

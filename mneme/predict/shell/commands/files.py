@@ -152,6 +152,8 @@ def ln(call: Call) -> Outcome:
     def link(name: str) -> None:
         path = call.shell.path(destinations[name], follow=False)
         require_folder(call.shell, os.path.dirname(path))
+        if call.shell.overlay.kind(path) and not options.keys() & {"f", "force"}:
+            raise WillFail
         if call.shell.overlay.kind(path):
             raise CannotTell("`ln` replaces a file")
         call.shell.overlay.write(path, Link(name))

@@ -1,0 +1,45 @@
+"""The documentation's examples run, and what it points at exists."""
+
+import re
+import shutil
+
+import pytest
+
+from mneme.decisions.config import Config, read_config
+from mneme.rules import DIRECTIVES
+from tests.support.projects import REPOSITORY, adr
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def fenced(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (REPOSITORY / "docs" / page).read_text())
+
+
+@pytest.mark.parametrize("kind", DIRECTIVES)
+def test_each_kind_has_a_bad_and_a_good_example_that_hold(folder, mneme, kind):
+    (block,) = [text for text in fenced("rules.md", "markdown") if text.startswith(f"- {kind}:\n")]
+    folder.commit({"adrs/0001-a.md": adr() + block, "migrations/1.sql": ""})
+    assert "bad:" in block and "good:" in block
+    assert mneme("lint").out == "1 decision in force: 1 enforced, 0 guidance only\n"
+
+
+def test_the_defaults_are_as_documented():
+    assert read_config(fenced("configuration.md", "toml")[0]) == Config()
+
+
+def test_the_library_and_benchmark_examples(folder, mneme):
+    shutil.copytree(REPOSITORY / "integrations/demo/project", folder.root, dirs_exist_ok=True)
+    names = {}
+    exec(fenced("cli.md", "python")[0], names)
+    assert [decision.id for decision in names["gate"].decisions] == ["ADR-0001"]
+    folder.write({"suite/a.yaml": fenced("cli.md", "yaml")[0]})
+    assert [result["verdict"] for result in mneme("benchmark", "suite", "--json").json["results"]] == ["PASS"] * 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_paths_exist(page):
+    text = page.read_text()
+    links = [page.parent / target for target in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    paths = [REPOSITORY / path for path in re.findall(r"`((?:mneme|integrations|benchmarks|tests)/[\w./-]*)`", text)]
+    assert [path for path in links + paths if not path.exists()] == []
