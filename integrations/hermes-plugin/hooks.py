@@ -80,7 +80,7 @@ class Hooks:
             trouble = str(error)
         args = fields.get("args")
         target = os.path.join(place["cwd"], str(args.get("path") or "") if isinstance(args, dict) else "")
-        if trouble and (host.looks_governed(place["cwd"]) or host.looks_governed(target)):
+        if trouble and (host.governed_root(place["cwd"]) or host.governed_root(target)):
             _LOG.warning("mneme: %s", trouble)
             conversation.note(f"some tool calls went unchecked: {trouble}. {_REMEDY}")
         for notice in reply.get("notices", ()):
@@ -184,7 +184,7 @@ class Hooks:
 
     @_safely
     def offers_tools(self) -> bool:
-        return host.looks_governed(host.place("")["cwd"])
+        return host.governed_root(host.place("")["cwd"]) is not None
 
     def tool(self, name: str) -> Callable[..., str]:
         def handle(args: Any = None, **payload: Any) -> str:

@@ -43,9 +43,10 @@ def place(task_id: str) -> dict[str, str]:
     }
 
 
-def looks_governed(path: str) -> bool:
-    """Only decides whether a failure is worth telling when the worker cannot be asked."""
+def governed_root(path: str) -> str | None:
+    """A guess, for when the worker cannot be asked: whether a failure is worth telling, and what not to run."""
     while not any(os.path.exists(os.path.join(path, name)) for name in (".git", ".mneme")):
         if path == (path := os.path.dirname(path)):
-            return False
-    return any(os.path.exists(os.path.join(path, name)) for name in (".mneme", ".adr-dir", *_USUAL_FOLDERS))
+            return None
+    marks = (".mneme", ".adr-dir", *_USUAL_FOLDERS)
+    return path if any(os.path.exists(os.path.join(path, name)) for name in marks) else None

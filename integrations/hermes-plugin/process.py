@@ -26,10 +26,10 @@ class Unavailable(Exception):
 
 
 def command() -> list[str]:
-    """How to start mneme. Nothing is taken from the working directory, which the agent can write to."""
+    """How to start mneme. Nothing is taken from the project, which the agent can write to."""
     if chosen := os.environ.get("MNEME_BIN"):
         return [os.path.abspath(os.path.expanduser(chosen)) if os.sep in chosen else _on_path(chosen)]
-    package = PathFinder.find_spec("mneme", [entry for entry in sys.path if _is_library(entry)])
+    package = PathFinder.find_spec("mneme", _trusted(sys.path))
     # The peer's package has the same name, but no worker.
     if package and package.origin and os.path.exists(os.path.dirname(package.origin) + "/integrations/worker.py"):
         return [sys.executable, "-P", "-m", "mneme"]
@@ -39,12 +39,18 @@ def command() -> list[str]:
     return [_on_path("mneme")]
 
 
-def _is_library(entry: str) -> bool:
-    return os.path.isabs(entry) and os.path.realpath(entry) != os.path.realpath(os.getcwd())
+def _trusted(folders: list[str]) -> list[str]:
+    """Those that are outside the governed project, or are part of Hermes's own environment."""
+
+    def is_in(top: str | None, folder: str) -> bool:
+        return top is not None and f"{os.path.realpath(folder)}/".startswith(f"{os.path.realpath(top)}/")
+
+    root = host.governed_root(host.place("")["cwd"])
+    return [f for f in folders if os.path.isabs(f) and (is_in(sys.prefix, f) or not is_in(root, f))]
 
 
 def _on_path(name: str) -> str:
-    if found := shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))):
+    if found := shutil.which(name, path=os.pathsep.join(_trusted(os.get_exec_path()))):
         return found
     raise Unavailable(f"there is no `{name}` on Hermes's PATH")
 
@@ -54,6 +60,9 @@ class Process:
         self._command = command()
         arguments = ["worker", "--plugin-folder", _HERE, "--host-config", os.path.join(host.home(), "config.yaml")]
         environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+        environment["PATH"] = os.pathsep.join(_trusted(os.get_exec_path()))
+        if self._command[0] == sys.executable:  # Hermes's libraries would not suit another environment.
+            environment["PYTHONPATH"] = os.pathsep.join(_trusted(os.environ.get("PYTHONPATH", "").split(os.pathsep)))
         try:
             # Its own session keeps it from the terminal's Ctrl-C, and lets its children be killed with it.
             self._child = subprocess.Popen(

@@ -13,6 +13,8 @@ _SNIFFED = 4096
 
 
 def absolute(path: str, cwd: str, home: str) -> str:
+    if "\0" in path:
+        return path  # For `Overlay.resolve` to refuse.
     return os.path.join(cwd, home + path[1:] if path.partition("/")[0] == "~" else os.path.expanduser(path))
 
 

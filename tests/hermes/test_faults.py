@@ -95,6 +95,8 @@ def test_nothing_is_run_from_the_project(hooks, project, monkeypatch):
     )
     monkeypatch.syspath_prepend(project.root)
     monkeypatch.setenv("PYTHONPATH", str(project.root))
+    project.write({"bin/git": "#!/bin/sh\nexit 9", "bin/mneme": "#!/bin/sh"}).sh("chmod +x bin/*")
+    monkeypatch.setenv("PATH", str(project.root / "bin"), prepend=os.pathsep)
     assert write(hooks)["action"] == "block"
 
 

@@ -7,7 +7,7 @@ import tempfile
 
 import bashlex
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mneme.model import UNKNOWN, Opaque
@@ -112,7 +112,6 @@ EXACT = [
     "echo x > ../staged; mv ../staged a.txt",
     "t=$(mktemp); sed 1d a.txt > $t && mv $t a.txt",
     "ln -s d site; echo x > site/n",
-    "cat a.txt > a.txt",
     "sed -i 's/o/0/g;2d' a.txt b.txt",
     "sed -i.bak -e '1i\\\ntop' -e '$a end' a.txt",
     "sed -ni '2,3p' a.txt; sed -E -i '/al/c\\new' b.txt",
@@ -218,6 +217,9 @@ COMMANDS = st.recursive(
 
 @pytest.mark.filterwarnings("ignore:Generating overly large repr")
 @given(st.lists(COMMANDS, min_size=1, max_size=3))
+@example(["sed 1d *.txt > 's p.txt'"])
+@example(["cat n 2> a.txt"])
+@example(["ln -s a.txt n; ln -s a.txt n; echo > n"])
 def test_generated_commands_agree_with_bash(commands):
     compare("f=n; v='p q'\n" + "\n".join(commands))
 

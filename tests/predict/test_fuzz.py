@@ -1,7 +1,7 @@
 """Whatever text arrives, predicting returns an answer and raises nothing."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mneme.integrations.hermes_calls import Place, predict_call
@@ -35,6 +35,7 @@ def survives(tmp_path_factory):
 
 
 @given(soup(SHELL, "|", "||", *"\n" * 6, *" " * 50))
+@example("sed -i\0 p src/app.py")
 def test_shell(survives, command):
     survives("terminal", command=command)
 
@@ -45,6 +46,7 @@ def test_python(survives, code):
 
 
 @given(soup(V4A, *"\n" * 8, " "))
+@example("*** Add File: ~\0/")
 def test_v4a(survives, patch):
     survives("patch", mode="patch", patch=patch)
     survives("terminal", command=f"apply_patch <<'E'\n*** Begin Patch\n{patch}\n*** End Patch\nE")

@@ -23,6 +23,8 @@ _CLOSERS = {"fi", "done", "esac", "}"}
 def parse(command: str) -> Node:
     if len(command) > limits.COMMAND_BYTES:
         raise OverLimit(f"the command is larger than {limits.COMMAND_BYTES // limits.MIB} MiB")
+    if "\0" in command:
+        raise OverLimit("the command holds a NUL")
     return _Scanner(command).script()
 
 

@@ -9,6 +9,7 @@ from enum import Enum
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.streams import Output
 from mneme.workspace.root import is_within
 
 
@@ -46,11 +47,16 @@ class Call:
     def label(self) -> str:
         return f"`{self.name}`" if re.fullmatch(r"[\w.+\[ -]{1,30}", self.name) else "a program"
 
+    @property
+    def _open_files(self) -> set[str]:
+        return {stream.path for stream in self.shell.streams.values() if isinstance(stream, Output)}
+
     def read(self, name: str) -> str:
-        text = (
-            self.shell.take_input() if name in ("-", "/dev/stdin") else self.shell.overlay.read(self.shell.path(name))
-        )
-        if text is None:
+        if name in ("-", "/dev/stdin"):
+            return self.shell.take_input()
+        if (path := self.shell.path(name)) in self._open_files:
+            raise CannotTell(f"{self.label} reads the file that it writes")
+        if (text := self.shell.overlay.read(path)) is None:
             raise CannotTell(f"{self.label} reads a file that does not exist")
         return text
 
@@ -69,8 +75,7 @@ class Call:
                 doubted = overlay.pending()
             else:
                 doubted = self._named(self.args) + overlay.mentioned_in(" ".join([*self.args, given, mentions]))
-            open_files = {getattr(stream, "path", None) for stream in self.shell.streams.values()}
-            overlay.forget(sorted(set(doubted) - open_files), reason)
+            overlay.forget(sorted(set(doubted) - self._open_files), reason)
             overlay.distrust(reason)
         self.shell.emit(UNKNOWN)
         self.shell.emit(UNKNOWN, 2)

@@ -12,14 +12,9 @@ from mneme.predict.shell.streams import Output
 
 def cat(call: Call) -> Outcome:
     _, names = call.flags("u")
-    output = call.shell.streams.get(1)
-    if not isinstance(output, Output):
+    if 1 not in call.shell.streams:
         return call.unknown(Reach.READS)
-    texts = []
-    for name in names or ["-"]:
-        texts.append(call.read(name))
-        if name != "-" and texts[-1] and call.shell.path(name) == output.path:
-            raise CannotTell("`cat` reads the file that it writes")
+    texts = [call.read(name) for name in names or ["-"]]
     call.shell.emit("".join(texts))
     if UNKNOWN in texts and names:  # It may be a folder, or gone.
         call.shell.emit(UNKNOWN, 2)
