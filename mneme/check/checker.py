@@ -1,9 +1,10 @@
 """The one function that judges changes, for the agent, the commit hook and CI alike."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from mneme.check import weakening
 from mneme.check.delta import Hits, introduced
@@ -20,7 +21,6 @@ from mneme.workspace import files, globs
 
 COMMAND_PATH = "<command>"
 PLUGIN_FOLDER = ".hermes/plugins/mneme"
-Inherited = Mapping[str, Sequence[str]]  # Further texts that a path has had, whose debt is not new either.
 
 _LONGEST_SNIPPET = 400
 
@@ -43,11 +43,10 @@ def check_changes(
     corpus: Corpus,
     changes: Sequence[FileChange],
     committed: Committed | None = None,
-    inherited: Inherited | None = None,
 ) -> Report:
     """Report what the changes introduce. Paths are from the root. By default, every `before` counts as committed."""
     befores = {change.moved_from or change.path: change.before for change in changes}
-    judge = _Judge(corpus, changes, committed or befores.get, inherited or {})
+    judge = _Judge(corpus, changes, committed or befores.get)
     return Report.joined(judge.file(change) for change in changes if not is_exempt(corpus, change.path))
 
 
@@ -79,11 +78,22 @@ def _existence(root: str, pending: dict[str, str | None]) -> Callable[[str], boo
     return exists
 
 
+class _Version(NamedTuple):
+    """An earlier text of a file. If it was at a path that still exists, `stayed` is what is there now."""
+
+    source: Source
+    stayed: Source | None = None
+
+    def debt(self, rule: Rule) -> Hits:
+        had = Hits(self.source, hits_of(rule, self.source))
+        return (
+            Hits(self.source, introduced(had, [Hits(self.stayed, hits_of(rule, self.stayed))])) if self.stayed else had
+        )
+
+
 class _Judge:
-    def __init__(
-        self, corpus: Corpus, changes: Sequence[FileChange], committed: Committed, inherited: Inherited
-    ) -> None:
-        self._corpus, self._committed, self._inherited = corpus, committed, inherited
+    def __init__(self, corpus: Corpus, changes: Sequence[FileChange], committed: Committed) -> None:
+        self._corpus, self._committed = corpus, committed
         self._moves = Moves(changes)
         self._exists = _existence(corpus.root, {c.path: c.after for c in changes})
         self._existed = _existence(corpus.root, {c.moved_from or c.path: c.before for c in changes})
@@ -108,7 +118,7 @@ class _Judge:
                 parts.append(Report(unevaluated=(Unevaluated(change.path, str(error), isinstance(error, OverLimit)),)))
         if waivers := valid_waivers(source):
             try:
-                known = [valid_waivers(version) for version in earlier()]
+                known = [valid_waivers(version.source) for version in earlier()]
             except CannotTell:
                 known = []
             parts.append(Report(policy_changes=tuple(weakening.by_waivers(self._corpus, change.path, waivers, known))))
@@ -117,14 +127,18 @@ class _Judge:
         gaps = tuple(dict.fromkeys(report.unevaluated))
         return replace(report, violations=tuple(violations), unevaluated=gaps, checked=() if gaps else (change.path,))
 
-    def _earlier(self, change: FileChange) -> list[Source]:
-        versions = [(change.moved_from or change.path, change.before)]
-        versions += [(change.path, text) for text in self._inherited.get(change.path, ())]
-        versions += filter(None, [None if change.moved_from else self._moves.origin(change)])
-        texts = [(path, text) for path, text in versions if text is not None and not isinstance(text, Link)]
-        for opaque in filter(None, (files.as_opaque(text) for _, text in texts)):
-            raise (OverLimit if opaque.fault else CannotTell)(f"its earlier version cannot be read: {opaque.reason}")
-        return [Source(path, text, self._existed) for path, text in texts]
+    def _earlier(self, change: FileChange) -> list[_Version]:
+        versions = []
+        if change.before is not None and not isinstance(change.before, Link):
+            if opaque := files.as_opaque(change.before):
+                raise (OverLimit if opaque.fault else CannotTell)(
+                    f"its earlier version cannot be read: {opaque.reason}"
+                )
+            versions.append(_Version(Source(change.moved_from or change.path, change.before, self._existed)))
+        if not change.moved_from and (old := self._moves.origin(change)):
+            stayed = None if old.after is None else Source(old.path, old.after, self._exists)
+            versions.append(_Version(Source(old.path, old.before or "", self._existed), stayed))
+        return versions
 
     def _placement(self, change: FileChange, source: Source) -> Iterator[Report]:
         steps = [change]
@@ -138,8 +152,8 @@ class _Judge:
                     waiver = _waiver(source, decision, Hit("path"))
                     yield Report(waived=(_waived(finding, waiver),)) if waiver else Report((finding,))
 
-    def _delta(self, decision: Decision, rule: Rule, now: Hits, earlier: list[Source]) -> Report:
-        versions = [now, *(Hits(old, hits_of(rule, old)) for old in earlier if applies(rule, old.path))]
+    def _delta(self, decision: Decision, rule: Rule, now: Hits, earlier: list[_Version]) -> Report:
+        versions = [now, *(old.debt(rule) for old in earlier if applies(rule, old.source.path))]
 
         def new(waived: bool) -> list[Hit]:
             first, *rest = (

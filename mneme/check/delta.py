@@ -45,12 +45,16 @@ def introduced(now: Hits, earlier: Sequence[Hits]) -> list[Hit]:
         old_lines: Counter[bytes] = Counter()
         for lines in versions:
             old_lines |= lines
-        # A merge may bring one hit from each side, so lines that any version had count as well.
-        allowed = max(*(lines.total() for lines in versions), (old_lines & Counter(map(now.line, hits))).total())
-        if len(hits) > allowed:
+        allowed = max(lines.total() for lines in versions)
+        only_split = _weight(hits) <= max(_weight(groups.get(key, [])) for _, groups in earlier_groups)
+        if len(hits) > allowed and not only_split:
             unchanged = _unchanged_lines(earlier[0].source, now.source) if unchanged is None else unchanged
             new += _newest_first(now, hits, old_lines, unchanged)[: len(hits) - allowed]
     return sorted(new, key=lambda hit: hit.start or 0)
+
+
+def _weight(hits: list[Hit]) -> int:
+    return sum(hit.weight for hit in hits)
 
 
 def _unchanged_lines(old: Source, new: Source) -> set[int]:

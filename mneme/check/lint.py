@@ -25,6 +25,8 @@ def lint(corpus: Corpus, paths: Sequence[str]) -> list[Problem]:
             problems += _examples(corpus, decision, rule, paths)
     for decision, rule in corpus.rules:
         scopes = [*rule.include_paths, *([rule.value] if rule.kind == "FREEZE_PATH" else [])]
+        if rule.kind == "FORBID_PATH" and any(path.startswith(rule.value + "/") for path in paths):
+            scopes.append(rule.value)  # A folder's bare name covers nothing in it.
         shared = "/" in decision.id  # A shared rule is written for many projects.
         for glob in (glob for glob in scopes if not shared and not any(globs.matches(glob, path) for path in paths)):
             remedy = f"Globs match whole paths from the root, as in {glob.rstrip('/*')}/** or **/{glob}."

@@ -1,4 +1,4 @@
-"""Finding the deleted file that a written one came from."""
+"""Finding the file that a written one came from."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,59 +7,75 @@ from functools import cached_property
 from mneme.model import FileChange, Opaque
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
+_DISTINCTIVE_LINES = 3
+_RETYPED_SIZES, _RETYPED_PERCENT = range(60, 5000), 75
 
 
-def _lines(text: str) -> Counter[str]:
-    return Counter(filter(None, map(str.strip, text.splitlines())))
+def _lines(text: str | None) -> Counter[str]:
+    return Counter(filter(None, map(str.strip, (text or "").splitlines())))
+
+
+def _name(change: FileChange) -> str:
+    return change.path.rpartition("/")[2]
 
 
 class Moves:
+    """An origin was deleted or, if it is long enough to recognise, replaced. Each is the origin of one file at most."""
+
     def __init__(self, changes: Sequence[FileChange]) -> None:
         self._changes = changes
-        self._deleted = {
-            c.path: c.before for c in changes if c.after is None and c.before and not isinstance(c.before, Opaque)
-        }
-        self._origins: dict[str, tuple[str, str] | None] = {}
 
-    def origin(self, change: FileChange) -> tuple[str, str] | None:
-        """Its earlier path and text. A deleted file is the origin of one file at most."""
-        if change.path not in self._origins:
-            path = self._exact.get(change.path) or self._most_alike(change)
-            self._origins[change.path] = (path, self._deleted.pop(path)) if path else None
-        return self._origins[change.path]
+    def origin(self, change: FileChange) -> FileChange | None:
+        if change.path not in self._origins and (best := self._most_alike(change)):
+            self._origins[change.path] = best
+            del self._unclaimed[best]
+        return self._origins.get(change.path)
 
     @cached_property
-    def _exact(self) -> dict[str, str]:
-        by_text: dict[str | None, list[str]] = {}
-        for path, text in self._deleted.items():
-            by_text.setdefault(text, []).append(path)
+    def _candidates(self) -> list[FileChange]:
+        texts = [c for c in self._changes if c.before and not c.moved_from and not isinstance(c.before, Opaque)]
+        return [c for c in texts if c.after is None or (c.before or "").strip().count("\n") + 1 >= _DISTINCTIVE_LINES]
+
+    @cached_property
+    def _origins(self) -> dict[str, FileChange]:
+        by_text: dict[str | None, list[FileChange]] = {}
+        for candidate in self._candidates:
+            by_text.setdefault(candidate.before, []).append(candidate)
         pairs = {}
         for change in self._changes:
-            if candidates := by_text.get(change.after):
-                name = change.path.rpartition("/")[2]
-                pairs[change.path] = max(candidates, key=lambda path: path.endswith(name))
-                candidates.remove(pairs[change.path])
+            if equal := by_text.get(change.after):
+                pairs[change.path] = max(equal, key=lambda old: (old.after is None, _name(old) == _name(change)))
+                equal.remove(pairs[change.path])
         return pairs
 
     @cached_property
-    def _unclaimed(self) -> dict[str, Counter[str]]:
-        claimed = set(self._exact.values())
-        return {path: _lines(text) for path, text in self._deleted.items() if path not in claimed}
+    def _unclaimed(self) -> dict[FileChange, Counter[str]]:
+        claimed = set(self._origins.values())
+        return {candidate: _lines(candidate.before) for candidate in self._candidates if candidate not in claimed}
 
-    def _most_alike(self, change: FileChange) -> str | None:
-        if not self._unclaimed:
+    def _most_alike(self, change: FileChange) -> FileChange | None:
+        if change.before is not None and all(old.after is not None for old in self._candidates):
             return None
-        lines, name = _lines(change.after or ""), change.path.rpartition("/")[2]
+        lines = _lines(change.after)
+        pool = [old for old in self._unclaimed if old.after is None or change.before is None]
 
-        def likeness(path: str) -> float:
-            old = self._unclaimed[path]
-            common = (old & lines).total()
-            # A file that kept its name and all of its lines has moved, however much it has grown.
-            grown = path.rpartition("/")[2] == name and common == old.total()
-            return max(2 * common / max(1, old.total() + lines.total()), _ALIKE * grown)
+        def likeness(old: FileChange) -> float:
+            before = self._unclaimed[old]
+            common = (before & lines).total()
+            # A file that keeps all of its lines has moved, however much it has grown.
+            grown = common == before.total() and (common >= _DISTINCTIVE_LINES or _name(old) == _name(change))
+            share = max(2 * common / max(1, before.total() + lines.total()), _ALIKE * grown)
+            return share if share >= _ALIKE or old.after is not None else _ALIKE * _is_retyped(old, change)
 
-        best = max(self._unclaimed, key=likeness)
-        if likeness(best) < _ALIKE:
-            return None
-        del self._unclaimed[best]
-        return best
+        for group in ([old for old in pool if _name(old) == _name(change)], pool):  # Namesakes spare a wide search.
+            if group and likeness(best := max(group, key=likeness)) >= _ALIKE:
+                return best
+        return None
+
+
+def _is_retyped(old: FileChange, new: FileChange) -> bool:
+    """In a short file, renaming one variable can touch most of the lines."""
+    from rapidfuzz import fuzz
+
+    texts = old.before or "", new.after or ""
+    return all(len(text) in _RETYPED_SIZES for text in texts) and fuzz.ratio(*texts, score_cutoff=_RETYPED_PERCENT) > 0

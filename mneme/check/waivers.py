@@ -9,9 +9,8 @@ from mneme.model import id_key
 from mneme.syntax.comments import in_comment
 from mneme.syntax.source import Source
 
-_WAIVER = re.compile(
-    rb"(?i)mneme:[ \t]*allow[ \t]+([\w./-]*\w)[:,]?(?:[ \t]+\[?until ?= ?([^\s\]]*)\]?)?(.*?)(?=mneme:|\n|\Z)"
-)
+_WAIVER = re.compile(rb"(?i)mneme:[ \t]*allow[ \t]+([\w./-]*\w)(.*?)(?=mneme:|\n|\Z)")
+_UNTIL = re.compile(r"(?i)[\[(]?\buntil(?: ?= ?|:? ?(?=\d))([^\s\]),]*)[\])]?")
 _COMMENT_OPENERS = re.compile(r"#|//|/\*|--|;|%")
 
 
@@ -46,8 +45,10 @@ def waivers_in(source: Source) -> list[Waiver]:
         except CannotTell:
             is_comment = _COMMENT_OPENERS.search(lead) is not None
         if is_comment:
-            reason = re.sub(r"(\*/\}?|-->)\s*$", "", match[3].decode(errors="replace")).strip(" \t:-")
-            until = None if match[2] is None else match[2].decode(errors="replace")
+            # What closes the comment, or starts another such as `# noqa`, is no reason.
+            rest = re.split(r"\*/|-->|\s(?:#|//)(?!\d)", match[2].decode(errors="replace"))[0]
+            until = dated[1] if (dated := _UNTIL.search(rest)) else None
+            reason = " ".join(_UNTIL.sub("", rest, count=1).split()).strip(" :,-")
             found.append(Waiver(match[1].decode(), until, reason, line, not re.search(r"[\w)\]]", lead)))
     return found
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mneme.decisions import document as markdown
+from mneme.decisions import relations
 from mneme.decisions.directives import read_constraints
 from mneme.decisions.document import Document, plain
-from mneme.decisions.status import standing
+from mneme.decisions.status import stated_status
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status, id_key
 
@@ -17,11 +18,17 @@ _DATED = re.compile(r"(19|20)\d\d-?[01]\d-?[0-3]\d")
 _NUMBERED = re.compile(r"([A-Za-z]{2,5}[-_ ]?)?(\d+)(?![A-Za-z\d])")
 # A numbered file is a decision even when it is about an index or a template, as in 0005-email-template.md.
 _NOT_DECISIONS = re.compile(
-    r"""_.* | summary | contributing | changelog | licen[cs]e | (adr\W?)? (nnn+|xxx+|yyyy) .*
-    | (?!\d|[a-z]+[-_ ]?\d) ((.*[-_ .])? (readme|index|toc|template) (\.\w+)? | (m?adr[-_ ])? templates? [-_ .] .*)
+    r"""_.* | summary | contributing | changelog | licen[cs]e | agents | claude | overview | glossary
+    | (adrs?|decisions?)([-_ ](log|list|index|process))? | (adr\W?)? (nnn+|xxx+|yyyy) .*
+    | (?!\d|[a-z]+[-_ ]?\d) (((.*[-_ .])? (readme|template) | index | toc) (\.\w+)?
+        | (m?adr[-_ ])? templates? [-_ .] .*)
     | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (template|readme|index)
     | ([a-z]+[-_ ]?)? 0+ [-_ ] .* template""",
     re.IGNORECASE | re.VERBOSE,
+)
+_LEADING_ID = re.compile(
+    r"\[?((?:(?i:(?:architectur\w+ )?decision record )|[A-Za-z]+[-_ ]?)?#?\d+)"
+    r"(?![.-]\d)(\]?\s*[.:)|\]\u2013\u2014-]+\s*|\s+)"
 )
 _SECTION_NAMES = re.compile(r"status|context.*|decision|decision outcome|consequences|constraints|date")
 
@@ -41,8 +48,18 @@ def is_decision_name(name: str) -> bool:
     return is_markdown(name) and not _NOT_DECISIONS.fullmatch(os.path.splitext(name)[0])
 
 
-def id_from_name(path: str) -> str:
+def is_numbered(name: str) -> bool:
+    return _NUMBERED.match(name) is not None
+
+
+def _stem(path: str) -> str:
+    """The file's name or, where an ADR has a folder to itself, the folder's."""
     stem = os.path.splitext(os.path.basename(path))[0]
+    return os.path.basename(os.path.dirname(path)) if stem.lower() in ("readme", "index") else stem
+
+
+def id_from_name(path: str) -> str:
+    stem = _stem(path)
     numbered = None if _DATED.match(stem) else _NUMBERED.match(stem)
     prefix = (numbered[1] or "ADR").rstrip("-_ ") if numbered else ""
     # In `use-2-regions`, "use" is a word and not a prefix.
@@ -59,7 +76,7 @@ def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
     except MnemeError as error:
         return Loaded((), (Problem(error.message, error.remedy, path, error.line),))
     rules, guidance, problems = read_constraints(document, path)
-    stated = standing(document)
+    stated = stated_status(document)
     if stated.status is None:
         message = f"the status {stated.written[:60]!r} is not known, so the decision is not in force"
         remedy = "Start it with accepted, proposed, superseded, deprecated or rejected."
@@ -79,8 +96,8 @@ def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
         body=document.body,
         tags=tuple(str(tag) for value in scope if value for tag in (value if isinstance(value, list) else [value])),
         guidance=tuple(guidance),
-        supersedes=stated.supersedes,
-        superseded_by=stated.superseded_by,
+        supersedes=relations.supersedes(document),
+        superseded_by=relations.superseded_by(document),
     )
     return Loaded((decision,), tuple(problems))
 
@@ -91,17 +108,20 @@ def _scalar(document: Document, name: str) -> str:
 
 
 def _title(document: Document, path: str, own_id: str) -> str:
-    heading = next((block for block in document.blocks if block.kind == "heading"), None)
-    named = heading.text if heading and not _SECTION_NAMES.fullmatch(heading.headings[-1]) else ""
-    stem = os.path.splitext(os.path.basename(path))[0]
-    title = plain(_scalar(document, "title") or named or re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", stem))
-    lead = re.match(r"\[?((?:[A-Za-z]+[-_ ]?#?)?\d+)(\]?\s*[.:)|\]\u2013\u2014-]+\s+|\s*[:\]]|\.(?=[A-Z])|\s+)", title)
-    if lead:
-        label, punctuated = lead[1], bool(lead[2].strip())
-        is_id = re.match(r"(?i)adr|decision|0", label) or id_key(label) == id_key(own_id)
-        # "12 factor apps" and "OAuth2: the only login" keep their numbers.
-        if is_id or (punctuated and re.fullmatch(r"([A-Z]+-)?\d+", label)):
-            title = title[lead.end() :].strip() or title
+    # Under a heading that only says "Title", the title is the text.
+    first = next((b for b in document.blocks if (b.kind == "heading") != (b.headings[-1:] == ("title",))), None)
+    named = first.text if first and not _SECTION_NAMES.fullmatch(first.headings[-1]) else ""
+    title = plain(_scalar(document, "title") or named or re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", _stem(path)))
+    while (lead := _LEADING_ID.match(title)) and title[lead.end() :].strip():
+        label, mark = lead[1], lead[2]
+        is_id = re.match(r"(?i)adr|decision|architect|0", label) or id_key(label) == id_key(own_id)
+        # "12 factor apps", "3-tier design" and "OAuth2: the only login" keep their numbers.
+        punctuated = mark.strip() not in ("", "-") or mark == " - "
+        if (mark == "-" and label.isdigit() and label[0] != "0") or not (
+            is_id or (punctuated and re.fullmatch(r"([A-Z]+-)?\d+", label))
+        ):
+            break
+        title = title[lead.end() :].strip()
     return re.sub(r"(?i)^adr\s*:\s*", "", title)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from mneme.decisions.adr import Loaded, is_decision_name, is_markdown, read_adr
+from mneme.decisions.adr import Loaded, is_decision_name, is_markdown, is_numbered, read_adr
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, default_namespace, read_config
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.supersession import settle
@@ -149,6 +149,11 @@ def _markdown_below(files: PolicyFiles, folder: str, problems: list[Problem], de
         children = files.children(folder) or {}
     except MnemeError as error:
         problems.append(Problem.of(error))
+        return
+    covers = [name for name in sorted(children) if name.lower() in ("readme.md", "index.md")]
+    holds_others = any(is_numbered(name) and (children[name] or is_markdown(name)) for name in children)
+    if covers and depth < _DEEPEST and is_numbered(os.path.basename(folder)) and not holds_others:
+        yield os.path.join(folder, covers[0])  # An ADR with a folder to itself.
         return
     for name in sorted(name for name in children if not name.startswith(".")):
         path = os.path.normpath(os.path.join(folder, name))

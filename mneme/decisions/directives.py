@@ -39,7 +39,7 @@ def read_constraints(document: Document, path: str) -> Constraints:
         if directive and is_constraint and block.kind == "item" and _is_meant_as_rule(kind, directive):
             covered_to = block.line + block.text.rstrip().count("\n")
             try:
-                _add(found, kind, directive, rest, block)
+                _add(found, kind, directive, rest, block, path)
             except MnemeError as error:
                 found.problems.append(Problem(error.message, error.remedy, path, error.line or block.line))
         elif directive and kind in DIRECTIVES and (directive[3] or directive[4]):
@@ -60,7 +60,7 @@ def _is_meant_as_rule(kind: str, directive: re.Match[str]) -> bool:
     return has_colon and bool(looks_like or get_close_matches(kind, DIRECTIVES, cutoff=0.8 - 0.15 * shouted))
 
 
-def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, block: Block) -> None:
+def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, block: Block, path: str) -> None:
     if kind not in (*DIRECTIVES, _GUIDANCE_ONLY):
         raise MnemeError(f"{directive[2]} is not a kind of rule", did_you_mean(kind, DIRECTIVES))
     if not (directive[3] or directive[4]):
@@ -82,7 +82,9 @@ def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, bl
     if short:
         quoted = re.fullmatch(r"`([^`]+)`|`` ?(.+?) ?``", short)
         fields["value"] = quoted[1] or quoted[2] if quoted else short
-    found.rules.append(build_rule(kind, fields, block.line))
+    found.rules.append(rule := build_rule(kind, fields, block.line))
+    if remedy := KINDS[kind].doubt(rule):
+        found.problems.append(Problem(f"{kind} {rule.value} matches nothing", remedy, path, block.line, is_error=False))
 
 
 def build_rule(kind: str, written: Fields, line: int | None) -> Rule:

@@ -1,5 +1,6 @@
 """An ADR's Markdown as front matter and blocks. Code and comments are left out, since they hold examples."""
 
+import json
 import re
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _FRONT_MATTER = re.compile(r"\s*+(?<![^\n])---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -43,12 +45,17 @@ def plain(markdown: str) -> str:
 def parse(text: str) -> Document:
     fields, start = Fields(), 0
     if front := _FRONT_MATTER.match(text):
-        loaded = plain_yaml.load(front[1], text.count("\n", 0, front.start(1)) + 1)
+        # `deciders: @ann` is not valid YAML, but it is common, and can mean only one thing.
+        lenient = re.sub(r"(?m)^([\w-]+: +| *- +)(@.*)", lambda line: line[1] + json.dumps(line[2]), front[1])
+        loaded = plain_yaml.load(lenient, text.count("\n", 0, front.start(1)) + 1)
         if isinstance(loaded, Fields):  # Otherwise the dashes were rules across the page.
             start = front.end()
             for key, value in loaded.items():
                 name = re.sub(r"[- ]", "_", key.lower())
                 fields[name], fields.lines[name] = value, loaded.lines[key]
+    elif hugo := re.match(r"(?s)\s*+\+\+\+\n(.*?)\n\+\+\+", text):
+        fields.update(re.findall(r"""(?m)^(title|status|id) *= *["'](.*)["'] *$""", hugo[1]))
+        start = hugo.end()
     elif re.match(r"\s*+---[ \t]*(\n\s*+(\w+:|\w*\Z)|\Z)", text):
         raise MnemeError("the front matter is never closed", "End it with a line of `---`.", line=1)
     body = text[start:]
@@ -68,8 +75,11 @@ def _blocks(text: str) -> list[Block]:
             blocks.append(Block("item", "\n".join(lines[first:last]), first + 1, headings))
         elif token.type == "tr_open":
             blocks.append(Block("row", "", first + 1, headings))
+        elif token.type == "html_block" and token.content.lstrip().lower().startswith(("<table", "<p>", "<b>")):
+            rows = re.sub(r"(?i)</t[dh]>\s*(?=<t[dh])", ": ", _COMMENT.sub("", token.content)).replace("</tr>", "\n")
+            blocks.append(Block("text", re.sub(r"<[^<>]*>", "", rows).strip(), first + 1, headings))
         elif token.type == "inline":
-            content = _COMMENT.sub("", token.content).strip()
+            content = _STYLING.sub("", _COMMENT.sub("", token.content)).strip()
             if previous.type == "heading_open":
                 open_headings = {tag: name for tag, name in open_headings.items() if tag < previous.tag}
                 open_headings[previous.tag] = re.sub(r"^[\W\d_]+", "", plain(content).lower()).rstrip(":_* ")

@@ -1,37 +1,16 @@
-"""What the agent itself has changed in a working tree since its turn began."""
+"""What has changed in a working tree since a turn began."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Iterable, Sequence
 
 from mneme.decisions.corpus import Corpus
-from mneme.gate.project import Project
-from mneme.model import Command, FileChange
-from mneme.workspace import files, globs
-from mneme.workspace.history import History
+from mneme.model import FileChange
+from mneme.workspace import globs
 from mneme.workspace.root import inner_root_finder
 from mneme.workspace.snapshot import Listing, WorkingTree
 
-_BRINGING_CONTENT = (
-    "checkout",
-    "switch",
-    "restore",
-    "merge",
-    "pull",
-    "rebase",
-    "reset",
-    "cherry-pick",
-    "revert",
-    "show",
-)
-_MOST_REVISIONS, _MOST_KEPT = 50, 50
-
-
-class Blamed(NamedTuple):
-    changes: list[FileChange]
-    inherited: dict[str, list[str]]  # For paths that others' commits changed too, the versions that they brought.
-    git_moved: bool
+_MOST_KEPT, _MOST_MOVES = 50, 10_000
 
 
 def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
@@ -41,40 +20,25 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
         for _, rule in corpus.rules
         for glob in ((rule.value,) if rule.kind.endswith("_PATH") else rule.include_paths or ("**",))
     }
-    patterns = (*scopes, "**/.mneme/**", "**/.gitignore")
-    owner = inner_root_finder(corpus.root)
-    return lambda path: (
-        "**" in scopes
-        or corpus.is_policy_file(path)
-        or bool(globs.first_match(patterns, path))
-        or owner(path) is not None
+    patterns, owner = (*scopes, "**/.mneme/**", "**/.gitignore"), inner_root_finder(corpus.root)
+    return lambda path: bool(
+        "**" in scopes or corpus.is_policy_file(path) or globs.first_match(patterns, path) or owner(path)
     )
 
 
 class Baseline:
-    def __init__(self, project: Project, tree: WorkingTree, corpus: Corpus, carried: dict[str, str | None]) -> None:
+    def __init__(self, tree: WorkingTree, corpus: Corpus, carried: dict[str, str | None]) -> None:
         """`carried` holds older texts, for files whose findings are still open from earlier turns."""
-        self._project, self._tree = project, tree
+        self._tree, self._began = tree, time.time_ns()
         self._snapshot = tree.snapshot(watched_paths(corpus))
+        self._ignored = tuple(tree.repository.ignored_now()) if tree.repository else ()
+        self.listing = self._snapshot.listing
         self._carried, self._texts = set(carried), dict(carried)
-        repository = tree.repository
-        self._history = History(repository, self.head) if repository else None
-        self._ignored_at_start = repository.ignored_now() if repository else []
-        self._stashes_at_start = self._stash_log()
-        self._revisions: list[str] = []
-        self._used_stash = False
+        self._origins: dict[str, str] = {}
 
-    @property
-    def head(self) -> str | None:
-        return self._snapshot.listing.head
-
-    @property
-    def listing(self) -> Listing:
-        return self._snapshot.listing
-
-    def _stash_log(self) -> str | None:
-        repository = self._tree.repository
-        return files.read(repository.common_dir + "/logs/refs/stash") if repository else None
+    def drop_carried(self, keep: Callable[[str], bool]) -> None:
+        self._carried = set(filter(keep, self._carried))
+        self._texts = {path: self._texts[path] for path in self._carried}
 
     def texts(self, paths: Iterable[str]) -> dict[str, str | None]:
         wanted = list(paths)
@@ -84,45 +48,29 @@ class Baseline:
             self._texts |= read
         return known | read
 
-    def expect(self, commands: Iterable[Command]) -> None:
-        """Note the revisions from which the agent's git commands may bring content."""
-        for program, subcommand, *rest in (command.words for command in commands if command.words[1:]):
-            self._used_stash |= (program, subcommand) == ("git", "stash")
-            if program == "git" and subcommand in _BRINGING_CONTENT:
-                words = [word.removeprefix("--source=").partition(":")[0] for word in rest]
-                names = [word for word in words if re.fullmatch(r"[\w@][\w@{}^~./-]{0,200}", word)]
-                names = [f"{name}^" for name in names] if subcommand == "revert" else names
-                if repository := self._tree.repository:  # `HEAD~2` means another commit once the command has run.
-                    names = [
-                        n
-                        for name in names
-                        if (n := repository.commit_id(name) if name.startswith(("HEAD", "@")) else name)
-                    ]
-                self._revisions += [*names, "FETCH_HEAD" if subcommand == "pull" else "HEAD"]
-        self._revisions = list(dict.fromkeys(self._revisions))[-_MOST_REVISIONS:]
-
-    def blamed(self, now: Listing, corpus: Corpus) -> Blamed:
+    def changes(self, now: Listing, corpus: Corpus) -> list[FileChange]:
         paths = {*filter(watched_paths(corpus), self._tree.touched(self._snapshot, now)), *self._carried}
-        changes = self._tree.changes(self.texts(paths))
-        repository, used_stash = self._tree.repository, self._used_stash or self._stash_log() != self._stashes_at_start
-        if not (repository and self._history):
-            return Blamed(changes, {}, False)
-        if any(path.endswith(".gitignore") for path in paths):
-            # What was ignored when the turn began was not seen then, so it is not known to be new.
-            hidden = tuple(self._ignored_at_start)
-            changes = [change for change in changes if change.before is not None or not change.path.startswith(hidden)]
-        merging = os.path.exists(repository.git_dir + "/MERGE_HEAD")
-        if not (now.head != self.head or self._revisions or used_stash or merging):
-            return Blamed(changes, {}, False)
-        at_start, brought = repository.texts(self.head, paths), dict[str, list[str | None]]()
-        for commit in sorted(self._history.foreign_commits(self._revisions, used_stash) - {self.head}):
-            texts = repository.texts(commit, paths)
-            for path in (path for path in paths if texts.get(path) != at_start.get(path)):
-                brought.setdefault(path, []).append(texts.get(path))
-        own = [change for change in changes if change.after not in brought.get(change.path, [change.before])]
-        # A file that arrived and has gone again may have been moved, and its debt with it.
-        gone = [
-            path for path in brought if path not in at_start and not os.path.lexists(f"{self._project.root}/{path}")
-        ]
-        own += [FileChange(path, brought[path][0], None) for path in gone]
-        return Blamed(own, {path: list(filter(None, texts)) for path, texts in brought.items()}, True)
+        rules_changed = any(path.endswith(".gitignore") for path in paths)
+        changes = [c for c in self._tree.changes(self.texts(paths)) if not self._was_ignored(c, rules_changed)]
+        deleted = {change.before: change.path for change in changes if change.after is None}
+        self.note_moves(FileChange(c.path, moved_from=deleted.pop(c.after, None)) for c in changes if c.before is None)
+        return changes
+
+    def _was_ignored(self, change: FileChange, rules_changed: bool) -> bool:
+        """Such a file was not seen when the turn began, so it is not known to be new."""
+        if change.before is not None or not change.path.startswith(self._ignored):
+            return False
+        return rules_changed or os.lstat(os.path.join(self._tree.root, change.path)).st_ctime_ns < self._began
+
+    def note_moves(self, changes: Iterable[FileChange]) -> None:
+        """A file that was seen to move keeps its debt, however much it is edited afterwards."""
+        for change in changes:
+            if change.moved_from and len(self._origins) < _MOST_MOVES:
+                self._origins[change.path] = self._origins.get(change.moved_from, change.moved_from)
+
+    def following_moves(self, changes: Sequence[FileChange]) -> list[FileChange]:
+        gone, followed = {change.path: change for change in changes if change.after is None}, []
+        for change in (change for change in changes if change.after is not None):
+            old = gone.pop(self._origins.get(change.path, ""), None) if change.before is None else None
+            followed.append(FileChange(change.path, old.before, change.after, old.path) if old else change)
+        return [*followed, *gone.values()]

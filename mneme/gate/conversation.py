@@ -1,6 +1,7 @@
 """The gate's conduct over one conversation: before and after each call, and at each end of a turn."""
 
 import os
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -83,7 +84,7 @@ class Conversation:
 
     def begin_turn(self, cwd: str) -> None:
         self._running.clear()
-        self._installed, self.has_background_work = self._installation.state(), False
+        self._installed = self._installation.state()
         for root, watch in list(self.watches.items()):
             if os.path.isdir(root):
                 watch.begin_turn()
@@ -138,7 +139,7 @@ class Conversation:
         corpus = watch.refresh_policy(idle)
         self._note_errors(watch.project)
         share = foresight.share_of(prediction, watch.project.root, is_home)
-        watch.baseline.expect(share.commands)
+        watch.expect(share.changes, share.commands)
         report = foresight.judge(watch.project, corpus, share)
         own = [change for change in report.policy_changes if change.kind != "plugin"]
         threats = list(self._installation.threatened_by(prediction))
@@ -149,10 +150,7 @@ class Conversation:
             policy_changes=tuple([*own, *threats] if threats else report.policy_changes),
         )
         self._note_faults(report)
-        if not any(command.words[:2] in (("git", "commit"), ("git", "push")) for command in share.commands):
-            return report, []
-        watch.look()
-        return report, list(watch.open_after(share.changes).violations)
+        return report, _unpublishable(watch, share)
 
     def _note_faults(self, report: Report) -> None:
         for gap in [gap for gap in report.unevaluated if gap.fault][:5]:
@@ -187,7 +185,7 @@ class Conversation:
             if not os.path.isdir(watch.project.root):
                 watch.report = Report()
                 continue
-            report = watch.look()
+            report = watch.look(agent_is_idle=not self._running)
             self._note_faults(report)
             self._note_errors(watch.project)
             self._ledger.seen(watch.project, call, report, strict=self.mode(watch.policy) == "strict")
@@ -209,3 +207,15 @@ class Conversation:
         if project := self.governing(call.cwd):
             self.notices.append(f"calls went unchecked: {reason}. {remedy}")
             self._ledger.unchecked(project, call, reason)
+
+
+def _unpublishable(watch: Watch, share: foresight.Share) -> list[Finding]:
+    """The findings that a `git commit` or `git push` among these commands would leave open, or take along."""
+    git = {words[1]: words[2:] for words, _ in share.commands if words[0] == "git" and words[1:]}
+    if not git.keys() & {"commit", "push"}:
+        return []
+    watch.look(agent_is_idle=False)
+    restages = git.keys() & {"add", "rm", "reset", "restore"} or any(
+        re.fullmatch(r"-[a-z]*a[a-z]*|--all|--|[^ ]*[/.]\w*", word) for word in git.get("commit", ())
+    )
+    return list(watch.open_after(share.changes) or (() if restages else watch.open_in_git(staged="commit" in git)))

@@ -1,8 +1,8 @@
 """Saying each thing once."""
 
-from collections import Counter
 from collections.abc import Sequence
 
+from mneme.check.findings import without
 from mneme.model import Finding, PolicyChange
 
 
@@ -16,12 +16,7 @@ class News:
     def among(
         self, findings: Sequence[Finding], changes: Sequence[PolicyChange]
     ) -> tuple[list[Finding], list[PolicyChange]]:
-        more = Counter(f.identity for f in findings) - Counter(f.identity for f in self._findings)
-        heard, new = {(finding.identity, finding.snippet) for finding in self._findings}, []
-        for finding in sorted(findings, key=lambda finding: (finding.identity, finding.snippet) in heard):
-            if more[finding.identity] > 0:
-                more[finding.identity] -= 1
-                new.append(finding)
+        new = without(findings, self._findings)
         lost = [change for change in changes if change not in self._changes]
         self._findings, self._changes = findings, changes
         return new, lost

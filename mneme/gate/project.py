@@ -4,22 +4,22 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from mneme import limits
 from mneme.check import weakening
-from mneme.check.checker import PLUGIN_FOLDER, Inherited, check_changes
+from mneme.check.checker import PLUGIN_FOLDER, check_changes
 from mneme.decisions.corpus import MEMORY_FILE, Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import UNKNOWN, FileChange, PolicyChange, Report
 from mneme.rules.kind import Committed
+from mneme.workspace import files
 from mneme.workspace.root import find_root, inner_root_finder, relative_to, seen_from
 
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
 
-T = TypeVar("T")
 Overrides = Mapping[str, str | None]
 
 
@@ -69,7 +69,6 @@ class Project:
         corpus: Corpus,
         changes: Sequence[FileChange],
         committed: Committed | None = None,
-        inherited: Inherited | None = None,
         overrides: Overrides | None = None,
         standing: bool = False,
     ) -> Report:
@@ -77,20 +76,30 @@ class Project:
         placements = () if standing else tuple(weakening.by_placement(corpus, changes, PLUGIN_FOLDER))
         # A folder does not get out from under the rules by the very change that makes it a project.
         founded = {change.path.partition("/.mneme/")[0] for change in placements if change.kind == "root"}
-        owner = inner_root_finder(self.root)
+        owner, is_real = inner_root_finder(self.root), cache(self._is_real_project)
         groups: dict[str | None, list[FileChange]] = {}
         for change in changes:
             inner = owner(change.path)
-            groups.setdefault(None if inner in founded else inner, []).append(change)
-        reports = [check_changes(corpus, groups.pop(None, []), committed, inherited), Report(policy_changes=placements)]
+            groups.setdefault(inner if inner and inner not in founded and is_real(inner) else None, []).append(change)
+        reports = [check_changes(corpus, groups.pop(None, []), committed), Report(policy_changes=placements)]
         for folder, group in groups.items():
             assert folder
             project = self._inner.at(f"{self.root}/{folder}")
-            policy = project.corpus_with(_below(folder, overrides or {}))
-            inside = [seen_from(folder, change) for change in group]
-            report = check_changes(policy, inside, None, _below(folder, inherited or {}))
+            policy = project.corpus_with(
+                {inside: text for path, text in (overrides or {}).items() if (inside := relative_to(folder, path))}
+            )
+            own = [seen_from(folder, change) for change in group]
+            report = check_changes(policy, own)
             reports.append(replace(report, errors=policy.errors).under(folder))
         return Report.joined(reports)
+
+    def _is_real_project(self, folder: str) -> bool:
+        """A bare `mkdir .mneme`, or `git init` among tracked files, never reaches CI, so it excuses nothing here."""
+        full, repository = f"{self.root}/{folder}", self.repository
+        if self._inner.at(full).corpus.governs or any(files.walk(full + "/.mneme")):
+            return True
+        tracked = repository.tracked(repository.prefix + folder) if repository else []
+        return os.path.exists(full + "/.git") and all(path.endswith(folder) for path in tracked)
 
     def weakening_by(self, changes: Sequence[FileChange], corpus: Corpus) -> list[PolicyChange]:
         """What pending changes would take from the policy. Text that is partly unknown is left to the look."""
@@ -99,10 +108,6 @@ class Project:
         if not any(map(corpus.is_policy_file, afters)):
             return []
         return list(weakening.between(corpus, self.corpus_with(afters)))
-
-
-def _below(folder: str, by_path: Mapping[str, T]) -> dict[str, T]:
-    return {inside: value for path, value in by_path.items() if (inside := relative_to(folder, path))}
 
 
 class Projects:

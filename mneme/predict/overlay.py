@@ -16,7 +16,7 @@ from mneme.workspace import files
 from mneme.workspace.root import ancestors, find_root, is_within
 
 FOLDER = Opaque("a folder")
-# Stands for the name that mktemp will choose.
+# Stands for the name that mktemp will choose, or the process id in one.
 SCRATCH_NAME = "tmp.not-yet-named."
 Kind = Literal["file", "folder", "link"] | None
 

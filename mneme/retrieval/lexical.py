@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mneme.model import Decision
-from mneme.retrieval.terms import terms
+from mneme.retrieval.terms import EVERYDAY_TERMS, terms
 
 _FIELDS: dict[str, tuple[float, Callable[[Decision], str]]] = {
     "decision": (4.0, lambda d: f"{d.title} {d.id if not d.id.startswith('ADR-') else ''}"),
@@ -17,6 +17,7 @@ _FIELDS: dict[str, tuple[float, Callable[[Decision], str]]] = {
     "summary": (1.0, lambda d: d.summary),
     "rationale": (1.0, lambda d: re.sub(r"\]\([^)\s]*\)|https?://\S+", " ", d.body[:100_000])),
 }
+_PROMINENT = 0b111  # The first three fields.
 _SATURATION, _LENGTH_BIAS = 1.5, 0.75
 _TYPO_WEIGHT, _PREFIX_WEIGHT = 0.7, 0.6
 _MOST_TERMS = 200
@@ -24,8 +25,16 @@ _MOST_TERMS = 200
 
 class Match(NamedTuple):
     score: float
-    coverage: float  # The share of the query's terms that were found.
-    fields: tuple[str, ...]
+    evidence: float  # The score, less passing mentions of everyday or corrected words.
+    coverage: float  # The share of the query's terms that gave evidence.
+    field_bits: int
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(name for bit, name in enumerate(_FIELDS) if self.field_bits >> bit & 1)
+
+
+NO_MATCH = Match(0, 0, 0, 0)
 
 
 class Index:
@@ -47,21 +56,19 @@ class Index:
 
     def search(self, query: str) -> dict[int, Match]:
         wanted = list(dict.fromkeys(terms(query)))[:_MOST_TERMS]
-        totals: dict[int, tuple[float, int, int]] = {}
+        matches: dict[int, Match] = {}
         for written in wanted:
             term, trust = self._known(written)
             weights = self._weights.get(term, {})
             rarity = self._rarity(len(weights)) / self._rarity(1) if weights else 0
             for number, weight in weights.items():
-                score, found, fields = totals.get(number, (0.0, 0, 0))
-                gain = trust * rarity * weight / (_SATURATION + weight)
-                totals[number] = (score + gain, found + 1, fields | self._fields[term][number])
-        return {
-            number: Match(
-                score, found / len(wanted), tuple(name for bit, name in enumerate(_FIELDS) if fields >> bit & 1)
-            )
-            for number, (score, found, fields) in totals.items()
-        }
+                gain, bits = trust * rarity * weight / (_SATURATION + weight), self._fields[term][number]
+                telling = bool(bits & _PROMINENT) or (trust == 1 and term not in EVERYDAY_TERMS)
+                score, evidence, coverage, seen = matches.get(number, NO_MATCH)
+                matches[number] = Match(
+                    score + gain, evidence + gain * telling, coverage + telling / len(wanted), seen | bits
+                )
+        return matches
 
     def _rarity(self, holders: int) -> float:
         size = max(self._size, 8)  # Among a handful of decisions, a word that two share is not yet common.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme.model import Decision, id_key
-from mneme.retrieval.lexical import Index, Match
+from mneme.retrieval.lexical import NO_MATCH, Index, Match
 from mneme.retrieval.terms import terms
 from mneme.workspace import globs
 
@@ -14,6 +14,7 @@ Similarities = Callable[[str], Sequence[float] | None]  # A cosine for each deci
 
 _LONGEST_QUERY = 8000
 _ENOUGH = 0.55  # More than one passing mention of one word.
+_FEW = 3  # A passing mention is enough if it is of all that was asked, and few decisions have one.
 _CLOSE_IN_MEANING = 0.3
 _SHARE_OF_BEST = 0.3
 _PATH_BOOST, _ID_BOOST = 1.0, 5.0
@@ -40,12 +41,10 @@ class DecisionRetriever:
         if not terms(query):
             return []
         found = self._index.search(query)
-        matches = [found.get(number, Match(0, 0, ())) for number in range(len(self._decisions))]
+        matches = [found.get(number, NO_MATCH) for number in range(len(self._decisions))]
         cosines = self._similarities(query) if self._similarities else None
         lifts = _lifts([match.score for match in matches], cosines) if cosines else [0.0] * len(matches)
-        on_topic = (
-            any(m.score >= _ENOUGH or m.coverage == 1 for m in matches) or max(cosines or [0]) >= _CLOSE_IN_MEANING
-        )
+        on_topic = _is_on_topic(matches) or max(cosines or [0]) >= _CLOSE_IN_MEANING
         named = [word.strip("./") for word in re.findall(r"[\w@./-]+", query) if re.search(r"\w[/.]\w|\w/$", word)][:50]
         ids = {id_key(word) for word in re.findall(r"(?i)[\w/]*[a-z]{2}[-_ ]?\d+\b", query)}
         at_hand = [*named, *(paths if on_topic else ())]
@@ -61,6 +60,15 @@ class DecisionRetriever:
                 scored.append(ScoredDecision(decision, score, match.fields + reasons))
         scored.sort(key=lambda entry: -entry.score)
         return [entry for entry in scored[: max(0, limit)] if entry.score >= _SHARE_OF_BEST * scored[0].score]
+
+
+def _is_on_topic(matches: list[Match]) -> bool:
+    whole = [match for match in matches if match.coverage > 0.999]
+    return (
+        any(m.evidence >= _ENOUGH for m in matches)
+        or 0 < len(whole) <= _FEW
+        or any("decision" in m.fields for m in whole)
+    )
 
 
 def _lifts(scores: list[float], cosines: Sequence[float]) -> list[float]:

@@ -27,6 +27,13 @@ _STOP_WORDS = frozenset(
         wonderful work worked works wow yeah yep yes""",
     )
 )
+_EVERYDAY_WORDS = """
+    able answer ask bad begin best better big break bring change check choice clear come different done easy end enough
+    example far fast feel few find finish first follow forget friend fun give happen happy hard hear home hope hour
+    important last learn leave life likely live long lunch matter minute miss moment month move name new number old one
+    option part people place plan point possible previous pretty problem put question quick read ready real reason
+    remember repeat rest second ship short show simple slow small soon start step story summary summarize take talk
+    team three time tonight turn two undo weather week word world worry write wrong year yesterday"""
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english", 0), threading.Lock()
@@ -46,3 +53,7 @@ def _terms_of_word(word: str) -> tuple[str, ...]:
 def terms(text: str) -> list[str]:
     """Stems, with each identifier both whole and in its parts."""
     return [term for word in _WORD.findall(text) if len(word) <= 60 for term in _terms_of_word(word)]
+
+
+# These may name a subject, as in "time zone", but a passing mention of one does not make a chat a task.
+EVERYDAY_TERMS = frozenset(terms(_EVERYDAY_WORDS))

@@ -8,7 +8,11 @@ KINDS: dict[str, Kind] = {
     "FORBID_PATTERN": Kind(in_text=pattern.find, fields=("ignore_comments",), validate=pattern.validate),
     "REQUIRE_PATTERN": Kind(in_text=pattern.find_missing, fields=("when",), validate=pattern.validate),
     "FORBID_DEPENDENCY": Kind(
-        in_text=dependency.find, in_command=dependency.find_install, reads=dependency.reads, fields=("type_imports",)
+        in_text=dependency.find,
+        in_command=dependency.find_install,
+        reads=dependency.reads,
+        fields=("type_imports",),
+        doubt=dependency.doubt,
     ),
     "FORBID_CALL": Kind(in_text=call.find, reads=call.reads, validate=call.validate),
     "FORBID_SYNTAX": Kind(in_text=query.find, reads=query.reads, fields=("language",), validate=query.validate),

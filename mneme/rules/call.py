@@ -24,17 +24,17 @@ def validate(rule: Rule) -> None:
 
 def reads(_rule: Rule, path: str) -> bool:
     language = languages.language_of(path)
-    return bool(language and language.queries) or languages.lacks_grammar(path)
+    return bool(language and language.queries) or languages.lacks_grammar(path) or not languages.extension(path)
 
 
-def require_grammar(source: Source) -> languages.Language:
-    if source.language is None:
+def language_to_read(source: Source) -> languages.Language | None:
+    """None for a file with no extension that turns out not to be a script."""
+    if source.language is None and languages.extension(source.path):
         raise CannotTell(f"there is no grammar for {languages.extension(source.path)} files")
     return source.language
 
 
 def find(rule: Rule, source: Source) -> Iterator[Hit]:
-    require_grammar(source)
     name = _name(rule)
-    if source.mentions(name[-1]):
+    if language_to_read(source) and source.mentions(name[-1]):
         yield from (Hit(rule.value, call.start, call.end) for call in source.derive(calls_of) if name in call.names)

@@ -1,6 +1,7 @@
 """FORBID_DEPENDENCY: an import, a manifest entry or an install command."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from mneme.model import Command, Rule
@@ -19,17 +20,28 @@ def reads(rule: Rule, path: str) -> bool:
     return call.reads(rule, path) or manifests.reader_for(path) is not None
 
 
+def _named(rule: Rule) -> str:
+    """The value, less a wildcard for what is below it, which is covered anyway."""
+    return re.sub(r"(\.|/|::|:)\*+$", "", rule.value)
+
+
+def doubt(rule: Rule) -> str:
+    is_name = not re.search(r"""[\s,"'`*<>=]""", _named(rule))
+    return "" if is_name else "Name one module or package, with no quotes, version or remark."
+
+
 def find(rule: Rule, source: Source) -> Iterator[Hit]:
     if manifests.reader_for(source.path):
-        return (Hit(p.key, p.start, p.end) for p in source.derive(_packages) if p.is_named(rule.value))
-    return _find_imports(rule, source, call.require_grammar(source))
+        return (Hit(_unversioned(p.key), p.start, p.end) for p in source.derive(_packages) if p.is_named(_named(rule)))
+    language = call.language_to_read(source)
+    return _find_imports(rule, source, language) if language else iter(())
 
 
 def find_install(rule: Rule, command: Command) -> Iterator[str]:
     for package in installed_by(command.words):
         # A scoped rule is a boundary, not a ban: it covers an install only where it covers the manifest.
         beside = (posixpath.join(command.cwd or "", name) for name in MANIFESTS[package.ecosystem])
-        if package.is_named(rule.value) and any(in_scope(rule, path) for path in beside):
+        if package.is_named(_named(rule)) and any(in_scope(rule, path) for path in beside):
             yield package.name
 
 
@@ -40,7 +52,7 @@ def _packages(source: Source) -> list[Package]:
 
 def _spellings(value: str, language: Language) -> set[Name]:
     if language.reader == "js":
-        path = value.removeprefix("./").removesuffix("/**").rstrip("/")
+        path = value.removeprefix("./").rstrip("/")
         return {js.module_name(path), js.module_name(js.without_extension(path) if "/" in path else path)}
     if language.separator == "/":
         return {tuple(value.split("/"))}
@@ -52,22 +64,29 @@ def _find_imports(rule: Rule, source: Source, language: Language) -> Iterator[Hi
     # A relative import can take any part of the name from the file's own path.
     wanted = [
         name
-        for name in _spellings(rule.value, language)
+        for name in _spellings(_named(rule), language)
         if all(part in source.path or part == "crate" or source.mentions(part) for part in reversed(name))
     ]
     if not wanted:
         return
     # `./lodash` is not the package lodash, so a lone word is a path only where it names a folder at the root.
-    is_path = "/" in rule.value or source.exists(rule.value + "/")
+    is_path = "/" in _named(rule) or source.exists(_named(rule) + "/")
+    beyond_own_folders = [name for name in wanted if name[1:] or name[0] not in source.path.split("/")[:-1]]
     matched = [
         (entry, name)
         for entry in imports_of(source)
         if (is_path or not entry.local) and not (entry.type_only and rule.allow_type_imports)
-        if (name := _matching(entry, wanted))
+        # A local folder may share a package's name, and its files' imports of each other are not that package.
+        if (name := _matching(entry, beyond_own_folders if entry.relative else wanted))
     ]
     # A file that only spells the name out in full has one dependency, however often it does so.
     for entry, name in [pair for pair in matched if not pair[0].mention] or matched[:1]:
-        yield Hit(language.separator.join(name), entry.start, entry.end)
+        yield Hit(_unversioned(language.separator.join(name)), entry.start, entry.end, len(entry.bindings) or 1)
+
+
+def _unversioned(module: str) -> str:
+    """Moving to a Go module's next major version is not a new dependency."""
+    return re.sub(r"/v\d+\b", "", module)
 
 
 def _matching(entry: Import, wanted: list[Name]) -> Name | None:

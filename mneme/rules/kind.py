@@ -13,6 +13,7 @@ class Hit(NamedTuple):
     key: str  # Hits with one key are the same debt.
     start: int | None = None  # None for the file as a whole.
     end: int = 0
+    weight: int = 1  # How many hits it would be if it were split, as an import of several names can be.
 
 
 class Kind(NamedTuple):
@@ -22,3 +23,4 @@ class Kind(NamedTuple):
     reads: Callable[[Rule, str], bool] = lambda _rule, _path: True  # Narrows the scope to files that can match.
     fields: tuple[str, ...] = ()
     validate: Callable[[Rule], None] = lambda _rule: None
+    doubt: Callable[[Rule], str] = lambda _rule: ""  # How to mend a rule that is valid but can hardly match.

@@ -68,5 +68,6 @@ def find(rule: Rule, source: Source) -> Iterator[Hit]:
     matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
     spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
     for start, end in sorted(spans):
-        # Only the first line counts, so an edit inside an old block does not make the block new.
-        yield Hit("".join(source.text(start, end).partition("\n")[0].split()).replace("'", '"'), start, end)
+        # A block's head alone counts, so neither an edit inside an old block nor a formatter makes it new.
+        head = re.split(r"\{|:[ \t]*(?:#.*)?\n", source.text(start, min(end, start + 2000)), maxsplit=1)[0]
+        yield Hit(re.sub(r"[\s,;]", "", head).replace("'", '"'), start, end)

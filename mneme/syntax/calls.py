@@ -46,6 +46,7 @@ def calls_of(source: Source) -> list[Call]:
         first = captures.get("receiver", [callee])[0]
         written = text_of(callee) if first == callee else f"{text_of(first)}.{text_of(callee)}"
         names = frozenset(split_name(".".join(name)) for name in resolver.resolve(written, callee))
+        names |= {name[1:] for name in names if name[2:] and name[0] == name[1]}  # As `datetime.now` is written.
         calls.append(Call(names, first.start_byte, callee.end_byte))
     return calls
 
@@ -58,7 +59,8 @@ class _Resolver:
         # Outside Python an import's local name is the importer's choice, and a rule may well use it.
         self._keeps_written = source.language is not None and source.language.name != "python"
         self._defined: dict[str, list[_Definition]] = {}
-        for captures in source.captures("definitions"):
+        # A name can match two patterns, and the one that knows its value comes first.
+        for captures in sorted(source.captures("definitions"), key=lambda found: "value" not in found):
             node = (captures.get("name") or captures["parameter"])[0]
             outers = list(parents(node))
             if outers[0].child_by_field_name("name") == node:

@@ -1,6 +1,7 @@
 """The table of languages. One more is a grammar wheel, a file in queries/ and a row here."""
 
 import os
+import re
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,6 +53,11 @@ def extension(path: str) -> str:
 
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(extension(path))
+
+
+def language_of_script(text: str) -> Language | None:
+    interpreter = re.match(r"#!.{0,200}?\b(python|node)", text)
+    return LANGUAGES[interpreter[1].replace("node", "javascript")] if interpreter else None
 
 
 def lacks_grammar(path: str) -> bool:

@@ -32,7 +32,7 @@ def parents(node: "Node") -> Iterator["Node"]:
 class Source:
     def __init__(self, path: str, text: str, exists: Callable[[str], bool] = lambda _: False) -> None:
         self.path, self.exists = path, exists
-        self.language = languages.language_of(path)
+        self.language = languages.language_of(path) or languages.language_of_script(text)
         known = [part.encode(errors="replace") for part in text.removeprefix("\ufeff").split(UNKNOWN)]
         known = [part.replace(b"\r\n", b"\n") for part in known]
         # An unknown part reads as a letter of whatever name it touches, so no name ends or starts there.

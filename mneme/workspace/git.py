@@ -68,7 +68,8 @@ class Repository:
 
     def commit_id(self, revision: str) -> str | None:
         query = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-        return next(iter(self.lines(*query, accept=(0, 1, 128))), None)
+        found = self.lines(*query, accept=(0, 1, 128))
+        return found[0] if len(found) == 1 and found[0].isalnum() else None  # A range prints several.
 
     def status(self) -> tuple[str | None, list[str]]:
         """HEAD (None before the first commit), and the paths that differ from it, untracked ones included."""

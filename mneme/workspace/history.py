@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Collection
 
+from mneme.workspace import files
 from mneme.workspace.git import Repository
 
 _ONLY_MOVES_HEAD = re.compile(
@@ -17,10 +18,13 @@ class History:
 
     def __init__(self, repository: Repository, head: str | None) -> None:
         self._git, self._since = repository, int(time.time())
-        self._stashes = repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128))
-        self._tips = {*repository.lines("rev-parse", "--all"), *self._stashes, *filter(None, [head])}
+        self.stashes = repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128))
+        self.tips = {*repository.lines("rev-parse", "--all"), *self.stashes, *filter(None, [head])}
 
-    def foreign_commits(self, named: Collection[str], stash_used: bool) -> set[str]:
+    def stash_log(self) -> str | None:
+        return files.read(self._git.common_dir + "/logs/refs/stash")
+
+    def foreign_commits(self, named: Collection[str]) -> set[str]:
         """Others' commits that content may have come from since: those under HEAD, and the `named` revisions."""
         revisions = ["HEAD", *_IN_PROGRESS, *named]
         resolved = self._git.lines("cat-file", "--batch-check", stdin=(f"{name}^{{commit}}" for name in revisions))
@@ -33,14 +37,12 @@ class History:
                     pending += own[commit]
                 else:
                     foreign.add(commit)
-        if stash_used:
-            untracked = (self._git.commit_id(f"{stash}^3") for stash in self._stashes)
-            foreign.update(self._stashes, filter(None, untracked))
-        return foreign
+        untracked = (self._git.commit_id(f"{stash}^3") for stash in foreign.intersection(self.stashes))
+        return foreign.union(filter(None, untracked))
 
     def _own_commits(self, tips: list[str]) -> dict[str, list[str]]:
         """Commits made here since that moment, with their parents."""
-        news = [*tips, *(f"^{tip}" for tip in self._tips)]
+        news = [*tips, *(f"^{tip}" for tip in self.tips)]
         listing = self._git.lines("rev-list", "--ignore-missing", "--timestamp", "--parents", "--stdin", stdin=news)
         if not listing:
             return {}

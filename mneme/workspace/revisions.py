@@ -9,6 +9,8 @@ from mneme.workspace.git import Repository
 def require_commit(repository: Repository, revision: str) -> str:
     if commit := repository.commit_id(revision):
         return commit
+    if ".." in revision:
+        raise MnemeError(f"{revision!r} is a range", "Name its start alone, since the merge base is found from that.")
     raise MnemeError(
         f"git knows no commit called {revision!r}",
         "Check the spelling, or fetch it. In CI, check out the whole history (fetch-depth: 0, GIT_DEPTH: 0).",

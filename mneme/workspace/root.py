@@ -24,6 +24,10 @@ def find_root(path: str) -> str | None:
     return next((folder for folder in ancestors(path) if is_root(folder)), None)
 
 
+def git_top(path: str) -> str | None:
+    return next((folder for folder in ancestors(path) if os.path.exists(folder + "/.git")), None)
+
+
 def relative_to(root: str, path: str) -> str | None:
     """The path from `root`, or None for one outside it. Both are absolute and resolved."""
     if path == root:

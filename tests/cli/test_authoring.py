@@ -57,6 +57,8 @@ def test_lint_passes_right_examples(project, mneme, text):
         ({ADR_PATH: with_examples("FORBID_CALL", "eval", "exec(x)", "f()")}, 2, "miss:"),
         ({ADR_PATH: with_examples("FORBID_LITERAL", "eval", "eval(x)", "m.eval()")}, 2, "false alarm:"),
         ({ADR_PATH: adr("FORBID_CAL: x")}, 2, "Did you mean FORBID_CALL?"),
+        ({ADR_PATH: adr("FORBID_DEPENDENCY: requests, httpx")}, 1, "matches nothing"),
+        ({ADR_PATH: adr("FORBID_PATH: src")}, 1, "src/**"),
         ({"adrs/0001-twin.md": adr()}, 1, "also used by"),
         ({"adrs/0002-b.md": adr(status="Accepted. Supersedes ADR-9")}, 1, "ADR-9"),
         ({"adrs/0002-b.md": adr(status="Accepted. Supersedes ADR-2")}, 1, "circle"),

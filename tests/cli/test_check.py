@@ -133,6 +133,7 @@ def test_command(project, mneme, monkeypatch):
     ("setup", "args", "words"),
     [
         ("true", ["--base", "nope"], "no commit called 'nope'"),
+        ("true", ["--base", "main...HEAD"], "is a range"),
         ("true", ["--base=--output=x"], "no commit called"),
         ("true", ["--policy-from", "nope"], "no commit called"),
         ("git checkout -q --orphan o; git commit -qm o", ["--base", "main"], "no merge base"),

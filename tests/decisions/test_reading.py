@@ -41,6 +41,22 @@ def read(text, name="0007-x.md"):
         ("# T\n\n## Status\n\n- 2020-01-01 Proposed\n- 2020-02-01 Accepted", "accepted"),
         ("# T\n\n## Status\n\nAccepted, after the other was rejected", "accepted"),
         ("# T\n\n```\nStatus: rejected\n```\n<!--\n## Status\nRejected\n-->", "accepted"),
+        ("# T\n\n## Status\n\n- Proposed: 3 March 2020\n- Accepted: 9 March 2020", "accepted"),
+        ("# T\n\n## Status\n\n- Deprecated on 2021-01-01 by us\n- Accepted on 2020-01-01", "deprecated"),
+        ("# T\n\n## Status\n\nProposed \u2192 Accepted", "accepted"),
+        ("# T\n\n## Status\n\n- [x] Proposed\n- [x] Accepted\n- [ ] Rejected", "accepted"),
+        ("# T\n\n## Status\n\n| Date | Status |\n|---|---|\n| 2020 | Proposed |\n| 2021 | Rejected |", "rejected"),
+        ("# T\n\n## Status\n\nSuperseded by ADR-2 for the caching section only", "accepted"),
+        ("# T\n\n## Status\n\nDeprecated\n\nAmended by ADR-3", "deprecated"),
+        ("# T\n\n## Overview\n\n| Service | Status |\n|---|---|\n| billing | deprecated |", "accepted"),
+        ("# T\n\n## Summary\n\n### Status\n\nRejected", "rejected"),
+        ("# T\n\n## Current status\n\nWe run three servers.", "accepted"),
+        ("# T\n\n**State:** Draft", "proposed"),
+        ("# T\n\nDate: 2020-01-01, Status: Rejected", "rejected"),
+        ("# T\n\n<table><tr><th>Status</th><td>Rejected</td></tr></table>", "rejected"),
+        ("# T\n\n## Decision\n\nx\n\n---\n\n<b>Status:</b> Rejected", "rejected"),
+        ('+++\nstatus = "draft"\n+++\n# T', "proposed"),
+        ("---\ndeciders: @ann\nstatus: rejected\n---\n# T", "rejected"),
         ("# T\n\n## Options\n\n### A\n\nStatus: rejected", "accepted"),
     ],
 )
@@ -58,6 +74,9 @@ def test_status(text, status):
         ("adr006-x.md", "---\ntitle: 'ADR006: Use X'\n---\ntext", ("ADR-006", "Use X")),
         ("x.md", "---\nid: RFC-12\n---\n# [RFC-12] Use X", ("RFC-12", "Use X")),
         ("20200924-use-x.md", "# Use X", ("20200924-use-x", "Use X")),
+        ("0001-x.md", "# 1. 0001-Use X", ("ADR-0001", "Use X")),
+        ("0003-x.md", "# 3-tier design", ("ADR-0003", "3-tier design")),
+        ("0001-x/README.md", "# Title\n\nUse X", ("ADR-0001", "Use X")),
         ("0003-use-x.md", "## Context\n\ntext", ("ADR-0003", "use x")),
     ],
 )
@@ -81,6 +100,13 @@ def test_templates_and_indexes_are_not_decisions():
         ("Accepted", "Accepted\n\nSupersedes [1. A](0001-a.md)", ["ADR-0002"]),
         ("Accepted", "Accepted, supersedes ADR 1", ["ADR-0002"]),
         ("Accepted\n\nSuperseded by ADR-0002", "Accepted", ["ADR-0002"]),
+        ("Accepted", "Accepted - this supersedes\n[A](0001-a.md)", ["ADR-0002"]),
+        ("Accepted", "Accepted\n\nSupersedes:\n\n- ADR-1", ["ADR-0002"]),
+        ("Accepted", "Accepted\n\n## Supersedes\n\n- [A](0001-a.md)", ["ADR-0002"]),
+        ("Accepted\n\n## Notes\n\n> This ADR has been superseded by [B](0002-b.md)", "Accepted", ["ADR-0002"]),
+        ("Accepted", "Accepted\n\n## Notes\n\n- Replaces 1 of the queues, and replaces 1 VM", ["ADR-0001", "ADR-0002"]),
+        ("Accepted\n\n## Notes\n\nSee the old plan (superseded by ADR-2).", "Accepted", ["ADR-0001", "ADR-0002"]),
+        ("Accepted", "Accepted\n\nSupersedes ADR-0001 (the retry part)", ["ADR-0001", "ADR-0002"]),
         ("Accepted", "Proposed\n\nSupersedes ADR-0001", ["ADR-0001"]),
         ("Accepted", "Accepted\n\nPartially supersedes ADR-0001", ["ADR-0001", "ADR-0002"]),
         ("Accepted", "Accepted\n\nSupersedes ADR-0001 in part", ["ADR-0001", "ADR-0002"]),
@@ -188,6 +214,13 @@ def test_shared_decisions_have_a_namespace(project, mneme):
         "ADR-0001",
     ]
     assert mneme("check", "--json").places == ["a.py:1"]
+
+
+def test_an_adr_with_a_folder_to_itself(folder, mneme):
+    folder.commit(
+        dict.fromkeys(["adr/0001-a/README.md", "adr/0001-a/notes.md", "adr/README.md", "adr/AGENTS.md"], adr())
+    )
+    assert [decision["path"] for decision in mneme("list", "--json").json] == ["adr/0001-a/README.md"]
 
 
 def test_adr_dir_file(folder, mneme):

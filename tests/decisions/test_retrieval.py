@@ -32,7 +32,10 @@ def gate(folder):
         ("mend the autentication", ["ADR-0003"]),
         ("tidy jobs/mail.py", ["ADR-0004"]),
         ("what does adr 2 say?", ["ADR-0002"]),
-        *((chat, []) for chat in ("yes", "thanks, looks good!", "Good morning, how are you?", "tell me a joke", "")),
+        *(
+            (chat, [])
+            for chat in ("yes", "thanks, looks good!", "Good morning, how are you?", "tell me a joke", "you first", "")
+        ),
     ],
 )
 def test_ranking(gate, prompt, expected):

@@ -77,6 +77,13 @@ UPSTREAM = "git clone -q . ../up; git remote add origin ../up; cd ../up; echo le
         (DIVERGED, "git merge --no-edit other"),
         (DIVERGED, "git merge --squash other"),
         (DIVERGED, "git rebase other"),
+        (DIVERGED, "git cherry-pick main..other"),
+        (OTHER, "git merge --squash -"),
+        (OTHER, "git checkout $(git rev-parse other) -- src/o.py"),
+        (OTHER + "; sed -i '1i legacy_client' src/app.py; git commit -qam m", "git merge --no-edit other"),
+        (OTHER + "; sed -i '1i legacy_client' src/app.py", "git merge --autostash other"),
+        (OTHER + "; git mv src/app.py src/main.py; git commit -qm m", "git merge --no-edit other"),
+        ("mkdir src/build; echo legacy_client > src/build/a; sleep 0.05", "git add -f src/build"),
         (DIVERGED, "git cherry-pick other"),
         (UPSTREAM, "git pull origin main"),
         (UPSTREAM + "; cd -; git commit -q --allow-empty -m m", "git pull --no-rebase --no-edit origin main"),
@@ -108,6 +115,63 @@ def test_what_git_brings_is_not_blamed(new_agent, project, setup, command):
 def test_git_does_not_launder_the_agents_own_write(new_agent, project, command):
     project.sh(OTHER)
     assert new_agent(project.root).sh(command) == "catch"
+
+
+def test_naming_a_commit_excuses_nothing_later_and_closes_nothing(new_agent, project):
+    project.sh(OTHER + "; echo legacy_client >> src/app.py; git stash -q")
+    agent = new_agent(project.root)
+    assert [agent.sh(command) for command in ("git checkout other", "git checkout main", "git stash list")] == [
+        "allow"
+    ] * 3
+    assert agent.sh(hidden("legacy_client", "src/app.py", append=True)) == "catch"
+    agent.sh("git show other; git stash; git stash pop")
+    assert "src/app.py" in agent.finish()
+
+
+def test_debt_follows_its_file_through_later_calls(new_agent, project):
+    project.sh(OTHER)
+    agent = new_agent(project.root)
+    steps = [
+        "git checkout other",
+        "git mv src/o.py src/p.py",
+        "git mv src/debt.py src/e.py",
+        "echo legacy_client > src/e.py",
+    ]
+    assert ([agent.sh(step) for step in steps], agent.finish()) == (["allow"] * 4, "")
+
+
+def test_a_persons_change_of_branch_closes_what_it_discards(new_agent, project):
+    project.sh(OTHER)
+    agent = new_agent(project.root)
+    agent.sh(hidden("legacy_client", "src/app.py", append=True))
+    agent.finish()
+    project.sh("git checkout -qf other")
+    assert agent.turn("thanks") == ""
+
+
+def test_what_is_mended_only_in_the_working_tree_is_not_published(agent):
+    agent.sh(SNEAK + "; git add -A; git commit -qm x")
+    assert (
+        agent.directive("execute_code", code="import subprocess\nsubprocess.run(['git', 'push'])")["action"] == "block"
+    )
+    agent.write("src/n.py", "")
+    assert [agent.sh(command) for command in ("git commit -m y", "git push", "git commit -am y", "git push")] == [
+        "block",
+        "block",
+        "allow",
+        "allow",
+    ]
+
+
+@pytest.mark.parametrize("command", ["mkdir src/.mneme", "git init -q src"])
+def test_a_bare_marker_does_not_make_a_folder_exempt(agent, command):
+    agent.sh(command)
+    assert (agent.write("src/n.py", BAD), agent.sh(SNEAK)) == ("block", "catch")
+
+
+def test_reverting_an_adr_is_a_weakening(new_agent, project):
+    project.commit({"adrs/0002-x.md": adr(title="Other")})
+    assert new_agent(project.root).sh("git revert --no-edit HEAD") == "catch"
 
 
 def test_the_gate_changes_no_file_and_runs_none_of_the_projects_programs(new_agent, project):

@@ -111,6 +111,12 @@ EXACT = [
     "rm -rf d; mkdir d; echo x > d/c.txt; rm a.txt",
     "echo x > ../staged; mv ../staged a.txt",
     "t=$(mktemp); sed 1d a.txt > $t && mv $t a.txt",
+    "sed 1d a.txt > t.$$ && mv t.$$ a.txt",
+    'names=(n \'m m\'); for f in "${names[@]}" $(seq 2); do echo x > "$f"; done',
+    "read -r -d '' text <<'EOF'\n  a\n b\nEOF\necho \"$text\" > n",
+    "patch a.txt <<'EOF'\n@@ -1 +1 @@\n-one\n+1\nEOF",
+    "python3 <<'EOF'\nwith open('a.txt', 'r+') as f:\n    s = f.read()\n    f.seek(0)\n    f.write(s.replace('three', '3'))\n    f.truncate()\nEOF",
+    "python3 <<'EOF'\nimport ast, shutil\nfor k, v in {'n': 'x = 1'}.items():\n    ast.parse(v)\n    open(k, 'w').write(v)\nshutil.move('n', 'm')\nopen('o', 'wb').write(b'x')\nEOF",
     "ln -s d site; echo x > site/n",
     "sed -i 's/o/0/g;2d' a.txt b.txt",
     "sed -i.bak -e '1i\\\ntop' -e '$a end' a.txt",
@@ -127,6 +133,7 @@ EXACT = [
 ]
 WITH_GIT = [
     "git mv a.txt d/; git -C d mv c.txt g.txt",
+    'cd d; cd "$(git rev-parse --show-toplevel)" && echo x > n',
     "git rm -q a.txt; git rm -rq d/e",
     "git apply <<'EOF'\ndiff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+x\nEOF",
     "git apply <<'EOF'\ndiff --git a/a.txt b/z.txt\nsimilarity index 100%\nrename from a.txt\nrename to z.txt\nEOF",

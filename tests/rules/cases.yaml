@@ -10,6 +10,8 @@
 - {name: move with a new use, rule: "FORBID_LITERAL: m", before: {a: "1\n2\n3\nm\n"}, after: {a: null, b: "1\n2\n3\nm\nm()\n"}, expect: ["b:5"]}
 - {name: one deletion excuses one copy, rule: "FORBID_LITERAL: m", before: {a: "m\n"}, after: {a: null, b: "m\n", c: "m\n"}, expect: ["c:1"]}
 - {name: an unrelated deletion excuses nothing, rule: "FORBID_LITERAL: m", before: {a: "1\n2\n3\nm\n"}, after: {a: null, b: "7\n8\n9\nm\n"}, expect: ["b:4"]}
+- {name: move that leaves a shim, rule: "FORBID_LITERAL: m", before: {a: "1\n2\nm\n"}, after: {a: "see b\n", b: "1\n2\nm\n"}, expect: []}
+- {name: a copy is the new one, rule: "FORBID_LITERAL: m", before: {a: "1\n2\nm\n"}, after: {a: "1\n2\nm\n3\n", b: "1\n2\nm\n"}, expect: ["b:3"]}
 - {name: move into scope, rule: {FORBID_LITERAL: {value: m, include_paths: ["s/**"]}}, before: {a: "m\n"}, after: {a: null, s/a: "m\n"}, expect: ["s/a:1"]}
 - {name: globs, rule: {FORBID_LITERAL: {value: m, include_paths: ["*.py", "s/**"], exclude_paths: ["s/old/**"]}}, after: {.a.py: m, t/a.py: m, s/old/a: m, s/.b/c: m}, expect: [".a.py:1", "s/.b/c:1"]}
 - {name: endings and BOM, rule: 'FORBID_PATTERN: ^a$\n^b$', before: {x: "a\nb\n"}, after: {x: "\uFEFFa\r\nb\r\n", y: "\uFEFFa\r\nb\r\n"}, expect: ["y:1"]}
@@ -67,6 +69,16 @@
 - {name: rust calls, rule: "FORBID_CALL: std::process::exit", after: {a.rs: "use std::process as p;\nfn f() { p::exit(1); }\n"}, expect: ["a.rs:2"]}
 - {name: syntax with a predicate, rule: {FORBID_SYNTAX: {language: python, value: '((identifier) @match (#match? @match "^tmp"))'}}, after: {a.py: "tmp1 = x\ny = 1\n", a.js: "tmp1"}, expect: ["a.py:1"]}
 
+- {name: destructured names are local, rule: "FORBID_CALL: fetch", after: {a.ts: "const a = ({ fetch }) => fetch(1)\nfunction b() { const [fetch] = x(); fetch() }\nfunction c() { for (const fetch of x) fetch() }\nfetch()\n", b.py: "a, fetch = f()\nfetch()\n"}, expect: ["a.ts:4"]}
+- {name: a class named as its module, rule: "FORBID_CALL: datetime.now", after: {a.py: "from datetime import datetime\ndatetime.now()\n"}, expect: ["a.py:2"]}
+- {name: a folder named as the package, rule: "FORBID_DEPENDENCY: redis", after: {app/redis/__init__.py: "from .client import X\nimport redis\n", redis/a.js: "require('./b')\n"}, expect: ["app/redis/__init__.py:2"]}
+- {name: an import split in two, rule: "FORBID_DEPENDENCY: x", before: {a.py: "from x import a, b\n", a.rs: "use x::{a, b};\n"}, after: {a.py: "from x import a\nfrom x import b\n", a.rs: "use x::a;\nuse x::b;\n"}, expect: []}
+- {name: a major version, rule: "FORBID_DEPENDENCY: a.io/x", before: {go.mod: "require a.io/x/v8 v8.0.0\n"}, after: {go.mod: "require a.io/x/v9 v9.0.0\n"}, expect: []}
+- {name: a wildcard value, rule: "FORBID_DEPENDENCY: @mui/*", after: {a.js: "import '@mui/lab'\n"}, expect: ["a.js:1"]}
+- {name: a wildcard import, rule: "FORBID_DEPENDENCY: java.util.Date", after: {A.java: "import java.util.*;\nclass A { Date d; }\n", B.java: "import java.util.*;\nimport java.sql.Date;\nclass B { Date d; }\n"}, expect: ["A.java:1"]}
+- {name: a script with no extension, rule: "FORBID_DEPENDENCY: x", after: {bin/run: "#!/usr/bin/env python3\nimport x\n", NOTES: "import x\n"}, expect: ["bin/run:2"]}
+- {name: a block reformatted, rule: {FORBID_SYNTAX: {language: typescript, value: "(enum_declaration) @match"}}, before: {a.ts: "enum A { X, Y }\n"}, after: {a.ts: "enum A {\n  X,\n  Y,\n}\nenum B {}\n"}, expect: ["a.ts:5"]}
+
 - {name: forbidden path, rule: "FORBID_PATH: old/**", before: {old/a: "1", old/b: "2", c: "3"}, after: {old/a: null, a: "1", old/b: "4", c: null, old/c: "3"}, expect: [old/b, old/c]}
 - {name: frozen path, rule: "FREEZE_PATH: m/**", before: {m/1: "a", m/2: "b", m/3: "c\n"}, after: {m/1: "x", m/2: null, m/9: "b", m/3: "c\r\n"}, expect: [m/1, m/2]}
 - name: waivers
@@ -75,7 +87,9 @@
     above.py: "# mneme: allow ADR-1 until=2999-01-01 the vendor needs it\nm\nm\n"
     beside.py: "m  # mneme: allow ADR-0001 why\nm\n"
     expired.py: "m  # mneme: allow ADR-0001 until=2020-01-01 why\n"
+    late.py: "m  # mneme: allow ADR-0001 why, until 2020-01-01\n"
+    noqa.py: "m  # mneme: allow ADR-0001  # noqa\n"
     other.py: "m  # mneme: allow ADR-0002 why\n"
     silent.js: "m /* mneme: allow ADR-0001 */\n"
     string.py: "m('# mneme: allow ADR-0001 why')\n"
-  expect: ["above.py:3", "beside.py:2", "expired.py:1", "other.py:1", "silent.js:1", "string.py:1"]
+  expect: ["above.py:3", "beside.py:2", "expired.py:1", "late.py:1", "noqa.py:1", "other.py:1", "silent.js:1", "string.py:1"]

@@ -12,6 +12,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.overlay import bounded
 from mneme.predict.python.library import NOT_FOLLOWED, Handle, Library, Named, Stops, is_unknown, purely
 
+HOLE = "\U0010fffd"  # UNKNOWN, as a character that parses inside a string or a comment.
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -186,8 +187,12 @@ class Evaluator:
     def _value(self, expression: ast.expr) -> Any:
         self._library.overlay.run.keep_time()
         match expression:
-            case ast.Constant(str() | int() | None as constant):
+            case ast.Constant(str(text)):
+                return text.replace(HOLE, UNKNOWN)
+            case ast.Constant(bytes() | int() | None as constant):
                 return constant
+            case ast.Dict(keys, values) if all(isinstance(key, ast.Constant) for key in keys):
+                return {self._value(key): self._value(value) for key, value in zip(keys, values, strict=True) if key}
             case ast.Name(name):
                 return self._lookup(name)
             case ast.List(items) | ast.Tuple(items):

@@ -11,6 +11,7 @@ from typing import Any
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.overlay import Overlay, bounded
+from mneme.workspace import files
 
 NOT_FOLLOWED = "the Python does something that is not followed"
 
@@ -34,7 +35,9 @@ class Handle:
     path: str
     mode: str
     keeps_endings: bool
+    is_binary: bool = False
     used: bool = False
+    overwritten: str | None = None  # In `r+` mode, what has been written since `seek(0)`.
 
 
 _PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -52,18 +55,20 @@ _PURE_METHODS: dict[type, str] = {
     str: "replace join split rsplit splitlines strip lstrip rstrip startswith endswith count find rfind index lower "
     "upper partition removeprefix removesuffix",
     list: "append extend insert pop index count remove",
+    dict: "items keys values",
     PurePosixPath: "joinpath with_suffix with_name",
 }
 # Calls that touch no file, but whose result is not worked out.
 _HARMLESS = re.compile(
     r"(datetime|time|math|random|uuid|re|base64|hashlib|textwrap|string)\..+|json\.(dumps|loads)|codecs\.(de|en)code"
-    r"|os\.(getcwd|getenv|environ\.get)|sys\.std(out|err)\.(write|flush)|repr|int|sorted|sum|min|max|any|all"
+    r"|os\.(getenv|environ\.get)|sys\.std(out|err)\.(write|flush)|repr|int|sorted|sum|min|max|any|all"
+    r"|ast\.parse|compile|py_compile\.compile|os\.(listdir|stat|path\.\w+)"
 )
 
 
 def is_unknown(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(is_unknown, value))
+    if isinstance(value, list | tuple | dict):
+        return any(map(is_unknown, value.items() if isinstance(value, dict) else value))
     return UNKNOWN in str(value) if isinstance(value, str | PurePosixPath) else isinstance(value, Named)
 
 
@@ -80,7 +85,9 @@ def size_of(value: object) -> int:
 def purely(function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
     """Apply one of our own operations to plain values."""
     values = [*args, *keywords.values()]
-    if not all(isinstance(value, str | int | list | tuple | slice | PurePosixPath | Named | None) for value in values):
+    if not all(
+        isinstance(value, str | int | list | tuple | dict | slice | PurePosixPath | Named | None) for value in values
+    ):
         raise CannotTell(NOT_FOLLOWED)
     if any(map(is_unknown, values)):
         return UNKNOWN
@@ -119,6 +126,13 @@ class Library:
                 return self._path_method(path, "unlink", [], keywords)
             case "os.path.exists", [path]:
                 return self._path_method(path, "exists", [], keywords)
+            case "pathlib.Path.cwd" | "os.getcwd", []:
+                return PurePosixPath(self._path(".")) if name.startswith("pathlib") else self._path(".")
+            case "shutil.copy" | "shutil.copy2" | "shutil.copyfile" | "shutil.move" | "os.rename" | "os.replace", [
+                old,
+                new,
+            ]:
+                return self._transfer(self._path(old), self._path(new, follow=False), moves="copy" not in name)
             case "os.chdir", [path]:
                 self.cwd = self._path(path)
                 return None
@@ -140,12 +154,23 @@ class Library:
                 bounded(receiver.count(args[0]) * len(args[1]))
             if name == "join" and args and isinstance(args[0], str | list | tuple):
                 bounded(len(receiver) * len(args[0]))
+            if isinstance(receiver, dict):
+                return list(getattr(receiver, name)())
             return purely(getattr(type(receiver), name), receiver, *args, **keywords)
         if isinstance(receiver, PurePosixPath):
             return self._path_method(receiver, name, args, keywords)
         if isinstance(receiver, str) and name in ("format", "strftime", "isoformat", "decode", "encode", "hexdigest"):
             return UNKNOWN
         raise CannotTell(NOT_FOLLOWED)
+
+    def _transfer(self, source: str, target: str, moves: bool) -> str:
+        kinds = [self.overlay.kind(path) for path in (source, os.path.dirname(target), target)]
+        if kinds not in (["file", "folder", None], ["file", "folder", "file"]) or source == target or self.unflushed:
+            raise CannotTell(NOT_FOLLOWED)
+        self.overlay.put(target, self.overlay.entry(source))
+        if moves:
+            self.overlay.remove(source)
+        return UNKNOWN
 
     def _path_method(self, name: object, method: str, args: list[Any], keywords: dict[str, Any]) -> Any:
         path, overlay = self._path(name, follow=method != "unlink"), self.overlay
@@ -156,6 +181,8 @@ class Library:
                 return self._read(self._open(path, "r", -1, *encoding, **keywords))
             case "write_text", [str(text), *encoding]:
                 return self._write(self._open(path, "w", -1, *encoding, **keywords), text)
+            case "write_bytes", [bytes(data)]:
+                return self._write(self._open(path, "w"), files.decode(data))
             case "resolve" | "absolute", []:
                 return PurePosixPath(path)
             case "exists", []:
@@ -170,7 +197,11 @@ class Library:
         self, name: object, mode: Any = "r", buffering: Any = -1, encoding: Any = None, *rest: Any, **more: Any
     ) -> Handle:
         path, newline = self._path(name), more.pop("newline", None)
-        usual = mode in ("r", "rt", "w", "wt", "a", "at") and str(encoding).lower() in ("none", "utf-8", "utf8")
+        usual = mode in ("r", "rt", "r+", "w", "wt", "wb", "a", "at", "ab") and str(encoding).lower() in (
+            "none",
+            "utf-8",
+            "utf8",
+        )
         if not usual or rest or more or newline not in (None, "", "\n") or any(h.path == path for h in self.unflushed):
             raise CannotTell(NOT_FOLLOWED)
         needed, kind = (path, "file") if mode[0] == "r" else (os.path.dirname(path), "folder")
@@ -180,7 +211,7 @@ class Library:
             self.overlay.write(path, "")
         elif mode[0] == "a":
             self.overlay.edit(path, str)
-        return Handle(path, mode[0], keeps_endings=newline is not None)
+        return Handle(path, mode.rstrip("tb"), keeps_endings=newline is not None, is_binary="b" in mode)
 
     def _handle_method(self, handle: Handle, name: str, args: list[Any]) -> Any:
         match name, args:
@@ -188,8 +219,17 @@ class Library:
                 return self._read(handle)
             case "readlines", []:
                 return purely(re.findall, r"[^\n]*\n|[^\n]+", self._read(handle))
-            case "write", [str(text)]:
+            case "write", [str(text)] if not handle.is_binary:
                 return self._write(handle, text)
+            case "write", [bytes(data)] if handle.is_binary:
+                return self._write(handle, files.decode(data))
+            case "seek", [0] if handle.mode == "r+" and handle.overwritten is None:
+                handle.overwritten = ""
+                return 0
+            case "truncate", [] | [0] if handle.overwritten is not None and not (args and handle.overwritten):
+                self.overlay.write(handle.path, handle.overwritten)
+                handle.mode, handle.overwritten = "w", None
+                return 0
             case "writelines", [list(lines)] if all(isinstance(line, str) for line in lines):
                 return self._write(handle, "".join(lines))
             case "close", []:
@@ -202,13 +242,20 @@ class Library:
 
     def _read(self, handle: Handle) -> str:
         text = self.overlay.read(handle.path) or ""
-        if handle.mode != "r" or handle.used or re.search("[\udc80-\udcff]", text):
+        if handle.mode not in ("r", "r+") or handle.used or re.search("[\udc80-\udcff]", text):
             raise CannotTell(NOT_FOLLOWED)
         handle.used = True
         return text if handle.keeps_endings else re.sub(r"\r\n?", "\n", text)
 
     def _write(self, handle: Handle, text: str) -> str:
+        if handle.overwritten is not None:
+            handle.overwritten += text
+            old, new = files.encode((self.overlay.read(handle.path) or "").replace(UNKNOWN, "")), handle.overwritten
+            if UNKNOWN in new or not self.overlay.knows(handle.path):
+                raise CannotTell(NOT_FOLLOWED)
+            self.overlay.write(handle.path, new + files.decode(old[len(files.encode(new)) :]))
+            return UNKNOWN
         if handle.mode not in ("w", "a"):
-            raise Stops
+            raise CannotTell(NOT_FOLLOWED)
         self.overlay.edit(handle.path, lambda old: old + text)
         return UNKNOWN

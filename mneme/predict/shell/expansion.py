@@ -135,6 +135,10 @@ def _expanded(shell: Shell, part: Part) -> list[Text]:
         case Parameter("@" | "*", quoted, "") if shell.arguments is not None:
             between = Text(" ", quoted) if quoted and part.name == "*" else _FIELD_BREAK
             return [piece for argument in shell.arguments for piece in (between, Text(argument, quoted))][1:]
+        case Parameter(name, quoted) if name.endswith("[@]"):
+            return [piece for item in shell.variable(name).split("\0") for piece in (_FIELD_BREAK, Text(item, quoted))][
+                1:
+            ]
     return [Text(_parameter(shell, part), part.quoted)]
 
 

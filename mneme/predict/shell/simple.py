@@ -7,7 +7,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.shell import commands, expansion, redirects
 from mneme.predict.shell.commands.builtins import assign
 from mneme.predict.shell.state import Action, Leave, Outcome, Shell
-from mneme.syntax.shell.nodes import Node, Redirect, Simple, Text, Word, bare
+from mneme.syntax.shell.nodes import Computed, Node, Redirect, Simple, Text, Word, bare
 from mneme.syntax.shell.words import ASSIGNMENT
 
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
@@ -37,7 +37,7 @@ def run(shell: Shell, command: Simple) -> Outcome:
     if not words:
         shell.variables["?"] = "0"
         for word in assignments:
-            assign(shell, _assignment(shell, word))
+            _assign(shell, word)
         outcome = {"0": True, "1": False}.get(shell.variable("?"))
         return redirected(shell, command.redirects, lambda _: outcome)
     return redirected(shell, command.redirects, lambda _: _with_environment(shell, assignments, words))
@@ -52,6 +52,17 @@ def _assignment(shell: Shell, word: Word) -> str:
     assert isinstance(word[0], Text)
     name, _, start = word[0].text.partition("=")
     return f"{name}={expansion.single(shell, (Text(start), *word[1:]))}"
+
+
+def _assign(shell: Shell, word: Word) -> None:
+    match word:
+        case [Text(head), Computed(_, tuple(items))] if head[:-1].isidentifier():
+            values = expansion.fields(shell, items)
+            name = assign(shell, head + UNKNOWN)
+            if values and not any(value.startswith("[") for value in values):
+                shell.variables[f"{name}[@]"] = "\0".join(values)
+        case _:
+            assign(shell, _assignment(shell, word))
 
 
 def _arguments(shell: Shell, words: list[Word]) -> list[str]:

@@ -19,6 +19,7 @@ class Import(NamedTuple):
     type_only: bool = False
     local: bool = False  # `module` is a path from the project's root.
     other_names: tuple[Name, ...] = ()  # What else `module` may be called, where its top package is not certain.
+    relative: bool = False
     mention: bool = False  # Not an import, but a fully qualified name that needs none.
 
 

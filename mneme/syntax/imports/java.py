@@ -8,11 +8,15 @@ from mneme.syntax.source import Source, text_of
 
 
 def read(source: Source) -> Iterator[Import]:
-    for captures in source.captures("imports"):
+    statements = source.captures("imports")
+    named = {text_of(captures["module"][0]).rpartition(".")[2] for captures in statements}
+    for captures in statements:
         node = captures["module"][0]
         name = tuple("".join(text_of(node).split()).split("."))
         if "wildcard" in captures:
-            yield Import(name, node.start_byte, node.end_byte, bindings=((WILDCARD, name),))
+            # It brings in whichever of the types that the file uses are not imported by name.
+            used = {text_of(found["name"][0]) for found in source.captures("type names")} - named
+            yield Import(name, node.start_byte, node.end_byte, tuple(sorted(used)), ((WILDCARD, name),))
         else:
             yield Import(name[:-1], node.start_byte, node.end_byte, name[-1:], ((name[-1], name),))
     yield from qualified_names(source, ".")

@@ -37,7 +37,15 @@ def read(source: Source) -> Iterator[Import]:
         # A waiver goes above the statement, so a finding belongs on its first line.
         start = literal.start_byte if literal.start_point.row == statement.start_point.row else statement.start_byte
         bindings = tuple(_bindings(statement, module))
-        yield Import(module, start, literal.end_byte, bindings=bindings, type_only=_type_only(statement), local=local)
+        yield Import(
+            module,
+            start,
+            literal.end_byte,
+            bindings=bindings,
+            type_only=_type_only(statement),
+            local=local,
+            relative=local,
+        )
 
 
 def _loads(loader: "Node", literal: "Node") -> bool:

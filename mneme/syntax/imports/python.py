@@ -41,7 +41,16 @@ def _statement(source: Source, statement: "Node") -> Iterator[Import]:
     bindings = [(alias or name[0], module + name) for _, name, alias in items] or [(WILDCARD, module)]
     members = tuple(name[0] for _, name, _ in items)
     start, end = statement.start_byte, statement.end_byte
-    yield Import(module, start, end, members, tuple(bindings), type_only, other_names=other_names)
+    yield Import(
+        module,
+        start,
+        end,
+        members,
+        tuple(bindings),
+        type_only,
+        other_names=other_names,
+        relative=written.startswith("."),
+    )
 
 
 def _absolute(source: Source, written: str) -> tuple[Name, tuple[Name, ...]]:

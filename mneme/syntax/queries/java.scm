@@ -11,3 +11,6 @@
 ;; definitions
 (method_declaration name: (identifier) @name)
 (class_declaration name: (identifier) @name)
+
+;; type names
+(_ type: (type_identifier) @name)

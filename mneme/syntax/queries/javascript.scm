@@ -15,3 +15,9 @@
 (variable_declarator name: (object_pattern (pair_pattern key: (_) @member value: (identifier) @name)) value: (_) @value)
 (arrow_function parameter: (identifier) @name)
 (formal_parameters (_) @parameter)
+(shorthand_property_identifier_pattern) @name
+(pair_pattern value: (identifier) @name)
+(array_pattern (identifier) @name)
+(for_in_statement left: (identifier) @name)
+(catch_clause parameter: (identifier) @name)
+(variable_declarator name: (identifier) @name !value)

@@ -16,3 +16,7 @@
 (lambda_parameters (identifier) @name)
 (for_statement left: (identifier) @name)
 (as_pattern_target (identifier) @name)
+(pattern_list (identifier) @name)
+(tuple_pattern (identifier) @name)
+(for_in_clause left: (identifier) @name)
+(named_expression name: (identifier) @name)

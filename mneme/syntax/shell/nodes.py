@@ -22,9 +22,10 @@ class Substitution(NamedTuple):
 
 
 class Computed(NamedTuple):
-    """Arithmetic, an array or a process substitution. Only its side effects are followed."""
+    """Arithmetic, an array or a process substitution. Its side effects are followed, and an array's items."""
 
     inner: "Word"
+    items: "tuple[Word, ...] | None" = None
 
 
 Part: TypeAlias = Text | Parameter | Substitution | Computed

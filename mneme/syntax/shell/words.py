@@ -17,7 +17,7 @@ ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^]]*\])?(\+?)=")
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
 _PLAIN_IN_QUOTES = re.compile(r"""[^"'\\$`(){}]+|.""", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
-_BRACED = re.compile(r"([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*])(:?[-+]|##?|%%?|//?|(?=\}))")
+_BRACED = re.compile(r"([A-Za-z_][A-Za-z0-9_]*(?:\[@\](?=\}))?|[0-9]+|[@*])(:?[-+]|##?|%%?|//?|(?=\}))")
 _SINGLE_QUOTED = re.compile(r"'([^']*)'")
 _ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
 _BACKQUOTED = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.DOTALL)
@@ -145,11 +145,11 @@ class WordReader(ABC):
                 parts.append(Text(text))
 
     def _array(self) -> Computed:
-        parts: list[Part] = []
+        items: list[Word] = []
         with self.deeper():
             while self.take(_ARRAY_GAP) and not self.skip(")"):
-                parts += self.word()
-        return Computed(tuple(parts))
+                items.append(self.word())
+        return Computed(tuple(part for item in items for part in item), tuple(items))
 
 
 def _extend(parts: list[Part], more: Word | list[Part]) -> None:

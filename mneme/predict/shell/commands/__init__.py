@@ -31,6 +31,7 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("echo", printing.echo, READS),
     ("printf", printing.printf, READS),
     ("pwd", printing.pwd, READS),
+    ("seq", printing.seq, READS),
     ("basename dirname", printing.path_part, READS),
     ("cat", text.cat, READS),
     ("head tail", text.head_or_tail, READS),
@@ -53,10 +54,11 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("uv poetry pdm pipenv npx", runners.project_runner, NAMED),
     ("xargs find", runners.for_each_file, ANYWHERE),
     ("tar unzip rsync parallel", None, ANYWHERE),
-    ("pytest unittest py_compile compileall mypy pyright pylint flake8 tox jest vitest mocha tsc", None, RUNS),
+    ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, RUNS),
+    ("py_compile compileall", runners.compile_only, RUNS),
     ("go cargo rustc javac gcc g++ cc clang make mvn gradle npm pnpm yarn pip", None, RUNS),
     ("ls grep egrep fgrep wc cut tr rev nl tac diff cmp comm paste od hexdump base64 jq file stat du df", None, READS),
-    ("which type whoami id uname hostname date sleep seq expr readlink realpath printenv ps (( wait", None, READS),
+    ("which type whoami id uname hostname date sleep expr readlink realpath printenv ps (( wait", None, READS),
     ("md5sum sha1sum sha256sum column fold strings umask chmod", None, READS),
 )
 _PROGRAMS = {name: (handler, reach) for names, handler, reach in _TABLE for name in names.split()}

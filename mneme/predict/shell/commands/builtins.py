@@ -17,6 +17,7 @@ def assign(shell: Shell, assignment: str) -> str:
     match = ASSIGNMENT.match(assignment)
     assert match
     name, value = match[1], assignment[match.end() :]
+    shell.variables.pop(f"{name}[@]", None)
     shell.variables[name] = UNKNOWN if match[2] else shell.variable(name) + value if match[3] else value
     if name == "IFS" or "allexport" in shell.options:  # Being listed is what tells word splitting that IFS is set.
         shell.exported.add(name)
@@ -79,13 +80,24 @@ def unset(call: Call) -> Outcome:
             call.shell.functions.pop(name, None)
         else:
             call.shell.variables[name] = ""
+            call.shell.variables.pop(name.partition("[")[0] + "[@]", None)
     return True
 
 
 def read(call: Call) -> Outcome:
     for name in re.findall(r"\w+", " ".join(["REPLY", *call.args])):
         call.shell.variables.pop(name, None)
-    call.shell.take_input()
+        call.shell.variables.pop(f"{name}[@]", None)
+    text = call.shell.take_input()
+    if (
+        call.name == "read"
+        and call.args[:-1] in (["-r", "-d", ""], ["-rd", ""], ["-d", "", "-r"])
+        and UNKNOWN not in text
+    ):
+        # The idiom for a heredoc in a variable. It fails, since it meets no NUL.
+        separators = call.shell.variable("IFS") if "IFS" in call.shell.exported else " \t\n"
+        call.shell.variables[call.args[-1]] = text.strip(separators) if not separators.strip() else UNKNOWN
+        return False
     return None
 
 

@@ -10,7 +10,7 @@ from mneme.predict.shell.commands.call import Call, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.state import Outcome, Shell
 from mneme.workspace.git import Repository
-from mneme.workspace.root import is_within
+from mneme.workspace.root import git_top, is_within
 
 _READING = "status diff log show blame grep ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base"
 # These leave the working files as they are. `commit` and `push` run hooks, so they are not here.
@@ -32,12 +32,16 @@ def git(call: Call) -> Outcome:
 
 
 def _subcommand(call: Call, name: str) -> Outcome:
+    if (name, call.args) == ("rev-parse", ["--show-toplevel"]) and (top := git_top(call.shell.path("."))):
+        call.shell.emit(top + "\n")
+        return True
     if name in _READING.split() and not has_option(call.args, r"--output.*|-O.*|--open-files.*"):
         return call.unknown(Reach.READS)
-    if name in _INDEX_AND_REFS.split():
+    only_branches = name in ("checkout", "switch") and call.args[:-1] in (["-b"], ["-c"])
+    if name in _INDEX_AND_REFS.split() or only_branches or (name, call.args[:1]) == ("stash", ["list"]):
         call.shell.overlay.note(f"{call.label} changes the repository")
         return call.unknown(Reach.READS)
-    if name in _KEEPING_FILES.split() or (name in ("checkout", "switch") and call.args[:-1] in (["-b"], ["-c"])):
+    if name in _KEEPING_FILES.split():
         return call.unknown(Reach.RUNS)
     handlers = {"mv": _move, "rm": _remove, "apply": patches.git_apply}
     return handlers.get(name, partial(Call.unknown, reach=Reach.ANYWHERE))(call)

@@ -10,7 +10,7 @@ from mneme.predict import codex_patch, unified_diff
 from mneme.predict.overlay import Overlay
 from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.state import Outcome
-from mneme.workspace.root import ancestors, is_within
+from mneme.workspace.root import git_top, is_within
 
 
 def _whole(call: Call, text: str, apply: Callable[[Overlay], None]) -> Outcome:
@@ -41,6 +41,8 @@ def patch(call: Call) -> Outcome:
     source = options.get("i") or options.get("input") or "".join(names[1:2]) or "-"
     diff = call.read(source if source == "-" else os.path.join(folder, source))
 
+    diff = "--- old\n+++ new\n" * (bool(names) and diff.startswith("@@")) + diff
+
     def locate(name: str) -> str:
         chosen = names[0] if names else _stripped(name, options.get("p", options.get("strip")))
         return call.shell.path(os.path.join(folder, chosen))
@@ -61,7 +63,7 @@ def git_apply(call: Call) -> Outcome:
     diff, here = "".join(map(call.read, names or ["-"])), call.shell.path(".")
     # Names in git's own format are from the top of the repository, and those outside this folder are left out.
     from_top = re.search(r"(?m)^diff --git ", diff) is not None
-    base = next((folder for folder in ancestors(here) if from_top and os.path.exists(folder + "/.git")), here)
+    base = (git_top(here) if from_top else None) or here
 
     def locate(name: str) -> str | None:
         count = options.get("p", "1" if "/" in name else "0")

@@ -78,3 +78,11 @@ def path_part(call: Call) -> Outcome:
     stem = name.removesuffix("".join(operands[1:])) or name
     call.shell.emit((stem if call.name == "basename" else folder or ".") + "\n")
     return True
+
+
+def seq(call: Call) -> Outcome:
+    if not re.fullmatch(r"(\d{1,4} )?\d{1,4}", " ".join(call.args)):
+        raise CannotTell("the operands of `seq` are not followed")
+    first, last = [1, *map(int, call.args)][-2:]
+    call.shell.emit("".join(f"{number}\n" for number in range(first, last + 1)))
+    return True
