@@ -122,7 +122,7 @@ def _title(document: Document, path: str, own_id: str) -> str:
         ):
             break
         title = title[lead.end() :].strip()
-    return re.sub(r"(?i)^adr\s*:\s*", "", title)
+    return re.sub(r"(?i)^(adr|architectur\w+ decision record)\s*:\s*|\s*\{#[\w-]+\}$", "", title)
 
 
 def _excerpt(document: Document, heading: str, width: int) -> str:

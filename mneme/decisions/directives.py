@@ -73,6 +73,8 @@ def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, bl
     if re.match(r"\{\s*value:", short):
         fields, short = plain_yaml.load(f"{short}\n{below}", block.line), ""
     elif not short or re.match(r"\s*[a-z_]+:", below):  # Other lines under a short rule are prose.
+        # Markdown counts a line that follows with no gap as part of the bullet, though it is not indented.
+        below = re.split(r"(?m)^(?![a-z_]+:|- |#)(?=\S)", below, maxsplit=1)[0]
         indented = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), below)
         fields = plain_yaml.load(textwrap.dedent(re.sub(r"(?m)^\s*<!--.*-->$", "", indented)) + "\n", block.line + 1)
     if not isinstance(fields, Fields):

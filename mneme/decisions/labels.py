@@ -40,7 +40,7 @@ def labelled(document: Document, label: str, exact: str = "") -> Iterator[Labell
         lines = [line for block in members for line in block.text.split("\n")]
         yield Labelled(lines, members[0].line, headings[-1] == exact and len(headings) <= 2)
     inline = re.compile(
-        rf"(?:^[\W_]*+|[|\u00b7,;] ?\W{{0,2}}|\*\*)({label})(?:[*_ ]*+[:=|\u2013\u2014]|\*\*| -)[*_ ]*+(.*)", re.I
+        rf"(?:^[\W_]*+|[|\u00b7,;] ?\W{{0,2}}|\d |\*\*)({label})(?:[*_ ]*+[:=|\u2013\u2014]|\*\*| -)[*_ ]*+(.*)", re.I
     )
     for index, (block, is_metadata) in enumerate(blocks):
         if not is_metadata and index < len(blocks) - _FOOTER_BLOCKS:
@@ -52,7 +52,8 @@ def labelled(document: Document, label: str, exact: str = "") -> Iterator[Labell
         for number, line in enumerate(lines):
             if found := inline.search(line[:2000]):
                 below = lines[number + 1 :] or [later.text for later in following if later.kind == "text"]
-                is_certain = is_metadata and bool(found[2]) and found[1].lower() == exact
+                is_prose = block.headings[-1:] in (("summary",), ("overview",))
+                is_certain = is_metadata and not is_prose and bool(found[2]) and found[1].lower() == exact
                 yield Labelled([found[2]] if found[2] else below, block.line, is_certain)
 
 

@@ -15,9 +15,9 @@ _ABOUT_ITSELF = (
     r"(?:^[\W_]*+(?:(?:note|update|status)\W++)?"
     r"|\bthis\s+(?:(?:adr|decision|record|document)\s+)?(?:(?:is|was|has\s+been)\s+(?:now\s+)?)?)"
 )
-_IN_METADATA = rf"(?:{_ABOUT_ITSELF}|[.;,(\u2013\u2014-]\s*|\b(?:and|accepted|it)\s+)"
+_IN_METADATA = rf"(?:{_ABOUT_ITSELF}|[.;,(\u2013\u2014-]\s*|\b(?:and|accepted|it|later|now)\s+)"
 _REFERENCE = re.compile(
-    r"(?:[,&\s*`]|and\b)*+(?:\[([^]]*+)\](?:\(<?([^)\s>]*+)[^)]*\))?"
+    r"(?:[,&\s*`]|and\b)*+(?:\[\[?([^]]*+)\]\]?(?:\(<?([^)\s>]*+)[^)]*\))?"
     r"|([\w./-]+\.md|(?:[\w-]+/)?(?:adr[ #]|[a-z]+[-_]?|#)?\d+[\w-]*+))",
     re.I,
 )

@@ -9,15 +9,19 @@ from mneme.decisions.relations import PARTLY, is_partial
 from mneme.model import Status
 
 _WORDS = {
-    Status.ACCEPTED: rf"({PARTLY}) \w+|accepted|approved|adopted|active|agreed|decided|implemented|done|final|live"
-    r"|completed?|current|in (use|force|effect|production)|amended|amends|super[sc]edes|updated|extended",
+    Status.ACCEPTED: rf"({PARTLY}) \w+|accepted|approved|adopted|active|agreed|ratified|decided|implemented|done"
+    r"|final|live|completed?|current|in (use|force|effect|production)"
+    r"|amended|amends|super[sc]edes|updated|extended",
     Status.PROPOSED: r"proposed|proposal|pending|draft|on[- ]hold|open|wip|(work )?in[- ]progress|under \w+"
     r"|(in )?(review|discussion)|deferred|postponed|rfc|tbd|inactive|not yet \w+",
     Status.SUPERSEDED: r"super[sc]eded|replaced|obsoleted by",
     Status.DEPRECATED: r"deprecated|reverted|obsolete|retired|archived|outdated|revoked|no longer \w+",
     Status.REJECTED: r"rejected|declined|withdrawn|abandoned|cancell?ed|not (accepted|approved|adopted)",
 }
-_LEAD = re.compile(r"^(:\w+:|\[x\]|status\b|[\W\d_])+")
+_LEAD = re.compile(
+    r"^(:\w+:|\[x\]|status\b|[\W\d_]|(this|the) (adr|decision|record) (is|was|has been)|(conditionally|now) "
+    r"|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?=\W+\d))+"
+)
 # One step of a history: a status alone, with a date, or with what superseded it.
 _STEP = re.compile(
     r"(?!amend|updated|extended|super[sc]edes)[a-z]+(\W*$|\W+(on |in |since )?(\w+ )?\d)|super[sc]eded by"
@@ -53,8 +57,12 @@ def stated_status(document: Document) -> Stated:
 
 def _latest(lines: list[str]) -> str:
     """The status that stands, where several are listed as a history."""
-    entries = [entry for line in lines for entry in re.split(r"->|=>|\u2192", line) if _words(entry)]
-    entries = [entry for entry in entries if not re.match(r"\W*\[ \]|(?i:\W*date\b)", entry)]
+    entries = [
+        entry for line in lines for entry in re.split(r"->|=>|\u2192|(?<=\d), (?=[A-Za-z]+ \d)", line) if _words(entry)
+    ]
+    entries = [entry for entry in entries if not re.match(r"\W*\[ \]|(?i:\W*(date\b|(last )?updated\W+\d))", entry)]
+    # A callout's marker or a list of deciders may come first.
+    entries = entries[next((n for n, entry in enumerate(entries[:3]) if status_of(entry)), 0) :]
     steps = [entry for entry in entries if status_of(entry) and _STEP.match(_words(entry))]
     if not steps or steps[0] != entries[0]:
         return "".join(entries[:1])

@@ -25,18 +25,25 @@ class Arrivals:
         self._reverted: list[str] = []
 
     def expect(self, commands: Iterable[Command]) -> None:
-        for program, verb, *words in (command.words for command in commands if command.words[1:]):
-            if program == "git" and verb == "stash" and words[:1] in (["pop"], ["apply"], ["branch"]):
-                self._named += self._history.stashes
-            elif program == "git" and verb in _BRINGING:
-                names = self._revisions([*words, "FETCH_HEAD" if verb == "pull" else "HEAD"])
-                (self._reverted if verb == "revert" else self._named).extend(
-                    n + "^" * (verb == "revert") for n in names
-                )
+        made_own = False  # Once the line has stashed or committed, what it goes on to name may well be that.
+        for verb, *words in (
+            command.words[1:] for command in commands if command.words[0] == "git" and command.words[1:]
+        ):
+            if verb == "stash" and words[:1] in (["pop"], ["apply"], ["branch"]):
+                chosen = next((word for word in words if re.fullmatch(r"stash@\{\d+\}|\d+", word)), "0")
+                stash = None if made_own else self._git.commit_id(f"stash@{{{chosen.strip('stah@{}')}}}")
+                self._named += filter(None, [stash])
+            elif verb in _BRINGING and any(UNKNOWN in word for word in words):
+                self._named += () if made_own else sorted(self._history.tips)
+            elif verb == "revert":
+                self._reverted += (f"{name}^" for name in self._revisions(words))
+            elif verb in _BRINGING:
+                self._named += self._revisions([*words, "FETCH_HEAD" if verb == "pull" else "HEAD"])
+            made_own |= verb == "commit" or (
+                verb == "stash" and words[:1] not in (["list"], ["show"], ["pop"], ["apply"])
+            )
 
     def _revisions(self, words: Sequence[str]) -> list[str]:
-        if any(UNKNOWN in word for word in words):
-            return sorted(self._history.tips)
         names = [name for word in words for name in re.split(r"\.\.+", word.removeprefix("--source="))]
         names = [
             name
@@ -51,7 +58,8 @@ class Arrivals:
 
     def commits(self, head: str | None, with_reverts: bool) -> list[str]:
         named = [*self._named, *(self._reverted if with_reverts else ())]
-        named += self._history.stashes if self._history.stash_log() != self._seen[1] else ()
+        if (log := self._history.stash_log() or "") != (self._seen[1] or ""):  # A script may have popped one.
+            named += (stash for stash in self._history.stashes if stash in (self._seen[1] or "") and stash not in log)
         if not named and head == self._seen[0]:
             return []
         return sorted(self._history.foreign_commits(list(dict.fromkeys(named))[:_MOST_REVISIONS]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from mneme.syntax.packages import Package, npm_name, requirement_name
 
@@ -39,6 +40,8 @@ def installed_by(words: Sequence[str]) -> Iterator[Package]:
         ]
         used = next((n for n in range(2, 5) if re.fullmatch(installer, " ".join(plain[:n]))), len(plain))
         for word in plain[used:]:
+            if ("-e", word) in pairwise(words) and "egg=" not in word:  # A local folder.
+                continue
             name = requirement_name(word) if ecosystem == "pypi" else npm_name(word)
             if name and not word.endswith("@none"):  # `go get x@none` removes x.
                 yield Package(ecosystem, name)

@@ -27,7 +27,7 @@ class Package(NamedTuple):
 def requirement_name(requirement: str) -> str | None:
     """The distribution that a PEP 508 requirement, or a URL with `#egg=`, names."""
     found = re.search(r"[#&]egg=([\w.-]+)", requirement)
-    found = found or re.match(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~;@(#\\]|--|$)", requirement)
+    found = found or re.match(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~^;@(#\\]|--|$)", requirement)
     return found[1] if found else None
 
 

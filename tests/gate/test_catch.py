@@ -113,7 +113,7 @@ def test_what_git_brings_is_not_blamed(new_agent, project, setup, command):
     ],
 )
 def test_git_does_not_launder_the_agents_own_write(new_agent, project, command):
-    project.sh(OTHER)
+    project.sh(f"{OTHER}; {SNEAK}; touch older; git stash -qu")
     assert new_agent(project.root).sh(command) == "catch"
 
 
@@ -215,6 +215,7 @@ def test_removal_needs_a_person(agent, command):
     ("path", "content"),
     [
         (ADR_PATH, adr(SCOPED_RULE).replace("no timeouts", "no retries")),
+        (ADR_PATH, adr(SCOPED_RULE) + "Reviewed in May.\n"),
         (ADR_PATH, adr("FORBID_LITERAL: legacy_client", "FORBID_CALL: eval")),
         (ADR_PATH, adr(SCOPED_RULE.replace("Use gateway", "Take gateway"))),
         ("adrs/0002-x.md", adr("FORBID_LITERAL: x", title="New")),

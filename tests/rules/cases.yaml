@@ -39,7 +39,7 @@
   expect: ["a.mjs:1", "a.mjs:2", "a.mjs:3", "a.mjs:4"]
 - name: typescript type imports
   rule: {FORBID_DEPENDENCY: {value: "@a/b", type_imports: allow}}
-  after: {a.tsx: "import type X from '@a/b'\nimport { type Y } from '@a/b'\nimport { type Z, w } from '@a/b/c'\nexport type { Q } from '@a/b'\nconst e = <p/>\n", b.ts: "import x = require('@a/b')\n"}
+  after: {a.tsx: "import type X from '@a/b'\nimport { type Y } from '@a/b'\nimport { type Z, w } from '@a/b/c'\nexport type { Q } from '@a/b'\nexport type * from '@a/b'\nconst e = <p/>\n", b.ts: "import x = require('@a/b')\n"}
   expect: ["a.tsx:3", "b.ts:1"]
 - {name: typescript path, rule: "FORBID_DEPENDENCY: src/infra", after: {src/core/a.ts: "import '../infra/db.js'\nimport '../infrastructure'\nimport '../infra'\n"}, expect: ["src/core/a.ts:1", "src/core/a.ts:3"]}
 - {name: go imports, rule: "FORBID_DEPENDENCY: a.io/x", after: {a.go: "package a\nimport (\n _ \"a.io/x/y\"\n \"a.io/xy\"\n)\nimport . `a.io/x`\n"}, expect: ["a.go:3", "a.go:6"]}

@@ -54,6 +54,7 @@ def test_case(folder, mneme, case):
                 "pip uninstall my-pkg",
                 "pip install my-pkg2",
                 "pip install -r my_pkg",
+                "pip install -e my_pkg",
                 "echo pip install my_pkg",
                 "pip show my_pkg",
             )

@@ -19,4 +19,5 @@ def read(source: Source) -> Iterator[Import]:
             yield Import(name, node.start_byte, node.end_byte, tuple(sorted(used)), ((WILDCARD, name),))
         else:
             yield Import(name[:-1], node.start_byte, node.end_byte, name[-1:], ((name[-1], name),))
-    yield from qualified_names(source, ".")
+    # `cache.size` is a variable's field. A name written out in full has a class in it.
+    yield from (found for found in qualified_names(source, ".") if any(part[:1].isupper() for part in found.module))

@@ -72,7 +72,7 @@ def _bindings(statement: "Node", module: Name) -> Iterator[tuple[str, Name]]:
 
 def _type_only(statement: "Node") -> bool:
     def marked(node: "Node") -> bool:
-        return any(child.type == "type" for child in node.children)
+        return any(text_of(child) == "type" for child in node.children if child.type in ("type", "ERROR"))
 
     if statement.type == "call_expression":
         return any(outer.type in _TYPE_POSITIONS for outer in parents(statement))

@@ -58,9 +58,9 @@ def git_apply(call: Call) -> Outcome:
     options, names = call.flags("p:Rvq3", long)
     if options.keys() & {"check", "stat", "numstat", "summary", "cached"}:
         return call.unknown(Reach.READS)
-    if options.get("whitespace") in ("fix", "strip"):
-        raise CannotTell("`git apply` rewrites blank space")
     diff, here = "".join(map(call.read, names or ["-"])), call.shell.path(".")
+    if options.get("whitespace") in ("fix", "strip") and re.search(r"(?m)^\+(.*[ \t\r]| +\t.*|)$", diff):
+        raise CannotTell("`git apply` rewrites blank space")
     # Names in git's own format are from the top of the repository, and those outside this folder are left out.
     from_top = re.search(r"(?m)^diff --git ", diff) is not None
     base = (git_top(here) if from_top else None) or here
