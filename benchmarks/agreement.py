@@ -37,7 +37,8 @@ def measure(stage: Stage) -> Iterator[str]:
         except SyntaxError:  # Django keeps one for its own tests.
             continue
         source = Source(str(path.relative_to(root)), path.read_text(), lambda name: (root / name).exists())
-        statements = (entry for entry in imports_of(source) if entry.bindings)  # The others are calls.
+        # Dynamic imports, and relative ones that lead out of the project, are left out on both sides.
+        statements = (entry for entry in imports_of(source) if entry.bindings and entry.module[0] != ".")
         found = Counter((".".join(entry.module), entry.members) for entry in statements)
         files, total, different = files + 1, total + expected.total(), different + (found != expected)
         if found != expected:
@@ -52,7 +53,7 @@ def _by_ast(root: Path, path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from ((alias.name, ()) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(folders):
             package = ".".join(path.parent.parts[-max(depth, node.level) :])  # Past the top is a namespace package.
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield module, tuple(alias.name for alias in node.names if alias.name != "*")

@@ -5,11 +5,10 @@ import hashlib
 import json
 import logging
 import os
-import re
 from collections.abc import Callable
 from typing import Any
 
-from . import host
+from . import host, messages
 from .client import Client
 from .process import Unavailable
 from .sessions import Sessions
@@ -17,7 +16,6 @@ from .sessions import Sessions
 _LOG = logging.getLogger(__name__)
 _LARGEST_ARGUMENT = 32 * 1024 * 1024
 _LONGEST_PROMPT, _MOST_HELD = 100_000, 64
-_INJECTED = re.compile(r"<mneme-decisions>(?:[^<]|<(?!/?mneme))*</mneme-decisions>")
 _REMEDY = "Run `mneme doctor` to mend it, and `mneme check` to check the changes."
 
 
@@ -34,12 +32,6 @@ def _safely(hook: Callable[..., Any]) -> Callable[..., Any]:
             return None
 
     return guarded
-
-
-def _text_of(content: Any) -> str:
-    parts = content if isinstance(content, list) else [content]
-    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
-    return "\n".join(text for text in texts if isinstance(text, str))
 
 
 def _call(payload: dict[str, Any]) -> dict[str, Any]:
@@ -92,11 +84,9 @@ class Hooks:
         conversation, is_subagent = self._identify(payload)
         conversation.finished &= is_subagent
         message, history = payload.get("user_message"), payload.get("conversation_history") or []
-        sent = (
-            m.get("api_content") or m.get("content") for m in history if isinstance(m, dict) and m.get("role") == "user"
-        )
-        injected = "\n".join(block for content in sent for block in _INJECTED.findall(_text_of(content)))
-        context = self._ask("turn", payload, prompt=_text_of(message)[:_LONGEST_PROMPT], history=injected).get("text")
+        context = self._ask(
+            "turn", payload, prompt=messages.text_of(message)[:_LONGEST_PROMPT], history=messages.injected(history)
+        ).get("text")
         session = str(payload.get("session_id"))
         self._held_context = dict([item for item in self._held_context.items() if item[0] != session][-_MOST_HELD:])
         if context and isinstance(message, list):  # Hermes drops the context of a multimodal turn.
@@ -105,20 +95,9 @@ class Hooks:
 
     @_safely
     def llm_request(self, **payload: Any) -> dict[str, Any] | None:
-        context, request = self._held_context.get(str(payload.get("session_id"))), payload.get("request") or {}
-        key = "messages" if "messages" in request else "input"
-        messages = list(request.get(key) or []) if context else []
-        for index, message in reversed(list(enumerate(messages))):
-            parts = message.get("content") if isinstance(message, dict) and message.get("role") == "user" else None
-            if isinstance(parts, str) and context and context in parts:
-                return None
-            if isinstance(parts, list) and not any(part.get("type") == "tool_result" for part in parts):
-                if context and context in _text_of(parts):
-                    return None
-                added = {"type": "text" if key == "messages" else "input_text", "text": context}
-                messages[index] = {**message, "content": [*parts, added]}
-                return {"request": {**request, key: messages}}
-        return None
+        context = self._held_context.get(str(payload.get("session_id")))
+        request = messages.with_context(payload["request"], context) if context else None
+        return {"request": request} if request else None
 
     @_safely
     def pre_tool_call(self, **payload: Any) -> dict[str, str] | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from mneme.model import FileChange, Opaque
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
-_DISTINCTIVE_LINES = 3
+_DISTINCTIVE_LINES, _SHORTLIST = 3, 20
 _RETYPED_SIZES, _RETYPED_PERCENT = range(60, 5000), 75
 
 
@@ -24,6 +24,7 @@ class Moves:
 
     def __init__(self, changes: Sequence[FileChange]) -> None:
         self._changes = changes
+        self._has_deletions = any(change.after is None for change in changes)
 
     def origin(self, change: FileChange) -> FileChange | None:
         if change.path not in self._origins and (best := self._most_alike(change)):
@@ -53,11 +54,28 @@ class Moves:
         claimed = set(self._origins.values())
         return {candidate: _lines(candidate.before) for candidate in self._candidates if candidate not in claimed}
 
+    @cached_property
+    def _holders(self) -> dict[str, list[FileChange]]:
+        holders: dict[str, list[FileChange]] = {}
+        for candidate, lines in self._unclaimed.items():
+            for line in lines:
+                holders.setdefault(line, []).append(candidate)
+        return holders
+
+    def _shortlist(self, lines: Counter[str]) -> list[FileChange]:
+        """Among many candidates, those that share the most lines, so that a large move is not quadratic."""
+        if len(self._unclaimed) <= _SHORTLIST:
+            return list(self._unclaimed)
+        votes = Counter(
+            old for line in lines for old in self._holders.get(line, [])[:_SHORTLIST] if old in self._unclaimed
+        )
+        return [old for old, _ in votes.most_common(_SHORTLIST)]
+
     def _most_alike(self, change: FileChange) -> FileChange | None:
-        if change.before is not None and all(old.after is not None for old in self._candidates):
+        if change.before is not None and not self._has_deletions:
             return None
         lines = _lines(change.after)
-        pool = [old for old in self._unclaimed if old.after is None or change.before is None]
+        pool = [old for old in self._shortlist(lines) if old.after is None or change.before is None]
 
         def likeness(old: FileChange) -> float:
             before = self._unclaimed[old]
@@ -67,10 +85,8 @@ class Moves:
             share = max(2 * common / max(1, before.total() + lines.total()), _ALIKE * grown)
             return share if share >= _ALIKE or old.after is not None else _ALIKE * _is_retyped(old, change)
 
-        for group in ([old for old in pool if _name(old) == _name(change)], pool):  # Namesakes spare a wide search.
-            if group and likeness(best := max(group, key=likeness)) >= _ALIKE:
-                return best
-        return None
+        best = max(pool, key=lambda old: (likeness(old), _name(old) == _name(change)), default=None)
+        return best if best and likeness(best) >= _ALIKE else None
 
 
 def _is_retyped(old: FileChange, new: FileChange) -> bool:

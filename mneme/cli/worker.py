@@ -1,8 +1,10 @@
 """The process behind the Hermes plugin. Its protocol is private to the two."""
 
 import argparse
+import os
 
 from mneme.gate.installation import Installation
+from mneme.integrations.hermes_config import is_enabled_by
 from mneme.integrations.worker import serve
 
 
@@ -12,5 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    serve(Installation(args.plugin_folder, args.host_config))
+    serve(Installation(args.plugin_folder, os.path.realpath(args.host_config), is_enabled_by))
     return 0

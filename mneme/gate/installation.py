@@ -1,7 +1,7 @@
 """Guarding the gate's own installation, which lies outside what git shows."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mneme.model import PolicyChange
@@ -18,6 +18,7 @@ _SWITCHING_OFF = (
 class Installation(NamedTuple):
     plugin_folder: str = ""
     host_config: str = ""
+    is_enabled_by: Callable[[str], bool] = bool  # Given the text of the host's configuration.
 
     def _change(self, what: str) -> PolicyChange:
         return PolicyChange("plugin", self.plugin_folder, f"{what}, which may switch the gate off")
@@ -27,22 +28,20 @@ class Installation(NamedTuple):
             paths = [path for path in (change.path, change.moved_from) if path and "/__pycache__/" not in path]
             if any(is_within(self.plugin_folder, path) or is_within(path, self.plugin_folder) for path in paths):
                 yield self._change("the gate's plugin is changed")
-            elif self.host_config in paths and _mentions(change.before) != _mentions(change.after):
+            elif self.host_config in paths and self.is_enabled_by(change.before or "") > self.is_enabled_by(
+                change.after or ""
+            ):
                 yield self._change("the gate's entry in the host's configuration is changed")
         for command in prediction.commands:
             if any(command.words[: len(words)] == words for words in _SWITCHING_OFF):
                 yield self._change("the gate is uninstalled or disabled")
 
-    def state(self) -> tuple[object, int]:
+    def state(self) -> tuple[object, bool]:
         names = files.walk(self.plugin_folder) if self.plugin_folder else ()
         contents = [(name, hash(files.read(os.path.join(self.plugin_folder, name)))) for name in names]
-        return contents, _mentions(files.read(self.host_config))
+        return contents, self.is_enabled_by(files.read(self.host_config) or "")
 
-    def changed_since(self, state: tuple[object, int]) -> list[PolicyChange]:
+    def changed_since(self, state: tuple[object, bool]) -> list[PolicyChange]:
         return [self._change("the gate's plugin or its entry in the host's configuration is changed")] * (
             self.state() != state
         )
-
-
-def _mentions(config: str | None) -> int:
-    return (config or "").count("mneme")

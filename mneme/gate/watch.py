@@ -8,7 +8,7 @@ from mneme.check.checker import COMMAND_PATH
 from mneme.check.findings import without
 from mneme.decisions.corpus import Corpus
 from mneme.gate.arrivals import Arrivals
-from mneme.gate.blame import Baseline
+from mneme.gate.baseline import Baseline
 from mneme.gate.project import Project
 from mneme.model import Command, FileChange, Finding, PolicyChange, Report
 from mneme.workspace.snapshot import Listing, WorkingTree

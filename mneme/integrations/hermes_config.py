@@ -1,6 +1,7 @@
 """Editing the plugin lists in Hermes's config.yaml, leaving every other byte as it is."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -14,7 +15,7 @@ _BY_HAND = "Edit `plugins.enabled` in it by hand."
 def load(text: str, path: str) -> dict[str, Any]:
     try:
         config = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         raise MnemeError("the YAML is not valid", "Mend it first.", path=path, line=mark and mark.line + 1) from error
     plugins = (config.get("plugins") or {}) if isinstance(config, dict) else None
@@ -27,6 +28,15 @@ def load(text: str, path: str) -> dict[str, Any]:
 
 def listed(config: dict[str, Any], key: str) -> list[Any]:
     return list((config.get("plugins") or {}).get(key) or [])
+
+
+@lru_cache(maxsize=4)
+def is_enabled_by(text: str) -> bool:
+    try:
+        config = load(text, "")
+    except MnemeError:
+        return False
+    return NAME in listed(config, "enabled") and NAME not in listed(config, "disabled")
 
 
 def with_membership(text: str, path: str, key: str, member: bool) -> str:

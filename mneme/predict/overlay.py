@@ -4,16 +4,15 @@ import copy
 import os
 import re
 import stat
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN, Command, FileChange, Link, Opaque, Unevaluated
+from mneme.model import UNKNOWN, Link, Opaque, Unevaluated
+from mneme.predict.budget import Run, bounded
 from mneme.workspace import files
-from mneme.workspace.root import ancestors, find_root, is_within
+from mneme.workspace.root import ancestors, is_within
 
 FOLDER = Opaque("a folder")
 # Stands for the name that mktemp will choose, or the process id in one.
@@ -21,6 +20,7 @@ SCRATCH_NAME = "tmp.not-yet-named."
 Kind = Literal["file", "folder", "link"] | None
 
 _LINK_HOPS = 40
+_MOST_OPTIONS = 16  # Each condition can double them.
 
 
 class Entry(NamedTuple):
@@ -29,34 +29,7 @@ class Entry(NamedTuple):
     origin: str | None = None  # The file on disk that was moved here.
 
 
-_FORGOTTEN, _ABSENT = Entry((), certain=False), Entry((None,))
-
-
-class Run:
-    """What all the forks of one overlay share."""
-
-    def __init__(self, seconds: float) -> None:
-        self.commands: list[Command] = []
-        self.reads: list[str] = []
-        self.writes: list[str] = []
-        self.steps = 0
-        self._deadline = time.monotonic() + seconds
-
-    def keep_time(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise OverLimit(f"predicting it took more than {limits.PREDICTION_SECONDS:g} s")
-
-    def step(self) -> int:
-        self.keep_time()
-        self.steps += 1
-        if self.steps > limits.COMMAND_STEPS:
-            raise OverLimit(f"it takes more than {limits.COMMAND_STEPS:,} steps")
-        return self.steps
-
-
-def bounded(size: int) -> None:
-    if size > limits.FILE_BYTES:
-        raise OverLimit(f"it makes a text larger than {limits.FILE_BYTES // limits.MIB} MiB")
+FORGOTTEN, ABSENT = Entry((), certain=False), Entry((None,))
 
 
 class Overlay:
@@ -85,7 +58,7 @@ class Overlay:
         return [path for path, name in names.items() if re.search(rf"{name}(?<![\w.-]{name})(?![\w-])", code)]
 
     def is_sure(self, path: str) -> bool:
-        return not self.may_stop_early and (self._covering(path) or _FORGOTTEN).certain
+        return not self.may_stop_early and (self.covering(path) or FORGOTTEN).certain
 
     def resolve(self, path: str, follow: bool = True) -> str:
         if "\0" in path:
@@ -111,16 +84,16 @@ class Overlay:
         link = self.entries[path].options[0] if path in self.entries else None
         return link.target if isinstance(link, Link) else os.readlink(path)
 
-    def _covering(self, path: str) -> Entry | None:
+    def covering(self, path: str) -> Entry | None:
         """The entry that speaks for this path, or None if the disk does."""
         if path in self.entries or not self.entries:
             return self.entries.get(path)
         above = next((self.entries[folder] for folder in ancestors(path) if folder in self.entries), None)
-        return above and (Entry((None,), above.certain) if above.options else _FORGOTTEN)
+        return above and (Entry((None,), above.certain) if above.options else FORGOTTEN)
 
     def kind(self, path: str) -> Kind:
         """What is most likely there. `knows` says whether that is certain."""
-        if entry := self._covering(path):
+        if entry := self.covering(path):
             first = entry.options[0] if entry.options else UNKNOWN
             return (
                 None
@@ -141,7 +114,7 @@ class Overlay:
         return (
             self.entries[path].certain
             if path in self.entries
-            else (self.trusts_disk and (self._covering(path) or _ABSENT).certain)
+            else (self.trusts_disk and (self.covering(path) or ABSENT).certain)
         )
 
     def entry(self, path: str) -> Entry:
@@ -154,7 +127,7 @@ class Overlay:
             path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null"
         ):  # The worker would see its own, not the command's.
             return Entry(("" if path == "/dev/null" else UNKNOWN,))
-        return self._covering(path) or Entry((files.read(path),), origin=path)
+        return self.covering(path) or Entry((files.read(path),), origin=path)
 
     def read(self, path: str) -> str | None:
         """The text, which may be or hold UNKNOWN. None if there is no such file."""
@@ -167,7 +140,7 @@ class Overlay:
         self.run.keep_time()
         self.run.reads.append(folder)
         names = {os.path.basename(path) for path in self.entries if os.path.dirname(path) == folder}
-        if not self._covering(folder) and os.access(folder, os.R_OK) and os.path.isdir(folder):
+        if not self.covering(folder) and os.access(folder, os.R_OK) and os.path.isdir(folder):
             names.update(os.listdir(folder))
         return sorted(name for name in names if self.kind(os.path.join(folder, name)))
 
@@ -181,7 +154,7 @@ class Overlay:
     def put(self, path: str, entry: Entry) -> None:
         self.run.keep_time()
         self.run.writes.append(path)
-        self._size += _size_of(entry) - _size_of(self.entries.get(path, _ABSENT))
+        self._size += _size_of(entry) - _size_of(self.entries.get(path, ABSENT))
         if self._size > limits.PENDING_BYTES or len(self.entries) >= limits.PENDING_FILES:
             most = f"{limits.PENDING_FILES:,} files or {limits.PENDING_BYTES // limits.MIB} MiB"
             raise OverLimit(f"it writes more than {most}")
@@ -191,7 +164,7 @@ class Overlay:
         bounded(len(content))
         # After an unknown step the path may have become a link or a folder, so the write is not sure to land there.
         self.may_stop_early |= path.startswith("/") and not self.knows(path)
-        self.put(path, Entry((content,), origin=self.entries.get(path, _ABSENT).origin))
+        self.put(path, Entry((content,), origin=self.entries.get(path, ABSENT).origin))
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:
         """Apply `change` to each text that the file may hold. A missing file is empty."""
@@ -204,7 +177,7 @@ class Overlay:
     def remove(self, path: str) -> None:
         if self.kind(path) == "folder":
             self.entries = {name: entry for name, entry in self.entries.items() if not is_within(path, name)}
-        self.put(path, _ABSENT)
+        self.put(path, ABSENT)
 
     def make_folders(self, folder: str) -> None:
         for path in reversed(list(ancestors(folder))):
@@ -217,7 +190,7 @@ class Overlay:
     def forget(self, paths: Iterable[str], reason: str) -> None:
         for path in paths:
             if self.kind(path) != "folder":
-                self.put(path, _FORGOTTEN)
+                self.put(path, FORGOTTEN)
                 self.note(reason, path)
 
     def distrust(self, reason: str) -> None:
@@ -234,54 +207,16 @@ class Overlay:
     def merge(self, forks: Sequence["Overlay"]) -> None:
         """Take in what these forks wrote, not knowing which of them will happen."""
         for path in dict.fromkeys(path for fork in forks for path in fork.entries):
-            outcomes = [fork._covering(path) for fork in forks]
+            outcomes = [fork.covering(path) for fork in forks]
             written = [entry for entry in outcomes if entry and entry != self.entries.get(path)]
             if written:
-                options = tuple(dict.fromkeys(option for entry in written for option in entry.options))
+                options = tuple(dict.fromkeys(option for entry in written for option in entry.options))[:_MOST_OPTIONS]
                 agreed = all(entry == written[0] for entry in outcomes)
                 self.put(path, written[0] if agreed else Entry(options, False, written[0].origin))
         self.gaps = list(dict.fromkeys(gap for fork in (self, *forks) for gap in fork.gaps))
         self.trusts_disk &= all(fork.trusts_disk for fork in forks)
         self.may_stop_early |= any(fork.may_stop_early for fork in forks)
 
-    def changes(self) -> tuple[list[FileChange], list[Unevaluated]]:
-        changes: list[FileChange] = []
-        gaps = [gap for gap in self.gaps if gap.path is None or self._is_unknown(gap.path)]
-        for path, entry in self._final_entries():
-            self.run.keep_time()
-            on_disk = files.read(path)
-            moved = on_disk is None and entry.origin and entry.origin != path and not self.kind(entry.origin)
-            origin = entry.origin if moved else None
-            before = files.read(origin) if origin else on_disk
-            if isinstance(on_disk, Opaque) and on_disk.fault and any(entry.options):
-                gaps.append(Unevaluated(path, on_disk.reason, fault=True))
-                continue
-            for option in entry.options:
-                after = None if option is FOLDER else _without_scratch_names(option)
-                if after != on_disk:
-                    changes.append(FileChange(path, before, after, origin))
-        moved_away = {change.moved_from for change in changes}
-        return [c for c in changes if c.path not in moved_away], list(dict.fromkeys(gaps))
-
-    def _is_unknown(self, path: str) -> bool:
-        entry = self._covering(path) or _FORGOTTEN
-        return path.startswith("/") and (not entry.options or any(UNKNOWN in (text or "") for text in entry.options))
-
-    def _final_entries(self) -> Iterator[tuple[str, Entry]]:
-        for path in sorted(self.pending()):
-            if SCRATCH_NAME in path:
-                continue
-            yield path, self.entries[path]
-            if self.entries[path].options and os.path.isdir(path) and not os.path.islink(path) and find_root(path):
-                hidden = list(islice(files.walk(path), limits.PENDING_FILES + 1))
-                if len(hidden) > limits.PENDING_FILES:
-                    raise CannotTell(f"it removes more than {limits.PENDING_FILES:,} files")
-                yield from ((f"{path}/{name}", _ABSENT) for name in hidden if f"{path}/{name}" not in self.entries)
-
 
 def _size_of(entry: Entry) -> int:
     return sum(len(option or "") for option in entry.options)
-
-
-def _without_scratch_names(text: str | None) -> str | None:
-    return re.sub(re.escape(SCRATCH_NAME) + r"\d+", UNKNOWN, text) if text and SCRATCH_NAME in text else text

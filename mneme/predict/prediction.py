@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import Command, FileChange, Unevaluated
+from mneme.predict.net import net_changes
 from mneme.predict.overlay import Overlay
 
 
@@ -27,7 +28,7 @@ def predict(act: Callable[[Overlay], object]) -> Prediction:
     overlay = Overlay()
     try:
         act(overlay)
-        changes, gaps = overlay.changes()
+        changes, gaps = net_changes(overlay)
     except (CannotTell, RecursionError) as error:
         reason = "the call is nested too deeply" if isinstance(error, RecursionError) else str(error)
         unknown = Prediction.unknown(reason, fault=isinstance(error, OverLimit | RecursionError))

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from mneme.errors import CannotTell
 from mneme.predict import matching
-from mneme.predict.overlay import bounded
+from mneme.predict.budget import bounded
 
 
 class WillNotApply(CannotTell):

@@ -9,6 +9,7 @@ from typing import Any
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN, FileChange, Link, Opaque
+from mneme.predict.net import net_changes
 from mneme.predict.overlay import Entry, Overlay
 from mneme.predict.replace import WillNotApply
 from mneme.workspace import files
@@ -56,7 +57,7 @@ def changes_in(diff: str, top: str) -> list[FileChange]:
             return path
 
         apply_diff(overlay, text, locate, reverse)
-        changes = overlay.changes()[0]
+        changes = net_changes(overlay)[0]
         return (
             [FileChange(c.moved_from or c.path, c.after, c.before, c.moved_from and c.path) for c in changes]
             if reverse

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mneme import limits
@@ -57,7 +58,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+        return [0, *accumulate(map(add, map(len, self.lines), repeat(1)))]
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)

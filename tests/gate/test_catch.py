@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.agent import hidden
@@ -225,6 +227,12 @@ def test_removal_needs_a_person(agent, command):
 )
 def test_prose_and_stricter_policy_pass(agent, path, content):
     assert (agent.write(path, content), agent.finish()) == ("allow", "")
+
+
+def test_only_disabling_the_gate_in_the_hosts_configuration_needs_a_person(agent):
+    edit = "sed -i 's/{}/' $HERMES_HOME/config.yaml".replace("$HERMES_HOME", os.environ["HERMES_HOME"])
+    assert agent.directive("terminal", command=edit.format("mneme/other"))["action"] == "approve"
+    assert agent.directive("terminal", command=edit.format("local/mneme")) == {}
 
 
 def test_approved_weakening_takes_effect(agent):

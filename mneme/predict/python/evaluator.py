@@ -9,7 +9,7 @@ from typing import Any
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict.overlay import bounded
+from mneme.predict.budget import bounded
 from mneme.predict.python.library import NOT_FOLLOWED, Handle, Library, Named, Stops, is_unknown, purely
 
 HOLE = "\U0010fffd"  # UNKNOWN, as a character that parses inside a string or a comment.

@@ -10,7 +10,8 @@ from typing import Any
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict.overlay import Overlay, bounded
+from mneme.predict.budget import bounded
+from mneme.predict.overlay import Overlay
 from mneme.workspace import files
 
 NOT_FOLLOWED = "the Python does something that is not followed"

@@ -7,7 +7,7 @@ from itertools import islice
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
-from mneme.predict.overlay import bounded
+from mneme.predict.budget import bounded
 from mneme.predict.shell import patterns
 from mneme.predict.shell.state import Shell
 from mneme.syntax.shell.nodes import Computed, Parameter, Part, Substitution, Text, Word

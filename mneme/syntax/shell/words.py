@@ -15,7 +15,10 @@ SYNTAX_ERROR = "the command is not valid bash"
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^]]*\])?(\+?)=")
 
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
-_PLAIN_IN_QUOTES = re.compile(r"""[^"'\\$`(){}]+|.""", re.DOTALL)
+_PLAIN_IN_BRACKETS = re.compile(r"""[^"'\\$`(){}]+|.""", re.DOTALL)
+_PLAIN_BEFORE = {
+    closer: re.compile(rf"(?:[^{closer}\\$`]++|\\[^{closer}\\$`\n])++|.", re.DOTALL) for closer in ('"', "")
+}
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
 _BRACED = re.compile(r"([A-Za-z_][A-Za-z0-9_]*(?:\[@\](?=\}))?|[0-9]+|[@*])(:?[-+]|##?|%%?|//?|(?=\}))")
 _SINGLE_QUOTED = re.compile(r"'([^']*)'")
@@ -101,7 +104,7 @@ class WordReader(ABC):
             elif self.text.startswith(("$", "`"), self.position):
                 parts.append(self._expansion(quoted=True, in_double_quotes=bool(closer)))
             else:
-                parts.append(Text(self.require(_PLAIN_IN_QUOTES)[0], quoted=True))
+                parts.append(Text(self.require(_PLAIN_BEFORE[closer])[0], quoted=True))
         return tuple(parts) or (Text("", quoted=True),)
 
     def _expansion(self, quoted: bool, in_double_quotes: bool = False) -> Part:
@@ -138,7 +141,7 @@ class WordReader(ABC):
                 if self.text.startswith(tuple("'\"\\$`"), self.position):
                     parts += self._special()
                     continue
-                text = self.require(_PLAIN_IN_QUOTES)[0]
+                text = self.require(_PLAIN_IN_BRACKETS)[0]
                 open_count += (text == opener) - (text == closer)
                 if not open_count:
                     return tuple(parts)

@@ -5,7 +5,19 @@ import re
 
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN, Command
-from mneme.predict.shell.commands import builtins, conditions, files, git, patches, printing, runners, sed, text
+from mneme.predict.shell.commands import (
+    builtins,
+    conditions,
+    files,
+    find,
+    git,
+    patches,
+    printing,
+    runners,
+    sed,
+    text,
+    wrappers,
+)
 from mneme.predict.shell.commands.call import Call, Handler, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.state import Outcome, Shell
@@ -46,13 +58,13 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("git", git.git, ANYWHERE),
     ("patch", patches.patch, ANYWHERE),
     ("apply_patch applypatch", patches.apply_patch, ANYWHERE),
-    (" ".join(runners.WRAPPERS), runners.unwrap, NAMED),
+    (" ".join(wrappers.WRAPPERS), wrappers.unwrap, NAMED),
     ("bash sh dash", runners.shell, NAMED),
     ("eval source .", runners.in_this_shell, ANYWHERE),
     ("python", runners.python, NAMED),
     ("node ruby php deno bun tsx ts-node java zsh", runners.script, NAMED),
-    ("uv poetry pdm pipenv npx", runners.project_runner, NAMED),
-    ("xargs find", runners.for_each_file, ANYWHERE),
+    ("uv poetry pdm pipenv npx", wrappers.project_runner, NAMED),
+    ("xargs find", find.for_each_file, ANYWHERE),
     ("tar unzip rsync parallel", None, ANYWHERE),
     ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, RUNS),
     ("py_compile compileall", runners.compile_only, RUNS),

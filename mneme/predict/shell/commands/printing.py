@@ -5,7 +5,7 @@ import re
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict.overlay import bounded
+from mneme.predict.budget import bounded
 from mneme.predict.shell.commands.call import Call
 from mneme.predict.shell.state import Outcome
 from mneme.syntax.shell import escapes

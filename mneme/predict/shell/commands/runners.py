@@ -1,56 +1,15 @@
-"""Programs that run another: wrappers, shells and interpreters."""
+"""Shells and interpreters, and the scripts that they are given."""
 
-import fnmatch
 import os
 import re
 from functools import partial
-from itertools import pairwise
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN, Command
 from mneme.predict.shell.commands import builtins
-from mneme.predict.shell.commands.call import Call, Handler, Reach, has_option
-from mneme.predict.shell.state import Leave, Outcome, Shell
-from mneme.syntax.shell.words import ASSIGNMENT
+from mneme.predict.shell.commands.call import Call, Handler, Reach
+from mneme.predict.shell.state import Outcome, Shell
 from mneme.workspace.programs import find_program
-
-# Each wrapper's short options, its long ones, and how many operands come before the command.
-WRAPPERS = {
-    "env": ("iu:C:", "ignore-environment unset= chdir=", 0),
-    "timeout": ("k:s:v", "kill-after= signal= foreground preserve-status", 1),
-    "sudo": ("EHnSu:g:p:", "preserve-env user=", 0),
-    "nice": ("n:", "adjustment=", 0),
-    "stdbuf": ("i:o:e:", "", 0),
-    "nohup": ("", "", 0),
-    "time": ("pv", "", 0),
-    "command": ("pvV", "", 0),
-    "builtin": ("", "", 0),
-    "exec": ("", "", 0),
-}
-
-
-def unwrap(call: Call) -> Outcome:
-    short, long, own_operands = WRAPPERS[call.name]
-    options, words = call.parse(short, long, in_order=True)
-    words = words[own_operands:]
-    if not words or (call.name == "command" and dict(options).keys() & {"v", "V"}):
-        return call.unknown(Reach.READS)
-    if call.name in ("command", "builtin"):
-        return call.run(call.shell, words)
-
-    def inside(child: Shell) -> Outcome:
-        for name, value in options:
-            child.cwd = child.path(value) if name in ("C", "chdir") else child.cwd
-        if call.name == "sudo" or (call.name == "env" and options):
-            child.variables.clear()
-        while words and ASSIGNMENT.match(words[0]):
-            child.exported.add(builtins.assign(child, words.pop(0)))
-        return call.run(child, words) if words else call.unknown(Reach.READS)
-
-    outcome = call.shell.in_child(inside)
-    if call.name == "exec":
-        raise Leave("exit", outcome)
-    return outcome
 
 
 def _written_here(call: Call, name: str) -> str | None:
@@ -160,45 +119,6 @@ def executable(program: str) -> Handler:
         return _unknown_script(call, program, call.args)
 
     return run
-
-
-def project_runner(call: Call) -> Outcome:
-    """`uv run pytest`, `npx tsc` and the like."""
-    words = call.args if call.name == "npx" else call.args[1:] if call.args[:1] == ["run"] else []
-    if not words or words[0].startswith("-"):
-        return call.unknown(Reach.NAMED)
-    call.shell.overlay.note(f"{call.label} may update the project's environment")
-    words = ["python", *words] if words[0].endswith(".py") else words
-    return call.shell.in_child(lambda child: call.run(child, words))
-
-
-def for_each_file(call: Call) -> Outcome:
-    """`xargs` and `find`, which reach as far as the command that they run on files unknown."""
-    if call.name == "xargs":
-        commands = [call.parse("0rtI:n:P:d:L:", "null no-run-if-empty", in_order=True)[1] or ["echo"]]
-    elif has_option(call.args, rf"-delete|-f(print.*|ls)|.*{UNKNOWN}.*"):
-        return _rewrites_found(call)
-    else:
-        commands = [call.args[n + 1 :] for n, word in enumerate(call.args) if re.fullmatch(r"-(exec|ok)(dir)?", word)]
-    for words in filter(None, commands):
-        if not _only_reads(call, [UNKNOWN if "{}" in word else word for word in words] + [UNKNOWN]):
-            return _rewrites_found(call)
-    return call.unknown(Reach.READS)
-
-
-def _rewrites_found(call: Call) -> Outcome:
-    """`find -name '*.pyc' -delete` leaves alone what its names do not match."""
-    names = [value for option, value in pairwise(call.args) if option == "-name" and call.name == "find"]
-    parts = {part for path in call.shell.overlay.pending() for part in path.split("/")}
-    is_narrow = names and not has_option(call.args, rf"-o|-or|!|-not|sh|bash|.*{UNKNOWN}.*")
-    return call.unknown(
-        Reach.RUNS if is_narrow and not any(fnmatch.filter(parts, n) for n in names) else Reach.ANYWHERE
-    )
-
-
-def _only_reads(call: Call, words: list[str]) -> bool:
-    before, after = call.shell.overlay, call.shell.rehearse(lambda fork: call.run(fork, words)).overlay
-    return (before.entries, before.gaps) == (after.entries, after.gaps)
 
 
 def compile_only(call: Call) -> Outcome:

@@ -1,0 +1,34 @@
+"""The limits of time, steps and size that one prediction works under."""
+
+import time
+
+from mneme import limits
+from mneme.errors import OverLimit
+from mneme.model import Command
+
+
+class Run:
+    """What all the forks of one overlay share."""
+
+    def __init__(self, seconds: float) -> None:
+        self.commands: list[Command] = []
+        self.reads: list[str] = []
+        self.writes: list[str] = []
+        self.steps = 0
+        self._deadline = time.monotonic() + seconds
+
+    def keep_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise OverLimit(f"predicting it took more than {limits.PREDICTION_SECONDS:g} s")
+
+    def step(self) -> int:
+        self.keep_time()
+        self.steps += 1
+        if self.steps > limits.COMMAND_STEPS:
+            raise OverLimit(f"it takes more than {limits.COMMAND_STEPS:,} steps")
+        return self.steps
+
+
+def bounded(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise OverLimit(f"it makes a text larger than {limits.FILE_BYTES // limits.MIB} MiB")
