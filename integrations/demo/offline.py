@@ -135,7 +135,7 @@ def _be_hermes(job: Json) -> None:
         api_key="none",
         model="scripted",
         platform="cli",
-        enabled_toolsets=["file", "terminal", "code_execution", "delegation", "mneme"],
+        enabled_toolsets=["file", "terminal", "code_execution", "delegation", "memory", "mneme"],
         quiet_mode=True,
         tool_delay=0,
     )

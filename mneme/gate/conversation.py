@@ -103,6 +103,8 @@ class Conversation:
         return context.render(decisions, corpus.config.context.max_chars, history, reminder)
 
     def _note_errors(self, project: Project) -> None:
+        if project.git_failure:
+            self.notices.append(f"calls were checked as in a folder with no git: {project.git_failure}")
         for problem in project.corpus.errors[:5]:
             self.notices.append(f"a part of the policy does not load, so calls were not checked against it. {problem}")
 

@@ -28,6 +28,7 @@ class Project:
         self.root, self.memory_file = root, memory_file
         self._loaded: tuple[PolicyFiles, Corpus] | None = None
         self._repository: Repository | None = None
+        self.git_failure = ""  # While there is one, the project is treated as having no git.
         self._inner = Projects()
 
     @classmethod
@@ -53,6 +54,8 @@ class Project:
     def repository(self) -> "Repository | None":
         from mneme.workspace.git import Repository
 
+        if self.git_failure:
+            return None
         if self._repository is None or not os.path.exists(self._repository.git_dir):
             self._repository = Repository.around(self.root)
         return self._repository

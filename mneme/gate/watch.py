@@ -7,6 +7,7 @@ from mneme.check import weakening
 from mneme.check.checker import COMMAND_PATH
 from mneme.check.findings import without
 from mneme.decisions.corpus import Corpus
+from mneme.errors import MnemeError
 from mneme.gate.arrivals import Arrivals
 from mneme.gate.baseline import Baseline
 from mneme.gate.project import Project
@@ -19,7 +20,7 @@ class Watch:
         self.project = project
         self.report = Report()
         self._changes: list[FileChange] = []
-        self._tree = WorkingTree(project.root, project.repository)
+        self._tree = WorkingTree(project.root, None)
         self._listing = Listing(None, {})
         self.begin_turn()
 
@@ -28,9 +29,9 @@ class Watch:
         still_open = self.report.violations
         self._flagged = {finding.path for finding in still_open}
         self.policy = self._last_seen = self.project.corpus
-        repository = self._tree.repository = self.project.repository
         carried = {change.path: change.before for change in self._changes if change.path in self._flagged}
-        self._baseline = Baseline(self._tree, self.policy, carried)
+        self._baseline = self._new_baseline(carried)
+        repository = self._tree.repository
         last, self._listing = self._listing, self._baseline.listing
         if last.head != self._listing.head:  # A person has committed, or changed branch, and so answers for that.
             self._baseline.drop_carried(keep=lambda path: path in self._listing.stamps)
@@ -41,6 +42,15 @@ class Watch:
         self._excused = without(found.violations, still_open)
         self.report = self._judged(found)
         self._judged_by: Corpus | None = self.policy
+
+    def _new_baseline(self, carried: dict[str, str | None]) -> Baseline:
+        try:
+            self.project.git_failure = ""
+            self._tree.repository = self.project.repository
+            return Baseline(self._tree, self.policy, carried)
+        except MnemeError as error:
+            self.project.git_failure, self._tree.repository = str(error), None
+            return Baseline(self._tree, self.policy, carried)
 
     def expect(self, changes: Iterable[FileChange], commands: Iterable[Command]) -> None:
         """Learn from a call that is about to run where the next look's changes will come from."""

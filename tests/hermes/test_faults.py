@@ -178,6 +178,12 @@ def test_a_disk_that_cannot_be_written(hooks, tmp_path, monkeypatch, fault):
     assert any("could not be written" in told(hooks) for _ in range(40))
 
 
+def test_a_repository_that_git_cannot_read_is_still_guarded(hooks, project):
+    project.write({".git/index": "damaged"})
+    assert write(hooks)["action"] == "block"
+    assert "git failed" in told(hooks)
+
+
 def test_the_mode_variable_wins(hooks, monkeypatch):
     monkeypatch.setenv("MNEME_HOOK_MODE", "Warn")
     assert write(hooks) is None

@@ -90,6 +90,13 @@ def test_a_multimodal_turn_gets_its_context(governed):
     assert [json.dumps(request["messages"]).count("[ADR-0001]") for request in transcript.requests] == [1, 1]
 
 
+def test_it_works_beside_a_memory_provider(governed):
+    config = {"memory": {"provider": "holographic", "nudge_interval": 0}}
+    transcript = converse(governed.root, ["Use the HTTP gateway."], ["Done."], config=config)
+    assert "Holographic" in transcript.texts("system")[0]
+    assert "[ADR-0001]" in transcript.texts("user")[0]
+
+
 def test_the_tools_and_the_journal(governed, mneme):
     proposal = call("mneme_propose", title="No eval", decision="Parse it.", constraints=["FORBID_CALL: eval"])
     replies = [
