@@ -164,7 +164,7 @@ def test_a_half_saved_adr(hooks, project):
 
 def test_a_remote_backend_is_not_judged_by_the_hosts_files(hooks, monkeypatch):
     monkeypatch.setenv("TERMINAL_ENV", "ssh")
-    monkeypatch.delitem(sys.modules, "tools.terminal_tool", raising=False)
+    monkeypatch.setattr("tools.terminal_tool._active_environments", {})  # Other tests leave a local one.
     assert write(hooks) is None
     assert "ssh terminal backend" in told(hooks)
 

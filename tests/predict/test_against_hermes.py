@@ -94,7 +94,7 @@ FEWER = settings(max_examples=settings().max_examples // 5)
 BOMS = st.sampled_from(["", "", "\ufeff"])
 
 
-@pytest.mark.usefixtures("hermes")
+@pytest.mark.usefixtures("hermes", "folder")
 class TestOnDisk:
     @FEWER
     @given(BOMS, TEXTS, TEXTS, st.sampled_from(["f.txt", "new/g.txt"]))
