@@ -45,7 +45,7 @@ def waivers_in(source: Source) -> list[Waiver]:
         except CannotTell:
             is_comment = _COMMENT_OPENERS.search(lead) is not None
         if is_comment:
-            # What closes the comment, or starts another such as `# noqa`, is no reason.
+            # What closes the comment, or starts one for another tool, is no reason.
             rest = re.split(r"\*/|-->|\s(?:#|//)(?!\d)", match[2].decode(errors="replace"))[0]
             until = dated[1] if (dated := _UNTIL.search(rest)) else None
             reason = " ".join(_UNTIL.sub("", rest, count=1).split()).strip(" :,-")

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from mneme import DecisionRetriever, Gate
@@ -76,6 +78,17 @@ def test_the_semantic_extra_finds_what_shares_no_word(gate, mneme, monkeypatch):
     monkeypatch.delenv("MNEME_SEMANTIC")
     assert mneme("search", prompt, "--json").json[0]["id"] == "ADR-0003"
     assert mneme("search", "tell me a joke about penguins", "--json").json == []
+
+
+def test_the_gate_answers_by_words_until_the_vectors_are_ready(gate, folder, monkeypatch):
+    monkeypatch.delenv("MNEME_SEMANTIC")
+    folder.write({".mneme/config.toml": "[context]\nsemantic = true"})
+    assert "ADR-0001" in gate.context("cache")
+    for _ in range(1200):
+        if context := gate.context("check the user's login credentials"):
+            break
+        time.sleep(0.1)
+    assert "ADR-0003" in context
 
 
 def test_a_missing_model_falls_back_to_words(gate, folder, mneme, monkeypatch):

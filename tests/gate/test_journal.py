@@ -100,6 +100,23 @@ def test_a_full_backlog_is_counted(path, monkeypatch):
     assert journal.read(path)[1] == 2
 
 
+FORMAT_1 = """
+CREATE TABLE events (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, time REAL NOT NULL, call TEXT NOT NULL,
+    tool TEXT NOT NULL, outcome TEXT NOT NULL, decision_id TEXT, rule_type TEXT, path TEXT, line INTEGER, reason TEXT);
+CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+INSERT INTO events VALUES (1, 'k', 0, 'c', 'patch', 'blocked', 'ADR-0001', 'FORBID_CALL', 'a.py', 3, NULL);
+INSERT INTO counters VALUES ('dropped', 7);
+PRAGMA user_version = 1;
+"""
+
+
+def test_format_1_opens_whole(project, mneme):
+    (project.root / ".git/mneme").mkdir()
+    sqlite3.connect(project.root / ".git/mneme/journal.db").executescript(FORMAT_1).connection.close()
+    log = mneme("log", "--json").json
+    assert (log["events"][0]["path"], log["events"][0]["line"], log["summary"]["dropped"]) == ("a.py", 3, 7)
+
+
 def test_a_later_format_is_refused_and_left_alone(mneme, path):
     journal.store(path, [])
     sqlite3.connect(path).execute("PRAGMA user_version = 99").connection.close()
