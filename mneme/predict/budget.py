@@ -1,5 +1,6 @@
 """The limits of time, steps and size that one prediction works under."""
 
+import re
 import time
 
 from mneme import limits
@@ -13,6 +14,7 @@ class Run:
     def __init__(self, seconds: float) -> None:
         self.commands: list[Command] = []
         self.reads: list[str] = []
+        self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str] = []
         self.steps = 0
         self._deadline = time.monotonic() + seconds

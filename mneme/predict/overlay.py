@@ -50,6 +50,9 @@ class Overlay:
     def pending(self) -> list[str]:
         return [path for path in self.entries if path.startswith("/")]
 
+    def written_since(self, earlier: "Overlay") -> set[str]:
+        return {path for path in self.pending() if self.entries[path] != earlier.entries.get(path)}
+
     def mentioned_in(self, code: str) -> list[str]:
         """The pending files that some code names, or may find by listing folders."""
         if re.search(r"\b(r?glob|walk|listdir|iterdir|rmtree|readdir(Sync)?)\(", code):
@@ -73,6 +76,8 @@ class Overlay:
                 if (todo or follow) and self.kind(f"{done}/{name}") == "link":
                     if (hops := hops + 1) > _LINK_HOPS:
                         raise OverLimit("a path is a loop of symbolic links")
+                    # A link made under a condition may not be there, and then a write lands elsewhere.
+                    self.may_stop_early |= not self.entries.get(f"{done}/{name}", ABSENT).certain
                     target = self._link_target(f"{done}/{name}")
                     todo += reversed(target.split("/"))
                     done = "" if target.startswith("/") else done
@@ -95,15 +100,9 @@ class Overlay:
         """What is most likely there. `knows` says whether that is certain."""
         if entry := self.covering(path):
             first = entry.options[0] if entry.options else UNKNOWN
-            return (
-                None
-                if first is None
-                else "folder"
-                if first is FOLDER
-                else "link"
-                if isinstance(first, Link)
-                else "file"
-            )
+            if first is None:
+                return None
+            return "folder" if first is FOLDER else "link" if isinstance(first, Link) else "file"
         try:
             mode = os.lstat(path).st_mode
         except OSError:
@@ -123,9 +122,8 @@ class Overlay:
             return self.entries[path]
         if not self.knows(path):
             return Entry((UNKNOWN,), certain=False, origin=path)
-        if (
-            path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null"
-        ):  # The worker would see its own, not the command's.
+        # The worker would see its own, not the command's.
+        if path.startswith(("/proc/", "/sys/", "/dev/fd/", "/dev/std")) or path == "/dev/null":
             return Entry(("" if path == "/dev/null" else UNKNOWN,))
         return self.covering(path) or Entry((files.read(path),), origin=path)
 

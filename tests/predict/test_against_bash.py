@@ -75,6 +75,7 @@ EXACT = [
     "cat > n <<'EOF' && cp n m\nx\nEOF",
     "x=$(cat <<'EOF'\nit's ) fine\nEOF\n); echo \"$x\" > n",
     "cat <<< 'a b' > n",
+    "cat *.txt | tee n.md",
     "cd d && echo x > n",
     "echo a > n b",
     "(cd d; echo x > n); echo y > m",
@@ -226,6 +227,13 @@ COMMANDS = st.recursive(
 @given(st.lists(COMMANDS, min_size=1, max_size=3))
 @example(["sed 1d *.txt > 's p.txt'"])
 @example(["cat n 2> a.txt"])
+@example(["cat < a.txt >> a.txt"])
+@example(["grep -q one a.txt || ln -s a.txt n", "echo x > n"])
+@example(["{ sleep 0.1; echo d/*; } | tee d/n"])
+@example(["cat < d &> a.txt"])
+@example(["cat d/n > n && rm n"])
+@example(["rm a.txt", "for v in $(date); do ln -s b.txt n || echo x > a.txt; done", "rm n"])
+@example(["test -f *.txt 2> a.txt"])
 @example(["ln -s a.txt n; ln -s a.txt n; echo > n"])
 def test_generated_commands_agree_with_bash(commands):
     compare("f=n; v='p q'\n" + "\n".join(commands))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from mneme.model import UNKNOWN
-from mneme.predict.shell import expansion, patterns, simple
+from mneme.predict.shell import expansion, patterns, pipeline, simple
 from mneme.predict.shell.state import Action, Leave, Outcome, Shell, nothing
-from mneme.predict.shell.streams import Input
 from mneme.syntax.shell import nodes
 from mneme.syntax.shell.nodes import Node
 from mneme.syntax.shell.scanner import parse
@@ -29,7 +28,7 @@ def _run(node: Node, shell: Shell) -> Outcome:
         case nodes.AndOr(first, rest):
             return _and_or(_test(first, shell), rest, shell)
         case nodes.Pipeline(stages):
-            return _unless_fatal(shell, _pipeline(shell, stages))
+            return _unless_fatal(shell, pipeline.run(shell, stages))
         case nodes.Not(body):
             outcome = _test(body, shell)
             return None if outcome is None else not outcome
@@ -93,33 +92,6 @@ def _and_or(outcome: Outcome, links: Sequence[tuple[bool, Node]], shell: Shell, 
     return outcome
 
 
-def _pipeline(shell: Shell, stages: Sequence[Node]) -> Outcome:
-    run = shell.overlay.run
-    piped: str | None = None
-    outcomes: list[Outcome] = []
-    touched: list[tuple[set[str], set[str]]] = []
-
-    def enter(stage: Node, child: Shell) -> Outcome:
-        if (text := piped) is not None:
-            child.streams[0] = Input(lambda _: text)
-        return _run(stage, child)
-
-    for stage in stages:
-        reads, writes = len(run.reads), len(run.writes)
-        if stage is stages[-1]:
-            outcomes.append(shell.in_child(partial(enter, stage)))
-        else:
-            piped, outcome = shell.captured(partial(enter, stage))
-            outcomes.append(outcome)
-        touched.append((set(run.reads[reads:]), {path for path in run.writes[writes:] if path.startswith("/")}))
-    # The stages run at once, so `cat f | sed s/a/b/ > f` is a race.
-    if any(one[1] & (other[0] | other[1]) for one in touched for other in touched if one is not other):
-        written = {path for _, paths in touched for path in paths if path in shell.overlay.entries}
-        shell.overlay.forget(sorted(written), "two stages of a pipeline use one file")
-        return None
-    return None if "pipefail" in shell.options and not all(outcomes) else outcomes[-1]
-
-
 def _iteration(body: Node, shell: Shell) -> tuple[Outcome, bool]:
     """The body's outcome, and whether the loop goes on."""
     try:
@@ -151,10 +123,14 @@ def _repeat(shell: Shell, body: Node) -> Outcome:
         return _iteration(body, fork)[0]
 
     later = shell.rehearse(once)
+    written = later.overlay.written_since(shell.overlay)
+    passes_differ = written and later.rehearse(once).overlay.written_since(later.overlay) - written
     shell.variables = {name: value for name, value in shell.variables.items() if later.variables.get(name) == value}
     shell.cwd = shell.cwd if later.cwd == shell.cwd else None
     shell.arguments = shell.arguments if later.arguments == shell.arguments else None
     shell.either([once, nothing])
+    if passes_differ:
+        shell.overlay.distrust("a loop of unknown length writes other files on later passes")
     return None
 
 

@@ -36,10 +36,12 @@ def matching_files(shell: Shell, pieces: Sequence[Text]) -> list[str]:
             found = [prefix + text for prefix in found]
             continue
         pattern = compiled(segment)
+        folders = {prefix: shell.path(prefix or ".") for prefix in found}
+        shell.overlay.run.globs += [(folder, pattern) for folder in folders.values()]
         found = [
             prefix + name
-            for prefix in found
-            for name in shell.overlay.names_in(shell.path(prefix or "."))
+            for prefix, folder in folders.items()
+            for name in shell.overlay.names_in(folder)
             if pattern.match(name) and (text.startswith(".") or not name.startswith("."))
         ]
     # The folders are listed as they last were known. A file that has gone since reads as unknown.

@@ -78,7 +78,9 @@ def _open(shell: Shell, redirect: Redirect) -> tuple[Input | Output | None, bool
         path = shell.path(name)
         if not shell.overlay.kind(path) and shell.overlay.knows(path):
             raise WillFail
-        return Input(lambda overlay: overlay.read(path) or ""), False
+        if shell.overlay.kind(path) == "folder":
+            raise CannotTell("a folder is read as a file")
+        return Input(lambda overlay: overlay.read(path) or "", path), False
     if operator in ("<>", "<&") or ("noclobber" in shell.options and operator == ">"):
         raise CannotTell("a redirect is of a kind that is not followed")
     return open_output(shell, name, append=operator.endswith(">>")), "&" in operator

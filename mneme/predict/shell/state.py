@@ -49,9 +49,16 @@ class Shell:
             return "".join(self.arguments[int(name) - 1 : int(name)])
         return (self.cwd or UNKNOWN) if name == "PWD" else self.variables.get(name, UNKNOWN)
 
+    @property
+    def open_files(self) -> set[str]:
+        return {stream.path for stream in self.streams.values() if isinstance(stream, Output)}
+
     def take_input(self) -> str:
         stream = self.streams.get(0)
-        return stream.take(self.overlay) if isinstance(stream, Input) else UNKNOWN
+        # Programs differ in what they do when their input is also their output.
+        return (
+            stream.take(self.overlay) if isinstance(stream, Input) and stream.path not in self.open_files else UNKNOWN
+        )
 
     def emit(self, text: str, descriptor: int = 1) -> None:
         if isinstance(stream := self.streams.get(descriptor), Output):

@@ -7,8 +7,8 @@ from mneme.predict.overlay import Overlay
 
 
 class Input:
-    def __init__(self, read: Callable[[Overlay], str]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[Overlay], str], path: str | None = None) -> None:
+        self._read, self.path = read, path
 
     def take(self, overlay: Overlay) -> str:
         text = self._read(overlay)

@@ -9,7 +9,6 @@ from enum import Enum
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.shell.state import Outcome, Shell
-from mneme.predict.shell.streams import Output
 from mneme.workspace.root import is_within
 
 
@@ -47,14 +46,10 @@ class Call:
     def label(self) -> str:
         return f"`{self.name}`" if re.fullmatch(r"[\w.+\[ -]{1,30}", self.name) else "a program"
 
-    @property
-    def _open_files(self) -> set[str]:
-        return {stream.path for stream in self.shell.streams.values() if isinstance(stream, Output)}
-
     def read(self, name: str) -> str:
         if name in ("-", "/dev/stdin"):
             return self.shell.take_input()
-        if (path := self.shell.path(name)) in self._open_files:
+        if (path := self.shell.path(name)) in self.shell.open_files:
             raise CannotTell(f"{self.label} reads the file that it writes")
         if (text := self.shell.overlay.read(path)) is None:
             raise CannotTell(f"{self.label} reads a file that does not exist")
@@ -75,7 +70,7 @@ class Call:
                 doubted = overlay.pending()
             else:
                 doubted = self._named(self.args) + overlay.mentioned_in(" ".join([*self.args, given, mentions]))
-            overlay.forget(sorted(set(doubted) - self._open_files), reason)
+            overlay.forget(sorted(set(doubted) - self.shell.open_files), reason)
             overlay.distrust(reason)
         self.shell.emit(UNKNOWN)
         self.shell.emit(UNKNOWN, 2)

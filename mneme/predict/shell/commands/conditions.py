@@ -11,7 +11,10 @@ def test(call: Call) -> Outcome:
     args = call.args if call.name == "test" else call.args[:-1]
     negated = len(args) > 2 and args[0] == "!"
     outcome = None if any(UNKNOWN in argument for argument in args) else _holds(call, args[negated:])
-    return None if outcome is None else outcome != negated
+    if outcome is None:
+        call.shell.emit(UNKNOWN, 2)  # It may be malformed, and say so.
+        return None
+    return outcome != negated
 
 
 def _holds(call: Call, args: list[str]) -> Outcome:

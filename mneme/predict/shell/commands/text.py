@@ -16,7 +16,7 @@ def cat(call: Call) -> Outcome:
         return call.unknown(Reach.READS)
     texts = [call.read(name) for name in names or ["-"]]
     call.shell.emit("".join(texts))
-    if UNKNOWN in texts and names:  # It may be a folder, or gone.
+    if UNKNOWN in texts:  # It may be a folder, or gone.
         call.shell.emit(UNKNOWN, 2)
         return None
     return True
