@@ -73,16 +73,18 @@ class Overlay:
             if (name := todo.pop()) == "..":
                 done = done.rpartition("/")[0]
             elif name not in ("", "."):
-                if (todo or follow) and self.kind(f"{done}/{name}") == "link":
+                step = f"{done}/{name}"
+                # A link or folder made under a condition may not be there, and then a write fails or lands elsewhere.
+                if not self.entries.get(step, ABSENT).certain:
+                    self.may_stop_early |= self.kind(step) in ("link", "folder")
+                if (todo or follow) and self.kind(step) == "link":
                     if (hops := hops + 1) > _LINK_HOPS:
                         raise OverLimit("a path is a loop of symbolic links")
-                    # A link made under a condition may not be there, and then a write lands elsewhere.
-                    self.may_stop_early |= not self.entries.get(f"{done}/{name}", ABSENT).certain
-                    target = self._link_target(f"{done}/{name}")
+                    target = self._link_target(step)
                     todo += reversed(target.split("/"))
                     done = "" if target.startswith("/") else done
                 else:
-                    done += "/" + name
+                    done = step
         return done or "/"
 
     def _link_target(self, path: str) -> str:
@@ -173,6 +175,7 @@ class Overlay:
         self.put(path, entry._replace(options=options))
 
     def remove(self, path: str) -> None:
+        self.run.removals.append(path)
         if self.kind(path) == "folder":
             self.entries = {name: entry for name, entry in self.entries.items() if not is_within(path, name)}
         self.put(path, ABSENT)

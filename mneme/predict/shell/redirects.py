@@ -32,7 +32,7 @@ def open_output(shell: Shell, name: str, append: bool) -> Input | Output | None:
         overlay.edit(path, str)
     else:
         overlay.write(path, "")
-    return Output(path, append)
+    return Output(overlay, path, append)
 
 
 def require_folder(shell: Shell, folder: str) -> None:

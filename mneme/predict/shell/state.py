@@ -97,7 +97,7 @@ class Shell:
         self.overlay.write(pipe, "")
 
         def redirected(child: Shell) -> Outcome:
-            child.streams[1] = Output(pipe)
+            child.streams[1] = Output(self.overlay, pipe)
             return action(child)
 
         outcome = self.in_child(redirected)

@@ -17,8 +17,8 @@ class Input:
 
 
 class Output:
-    def __init__(self, path: str, appends: bool = True) -> None:
-        self.path, self._appends = path, appends
+    def __init__(self, overlay: Overlay, path: str, appends: bool = True) -> None:
+        self.path, self._appends, self._opened = path, appends, len(overlay.run.removals)
         self._left: tuple[str | None, ...] = ("",)
 
     def write(self, overlay: Overlay, text: str) -> None:
@@ -26,7 +26,11 @@ class Output:
             return
         options = overlay.entry(self.path).options
         # A descriptor follows its file when that is moved, and keeps its own offset when that is rewritten.
-        if options == (None,) or not (self._appends or options == self._left):
+        if (
+            options == (None,)
+            or self.path in overlay.run.removals[self._opened :]
+            or not (self._appends or options == self._left)
+        ):
             overlay.forget(overlay.pending(), "a file changes while it is open")
         else:
             overlay.edit(self.path, lambda old: old + text)

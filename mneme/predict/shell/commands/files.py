@@ -97,6 +97,7 @@ def _destinations(call: Call, options: dict[str, str], names: list[str]) -> dict
         raise WillFail
     target = shell.path(last)
     if shell.overlay.kind(target) == "folder" and "T" not in options:
+        shell.overlay.may_stop_early |= not shell.overlay.knows(target)
         return {name: os.path.join(target, os.path.basename(name.rstrip("/"))) for name in sources}
     if not shell.overlay.knows(target) and not os.path.splitext(last)[1]:
         raise CannotTell(f"the target of {call.label} may or may not be a folder")
@@ -116,6 +117,8 @@ def copy_or_move(call: Call) -> Outcome:
         kind, existing = shell.overlay.kind(source), shell.overlay.kind(target)
         if "n" in options and existing:
             raise CannotTell(f"{call.label} is told not to overwrite")
+        if kind == "link" and shell.overlay.kind(shell.path(destinations[name], follow=False)):
+            raise CannotTell(f"{call.label} puts a link in the place of another file")
         if (kind is None and shell.overlay.knows(source)) or source == target or (kind == "folder" and not whole):
             raise WillFail
         if is_within(source, target) or (name.endswith("/") and kind != "folder") or (moves and name.endswith(".")):
