@@ -176,6 +176,7 @@ class Overlay:
 
     def remove(self, path: str) -> None:
         self.run.removals.append(path)
+        self.may_stop_early |= not self.knows(path)
         if self.kind(path) == "folder":
             self.entries = {name: entry for name, entry in self.entries.items() if not is_within(path, name)}
         self.put(path, ABSENT)

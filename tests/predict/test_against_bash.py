@@ -227,6 +227,7 @@ COMMANDS = st.recursive(
 @given(st.lists(COMMANDS, min_size=1, max_size=3))
 @example(["sed 1d *.txt > 's p.txt'"])
 @example(["cat n 2> a.txt"])
+@example(["cp -r d d/n", "mv d/n a.txt", "echo x > d/n"])
 @example(["grep -q one a.txt || mkdir n", "rm b.txt > n"])
 @example(["ln -s a.txt n", "cp -r n a.txt"])
 @example(["{ rm a.txt; touch a.txt; echo x; } > a.txt"])
