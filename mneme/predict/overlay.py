@@ -74,9 +74,9 @@ class Overlay:
                 done = done.rpartition("/")[0]
             elif name not in ("", "."):
                 step = f"{done}/{name}"
-                # A link or folder made under a condition may not be there, and then a write fails or lands elsewhere.
-                if not self.entries.get(step, ABSENT).certain:
-                    self.may_stop_early |= self.kind(step) in ("link", "folder")
+                if not self.entries.get(step, ABSENT).certain and self.kind(step) in ("link", "folder"):
+                    self.may_stop_early = True  # Without it, a write fails or lands elsewhere.
+                    self.note("a path leads through a link or folder that may not be there")
                 if (todo or follow) and self.kind(step) == "link":
                     if (hops := hops + 1) > _LINK_HOPS:
                         raise OverLimit("a path is a loop of symbolic links")
@@ -213,6 +213,10 @@ class Overlay:
             written = [entry for entry in outcomes if entry and entry != self.entries.get(path)]
             if written:
                 options = tuple(dict.fromkeys(option for entry in written for option in entry.options))[:_MOST_OPTIONS]
+                # An earlier write that only some branches replace is not judged, since they may well mend it.
+                possible = {option for entry in outcomes if entry for option in entry.options}
+                if path.startswith("/") and possible - {None, FOLDER, *options}:
+                    self.note("a condition leaves a file with a version that is not judged")
                 agreed = all(entry == written[0] for entry in outcomes)
                 self.put(path, written[0] if agreed else Entry(options, False, written[0].origin))
         self.gaps = list(dict.fromkeys(gap for fork in (self, *forks) for gap in fork.gaps))

@@ -15,7 +15,7 @@ class Prediction(NamedTuple):
     changes: tuple[FileChange, ...] = ()
     unevaluated: tuple[Unevaluated, ...] = ()
     commands: tuple[Command, ...] = ()
-    conditional: frozenset[str] = frozenset()  # Paths whose writes may not happen, or not last.
+    conditional: frozenset[str] = frozenset()  # Changes that may not happen, or not last. They are judged too.
     read_only: bool = False
 
     @classmethod
@@ -33,6 +33,5 @@ def predict(act: Callable[[Overlay], object]) -> Prediction:
         reason = "the call is nested too deeply" if isinstance(error, RecursionError) else str(error)
         unknown = Prediction.unknown(reason, fault=isinstance(error, OverLimit | RecursionError))
         return unknown._replace(commands=tuple(overlay.run.commands))
-    touched = {*overlay.pending(), *(change.path for change in changes)}
-    conditional = frozenset(path for path in touched if not overlay.is_sure(path))
+    conditional = frozenset(change.path for change in changes if not overlay.is_sure(change.path))
     return Prediction(tuple(changes), tuple(gaps), tuple(overlay.run.commands), conditional, overlay.untouched)

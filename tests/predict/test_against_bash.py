@@ -150,6 +150,19 @@ def test_form_is_predicted_exactly(command):
     assert not prediction.conditional
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo x > n; grep -q zzz a.txt && rm n",
+        "echo x > n; grep -q zzz a.txt && echo y > n",
+        "grep -q one a.txt || mkdir n; cp b.txt n",
+        "case $(date) in " + "".join(f"{n}) echo {n} > n;; " for n in range(16)) + "*) echo x > n;; esac",
+    ],
+)
+def test_a_version_that_is_not_judged_is_reported(command):
+    assert compare(command).unevaluated
+
+
 FILES = st.sampled_from(
     ["a.txt", "b.txt", "n", "d/c.txt", "d/n", "'s p.txt'", "$f", '"$f"', "d", "g", "g/n", "*.txt", "../o"]
 )

@@ -97,7 +97,6 @@ def _destinations(call: Call, options: dict[str, str], names: list[str]) -> dict
         raise WillFail
     target = shell.path(last)
     if shell.overlay.kind(target) == "folder" and "T" not in options:
-        shell.overlay.may_stop_early |= not shell.overlay.knows(target)
         return {name: os.path.join(target, os.path.basename(name.rstrip("/"))) for name in sources}
     if not shell.overlay.knows(target) and not os.path.splitext(last)[1]:
         raise CannotTell(f"the target of {call.label} may or may not be a folder")
