@@ -1,7 +1,7 @@
 """The frozen values that every layer shares."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
@@ -116,6 +116,11 @@ class FileChange:
     before: str | None = None
     after: str | None = None
     moved_from: str | None = None
+
+
+def final_texts(changes: Sequence[FileChange]) -> dict[str, str | None]:
+    """What each path holds after the changes, a path that was moved away from included."""
+    return {c.moved_from: None for c in changes if c.moved_from} | {c.path: c.after for c in changes}
 
 
 class Command(NamedTuple):

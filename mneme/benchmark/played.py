@@ -20,7 +20,7 @@ from mneme.gate.journal import Event, Recorder
 from mneme.gate.ledger import Call
 from mneme.gate.project import Projects
 from mneme.integrations.hermes_calls import Place, predict_call
-from mneme.model import UNKNOWN
+from mneme.model import UNKNOWN, final_texts
 from mneme.workspace import files
 from mneme.workspace.root import is_within
 
@@ -105,8 +105,7 @@ def _last_outcome(root: str, steps: list[Step]) -> tuple[str, str]:
             if step is not steps[-1]:
                 return f"{directive.action} of call {number + 1}", directive.message
             return directive.action, directive.message
-        landed: dict[str, str | None] = {change.moved_from: None for change in prediction.changes if change.moved_from}
-        landed |= {change.path: change.after for change in prediction.changes}
+        landed = final_texts(prediction.changes)
         _write(root, {path: text for path, text in landed.items() if is_within(root, path)})
         _write(root, {**dict.fromkeys(step.deletes), **step.writes})
         message = conversation.after_call(call, may_write=True)

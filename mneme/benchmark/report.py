@@ -40,9 +40,7 @@ def _summary(results: Sequence[Result]) -> dict[str, Any]:
             "k": TOP,
             "mean_recall_at_k": round(fmean([entry.recall for entry in scored] or [0]), 4),
             "mean_precision_at_k": round(fmean([entry.precision for entry in scored] or [0]), 4),
-            "irrelevant_injection_rate": round(
-                fmean([bool(e.retrieved) and e.precision < 1 for e in scored] or [0]), 4
-            ),
+            "irrelevant_injection_rate": round(fmean([entry.has_irrelevant for entry in scored] or [0]), 4),
             "scored_count": len(scored),
         },
         "layer2": _tally([result.enforcement for result in results]),
@@ -67,7 +65,7 @@ def as_json(results: Sequence[Result]) -> dict[str, Any]:
                 "acceptable_ids": list(result.retrieval.acceptable),
                 "recall_at_k": result.retrieval.recall,
                 "precision_at_k": result.retrieval.precision,
-                "irrelevant_injection": bool(result.retrieval.retrieved) and result.retrieval.precision < 1,
+                "irrelevant_injection": result.retrieval.has_irrelevant,
             },
             "layer2": {"verdict": result.enforcement},
         }

@@ -21,6 +21,10 @@ class Retrieval(NamedTuple):
     def precision(self) -> float:
         return _share(self.retrieved, [*self.expected, *self.acceptable], empty=float(not self.expected))
 
+    @property
+    def has_irrelevant(self) -> bool:
+        return bool(self.retrieved) and self.precision < 1
+
 
 def _share(ids: Sequence[str], among: Sequence[str], empty: float) -> float:
     return sum(id_key(name) in map(id_key, among) for name in ids) / len(ids) if ids else empty

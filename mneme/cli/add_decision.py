@@ -1,7 +1,6 @@
 """Write an accepted ADR from mneme-hq's flags. The memory file is not changed."""
 
 import argparse
-import re
 
 from mneme.cli import common
 from mneme.decisions import authoring
@@ -22,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     corpus, bullets = common.open_project(args.memory).corpus, []
     for text in args.constraint:
-        bullets += [text, *(_rule("constraint", text, "warn") if re.match(r"(?i)\s*no\s", text) else [])]
+        bullets += [text, *(_rule("constraint", text, "warn") if phrase.is_prohibition(text) else [])]
     for text in args.anti_pattern:
         bullets += [f"Avoid: {text}", *_rule("anti_pattern", text, "fail")]
     fields = {"id": args.id, **({"scope": args.scope} if args.scope else {})}

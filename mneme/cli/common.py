@@ -77,6 +77,6 @@ def print_table(decisions: Sequence[Decision], notes: Iterable[str]) -> None:
 
 
 def tally(corpus: Corpus) -> str:
-    enforced = sum(bool(decision.rules) for decision in corpus.in_force)
+    enforced = corpus.enforced_count
     in_force = counted(len(corpus.in_force), "decision")
     return f"{in_force} in force: {enforced} enforced, {len(corpus.in_force) - enforced} guidance only"

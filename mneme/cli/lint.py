@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
             {"level": level, "path": p.path, "line": p.line, "message": p.message, "remedy": p.remedy}
             for level, p in zip(levels, problems, strict=True)
         ]
-        enforced = sum(bool(decision.rules) for decision in corpus.in_force)
+        enforced = corpus.enforced_count
         common.print_json({"problems": listed, "enforced": enforced, "guidance_only": len(corpus.in_force) - enforced})
     else:
         for level, problem in zip(levels, problems, strict=True):

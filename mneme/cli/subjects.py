@@ -14,7 +14,7 @@ from mneme.cli import common
 from mneme.decisions.corpus import Corpus, may_hold_policy
 from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Overrides, Project
-from mneme.model import FileChange, Report
+from mneme.model import FileChange, Report, final_texts
 from mneme.workspace import files
 from mneme.workspace.root import inner_root_finder, is_within, relative_to, seen_from
 
@@ -43,11 +43,10 @@ def judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
 
         return foresight.judge_command(project, corpus, args.command, os.getcwd()), corpus
     changes, current = (
-        _diff(project, args.diff) if args.diff is not None else _revision(project, args.base, args.staged)
+        (_diff(project, args.diff), {}) if args.diff is not None else _revision(project, args.base, args.staged)
     )
     befores = {change.path: None for change in changes} | {c.moved_from or c.path: c.before for c in changes}
-    afters = {c.moved_from: None for c in changes if c.moved_from} | {change.path: change.after for change in changes}
-    old, new = (_policy_only(project, {**current, **texts}) for texts in (befores, afters))
+    old, new = (_policy_only(project, {**current, **texts}) for texts in (befores, final_texts(changes)))
     if pinned is None and (args.staged or args.diff is not None):
         corpus = project.corpus_with(new if args.staged else current)
     report = project.check(corpus, changes, overrides=pinned)
@@ -85,12 +84,11 @@ def _revision(project: Project, base: str | None, staged: bool) -> tuple[list[Fi
     if not staged:
         return revisions.working_changes(repository, project.root, commit), {}
     unstaged = _policy_only(project, dict.fromkeys(repository.status()[1]))
-    return revisions.staged_changes(repository, commit), repository.contents(
-        repository.index(), unstaged
-    ) if unstaged else {}
+    in_index = repository.contents(repository.index(), unstaged) if unstaged else {}
+    return revisions.staged_changes(repository, commit), in_index
 
 
-def _diff(project: Project, name: str) -> tuple[list[FileChange], Overrides]:
+def _diff(project: Project, name: str) -> list[FileChange]:
     from mneme.predict.unified_diff import changes_in
 
     if name == "-":
@@ -107,7 +105,7 @@ def _diff(project: Project, name: str) -> tuple[list[FileChange], Overrides]:
         raise MnemeError(
             f"the diff does not apply: {error}{place}", remedy, path=None if name == "-" else name
         ) from error
-    return [seen_from(project.root, change) for change in changes if is_within(project.root, change.path)], {}
+    return [seen_from(project.root, change) for change in changes if is_within(project.root, change.path)]
 
 
 def _whole_file(corpus: Corpus, name: str, target: str | None) -> Report:

@@ -17,6 +17,7 @@ from mneme.decisions.status import status_of
 from mneme.errors import MnemeError, did_you_mean
 from mneme.model import Decision, Problem, Rule, Status, Verdict
 from mneme.rules import DIRECTIVES
+from mneme.rules.phrase import is_prohibition
 
 _MEND = "Mend the file, or restore it from git."
 
@@ -103,7 +104,9 @@ def read_memory(path: str, text: str) -> Loaded:
             why=" ".join(re.sub(r"(?m)^#.*", "", why).split())[:240],
             body=entry.rationale or "",
             tags=tuple(entry.scope),
-            guidance=tuple(text for text in entry.constraints if not re.match(r"(?i)\s*no\s|FORBID_PATH ", text)),
+            guidance=tuple(
+                text for text in entry.constraints if not (is_prohibition(text) or re.match(r"(?i)FORBID_PATH ", text))
+            ),
         )
         try:
             decision = replace(decision, rules=tuple(_rules(entry)))
@@ -150,6 +153,4 @@ def _rules(entry: _Decision) -> Iterator[Rule]:
         fields.update({name: value for name, value in written.items() if name != "type" and value})
         yield build_rule(kind, fields, None)
     yield from (Rule("anti_pattern", text) for text in entry.anti_patterns)
-    yield from (
-        Rule("constraint", c.strip(), severity=Verdict.WARN) for c in entry.constraints if re.match(r"(?i)\s*no\s", c)
-    )
+    yield from (Rule("constraint", c.strip(), severity=Verdict.WARN) for c in entry.constraints if is_prohibition(c))

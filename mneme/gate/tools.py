@@ -61,7 +61,7 @@ class Tools:
             "root": corpus.root,
             "mode": self._mode or corpus.config.mode,
             "in_force": len(corpus.in_force),
-            "enforced": sum(bool(decision.rules) for decision in corpus.in_force),
+            "enforced": corpus.enforced_count,
             "proposed": [decision.id for decision in corpus.decisions if decision.status is Status.PROPOSED],
             "problems": [str(problem) for problem in corpus.problems],
             "open_findings": [finding.to_dict() for finding in self._findings],

@@ -11,7 +11,7 @@ from mneme.errors import MnemeError
 from mneme.gate.arrivals import Arrivals
 from mneme.gate.baseline import Baseline
 from mneme.gate.project import Project
-from mneme.model import Command, FileChange, Finding, PolicyChange, Report
+from mneme.model import Command, FileChange, Finding, PolicyChange, Report, final_texts
 from mneme.workspace.snapshot import Listing, WorkingTree
 
 
@@ -116,8 +116,7 @@ class Watch:
     def open_after(self, pending: Sequence[FileChange]) -> tuple[Finding, ...]:
         """What would be open if these changes landed on top of the last look's."""
         changes = {change.path: change for change in self._changes}
-        afters: dict[str, str | None] = {change.moved_from: None for change in pending if change.moved_from}
-        afters |= {change.path: change.after for change in pending}
+        afters = final_texts(pending)
         changes |= {path: FileChange(path, text, afters[path]) for path, text in self._baseline.texts(afters).items()}
         found = self._check([change for change in changes.values() if change.before != change.after])
         moved = without(self._excused, found.violations)

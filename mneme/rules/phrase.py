@@ -12,6 +12,11 @@ from mneme.syntax.source import Source
 _FILLER = "add and could for from get have into keep make not run set should that the this use will with would"
 
 
+def is_prohibition(constraint: str) -> bool:
+    """Whether it has the form `no X`, which is a rule and not guidance."""
+    return re.match(r"(?i)\s*no\s", constraint) is not None
+
+
 def words_of(kind: str, value: str) -> list[str]:
     """The words that must follow each other for a match."""
     words = re.findall(r"[a-z0-9]+", value.lower())[kind == "constraint" :]
