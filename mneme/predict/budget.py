@@ -16,7 +16,7 @@ class Run:
         self.reads: list[str] = []
         self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str] = []
-        self.removals: list[str] = []
+        self.removals: list[str] = []  # Also where a new file takes an old one's name.
         self.steps = 0
         self._deadline = time.monotonic() + seconds
 

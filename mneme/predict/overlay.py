@@ -214,7 +214,7 @@ class Overlay:
             if written:
                 options = tuple(dict.fromkeys(option for entry in written for option in entry.options))[:_MOST_OPTIONS]
                 # An earlier write that only some branches replace is not judged, since they may well mend it.
-                possible = {option for entry in outcomes if entry for option in entry.options}
+                possible = {option for entry in outcomes if entry for option in entry.options or [UNKNOWN]}
                 if path.startswith("/") and possible - {None, FOLDER, *options}:
                     self.note("a condition leaves a file with a version that is not judged")
                 agreed = all(entry == written[0] for entry in outcomes)

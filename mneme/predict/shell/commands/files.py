@@ -127,6 +127,7 @@ def copy_or_move(call: Call) -> Outcome:
         require_folder(shell, os.path.dirname(target))
         _copy(shell, source, target)
         if moves:
+            shell.overlay.run.removals.append(target)
             shell.overlay.remove(source)
 
     return _each(call, options, list(destinations), transfer)

@@ -74,6 +74,7 @@ def _in_place(call: Call, name: str, arguments: list[str], given: dict[str, str]
         overlay.put(target + suffix, overlay.entry(target))
     if target != path:  # sed replaces a link with a file.
         overlay.put(target, overlay.entry(path)._replace(origin=None))
+    overlay.run.removals.append(target)
     overlay.edit(target, partial(_run, arguments))
     return True
 
