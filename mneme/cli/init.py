@@ -13,6 +13,7 @@ from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line
 from mneme.workspace.root import find_root
 
+_NUMBERED = re.compile(r"(?i)adr[-_]?\d|0\d{2,3}[-_]")
 _LOOKS_LIKE_ADRS = re.compile(r"(?i)(^|[/_-])(adrs?|decisions|decision[-_](records|log))$")
 
 
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"Wrote {CONFIG_FILE} in {one_line(project.root)}.")
     corpus = project.corpus
     for folder, count in Counter(os.path.dirname(decision.path) for decision in corpus.decisions).items():
-        print(f"Found {counted(count, 'decision')} in {one_line(folder)}.")
+        print(f"Found {counted(count, 'decision')} in {one_line(folder or 'the top folder')}.")
     print(f"{common.tally(corpus)}.\n\nNext:")
     if not corpus.decisions:
         print(f'  mneme new "TITLE"       write an ADR, or name their folder as adr_dirs in {CONFIG_FILE}')
@@ -42,10 +43,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _unusual_folders(project: Project) -> list[str]:
-    places = (os.path.split(path) for path in common.project_files(project))
+    places = [os.path.split(path) for path in common.project_files(project)]
     found = {
         folder
         for folder, name in places
         if is_decision_name(name) and (_LOOKS_LIKE_ADRS.search(folder) or re.match(r"(?i)adr[-_]?\d", name))
     }
+    # A repository that holds only decisions keeps them at its top.
+    if sum(not folder and is_decision_name(name) and bool(_NUMBERED.match(name)) for folder, name in places) > 1:
+        return ["."]
     return sorted(folder for folder in found if folder and not re.search(r"(^|/)(vendor|third_party|tests?)/", folder))

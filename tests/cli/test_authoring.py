@@ -77,3 +77,9 @@ def test_lint_finds(project, mneme, files, code, words):
     outcome = mneme("lint")
     assert outcome.code == code
     assert words in outcome.out
+
+
+@pytest.mark.parametrize(("names", "found"), [("0001-a 0002-b README", 2), ("01-intro 02-usage", 0)])
+def test_init_finds_adrs_at_the_top_of_a_repository(folder, mneme, names, found):
+    folder.write({f"{name}.md": f"# {name}\n" for name in names.split()})
+    assert f"{found} decisions in force" in mneme("init").out
