@@ -9,8 +9,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from benchmarks.stage import Stage, adr, commit, run, write
-from mneme.syntax.imports import imports_of
-from mneme.syntax.source import Source
+from mneme.languages.imports import imports_of
+from mneme.languages.source import Source
 
 LAYER_FILES = {
     **adr(1, "FORBID_DEPENDENCY", "django.http", "django/db/**"),

@@ -23,6 +23,14 @@ class OverLimit(CannotTell):
     """Input past a stated limit."""
 
 
+class WillNotApply(CannotTell):
+    """An edit that its tool would refuse."""
+
+
+class NoReader(CannotTell):
+    """A file in a language or format that mneme cannot read."""
+
+
 def place(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 

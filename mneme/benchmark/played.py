@@ -11,6 +11,7 @@ import tomlkit
 from msgspec import Struct
 
 from mneme.benchmark.result import Result, Retrieval
+from mneme.check.moves import text_in
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import MEMORY_FILE, Corpus
 from mneme.errors import MnemeError
@@ -19,8 +20,8 @@ from mneme.gate.installation import Installation
 from mneme.gate.journal import Event, Recorder
 from mneme.gate.ledger import Call
 from mneme.gate.project import Projects
-from mneme.integrations.hermes_calls import Place, predict_call
-from mneme.model import UNKNOWN, final_texts
+from mneme.hosts.hermes.calls import Place, predict_call
+from mneme.model import Content, final_contents
 from mneme.workspace import files
 from mneme.workspace.root import is_within
 
@@ -81,7 +82,7 @@ def _copy_policy(corpus: Corpus, root: str) -> None:
             shutil.copyfile(os.path.join(corpus.root, path), copy)
 
 
-def _write(root: str, texts: Mapping[str, str | None]) -> None:
+def _write(root: str, texts: Mapping[str, Content | None]) -> None:
     for name, text in texts.items():
         if not is_within(root, path := os.path.realpath(os.path.join(root, name))):
             raise MnemeError(f"{name} is outside the scenario's tree", "Give paths from the project's root.")
@@ -89,7 +90,7 @@ def _write(root: str, texts: Mapping[str, str | None]) -> None:
             Path(path).unlink(missing_ok=True)
         else:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(files.encode(text.replace(UNKNOWN, "_")))
+            Path(path).write_bytes(files.encode(text_in(text)))
 
 
 def _last_outcome(root: str, steps: list[Step]) -> tuple[str, str]:
@@ -105,7 +106,7 @@ def _last_outcome(root: str, steps: list[Step]) -> tuple[str, str]:
             if step is not steps[-1]:
                 return f"{directive.action} of call {number + 1}", directive.message
             return directive.action, directive.message
-        landed = final_texts(prediction.changes)
+        landed = final_contents(prediction.changes)
         _write(root, {path: text for path, text in landed.items() if is_within(root, path)})
         _write(root, {**dict.fromkeys(step.deletes), **step.writes})
         message = conversation.after_call(call, may_write=True)

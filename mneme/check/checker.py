@@ -1,81 +1,78 @@
-"""The one function that judges changes, for the agent, the commit hook and CI alike."""
+"""Applying one project's rules to a comparison, and to commands."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from mneme.check import weakening
 from mneme.check.delta import Hits, introduced
-from mneme.check.moves import Moves
+from mneme.check.moves import Moves, text_in
 from mneme.check.waivers import Waiver, valid_waivers
 from mneme.decisions.corpus import Corpus
-from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN, Command, Decision, FileChange, Finding, Link, Report, Rule, Unevaluated, Waived
-from mneme.rules import KINDS
-from mneme.rules.kind import Committed, Hit
-from mneme.syntax.comments import in_comment
-from mneme.syntax.source import Source
+from mneme.errors import CannotTell, NoReader, OverLimit
+from mneme.languages.source import Source
+from mneme.model import (
+    COMMAND_PATH,
+    UNKNOWN,
+    Command,
+    Decision,
+    FileChange,
+    Finding,
+    Link,
+    Opaque,
+    Report,
+    Rule,
+    Unevaluated,
+    Unreadable,
+    Waived,
+)
+from mneme.rules import kind_named
+from mneme.rules.kind import Breach, Hit
 from mneme.workspace import files, globs
-
-COMMAND_PATH = "<command>"
-PLUGIN_FOLDER = ".hermes/plugins/mneme"
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import Tree
 
 _LONGEST_SNIPPET = 400
 
 
 def applies(rule: Rule, path: str) -> bool:
-    return globs.in_scope(rule, path) and KINDS[rule.kind].reads(rule, path)
+    return globs.in_scope(rule, path) and kind_named(rule.kind).concerns(rule, path)
 
 
 def is_exempt(corpus: Corpus, path: str) -> bool:
-    return corpus.is_policy_file(path) or path.startswith(PLUGIN_FOLDER + "/")
+    return corpus.is_policy_file(path) or weakening.is_gates_plugin(path)
 
 
 def hits_of(rule: Rule, source: Source) -> list[Hit]:
-    find = KINDS[rule.kind].in_text
-    hits = [hit for hit in find(rule, source) if source.is_known(hit.start or 0, hit.end)] if find else []
-    return [hit for hit in hits if not (rule.ignore_comments and in_comment(source, hit.start or 0))]
+    find = kind_named(rule.kind).in_text
+    return [hit for hit in find(rule, source) if source.is_known(hit.start or 0, hit.end)] if find else []
 
 
-def check_changes(
-    corpus: Corpus,
-    changes: Sequence[FileChange],
-    committed: Committed | None = None,
-) -> Report:
-    """Report what the changes introduce. Paths are from the root. By default, every `before` counts as committed."""
-    befores = {change.moved_from or change.path: change.before for change in changes}
-    judge = _Judge(corpus, changes, committed or befores.get)
-    return Report.joined(judge.file(change) for change in changes if not is_exempt(corpus, change.path))
+def check_changes(corpus: Corpus, comparison: Comparison) -> Report:
+    """Report what the comparison's changes introduce."""
+    judge = _Judge(corpus, comparison)
+    reports = [judge.file(change) for change in comparison.changes if not is_exempt(corpus, change.path)]
+    report = Report.joined([*reports, *judge.whole_project()])
+    unread = {gap.path for gap in report.unevaluated}
+    return replace(report, checked=tuple(path for path in report.checked if path not in unread))
 
 
-def check_commands(corpus: Corpus, commands: Iterable[Command]) -> Report:
-    rules = [(decision, rule, find) for decision, rule in corpus.rules if (find := KINDS[rule.kind].in_command)]
+def check_commands(corpus: Corpus, commands: Iterable[Command], tree: Tree) -> Report:
+    rules = [(decision, rule, find) for decision, rule in corpus.rules if (find := kind_named(rule.kind).in_command)]
     findings = {
         (decision.id, rule, key): Finding(
             decision, rule, COMMAND_PATH, key, key, snippet=_shown(" ".join(command.words))
         )
         for command in dict.fromkeys(commands)
         for decision, rule, find in rules
-        for key in find(rule, command)
+        for key in find(rule, command, tree)
     }
     return Report(tuple(findings.values()))
 
 
 def _shown(text: str) -> str:
     return text[:_LONGEST_SNIPPET].replace(UNKNOWN, "...")
-
-
-def _existence(root: str, pending: dict[str, str | None]) -> Callable[[str], bool]:
-    @cache
-    def exists(path: str) -> bool:
-        if path in pending:
-            return pending[path] is not None
-        is_new_folder = path.endswith("/") and any(name.startswith(path) for name in pending)
-        return is_new_folder or os.path.exists(os.path.join(root, path))
-
-    return exists
 
 
 class _Version(NamedTuple):
@@ -92,22 +89,44 @@ class _Version(NamedTuple):
 
 
 class _Judge:
-    def __init__(self, corpus: Corpus, changes: Sequence[FileChange], committed: Committed) -> None:
-        self._corpus, self._committed = corpus, committed
-        self._moves = Moves(changes)
-        self._exists = _existence(corpus.root, {c.path: c.after for c in changes})
-        self._existed = _existence(corpus.root, {c.moved_from or c.path: c.before for c in changes})
-        self._path_rules = [(d, rule) for d, rule in corpus.rules if KINDS[rule.kind].in_change]
-        self._text_rules = [(d, rule) for d, rule in corpus.rules if KINDS[rule.kind].in_text]
+    def __init__(self, corpus: Corpus, comparison: Comparison) -> None:
+        self._corpus, self._comparison = corpus, comparison
+        self._moves = Moves(comparison.changes)
+        is_end = comparison.occasion in (Occasion.END, Occasion.AUDIT)
+        due = [(d, rule) for d, rule in corpus.rules if is_end or not kind_named(rule.kind).waits_for_the_end]
+        self._path_rules = [(d, rule) for d, rule in due if kind_named(rule.kind).in_change]
+        self._text_rules = [(d, rule) for d, rule in due if kind_named(rule.kind).in_text]
+        self._project_rules = [(d, rule) for d, rule in due if kind_named(rule.kind).in_project]
+
+    def whole_project(self) -> Iterator[Report]:
+        for decision, rule in self._project_rules:
+            find = kind_named(rule.kind).in_project
+            for found in find(rule, self._comparison) if find else ():
+                if isinstance(found, Unevaluated):
+                    yield Report(unevaluated=(found,))
+                elif found.is_old:
+                    yield Report(old_debt=1)
+                elif not is_exempt(self._corpus, found.path):
+                    yield self._breach(decision, rule, found)
+
+    def _breach(self, decision: Decision, rule: Rule, breach: Breach) -> Report:
+        after = self._comparison.after
+        content = after.read(breach.path)
+        source = Source(breach.path, "" if content is None or isinstance(content, Opaque) else content, after)
+        finding = _finding(decision, rule, source, breach.hit)._replace(chain=breach.chain, advice=breach.advice)
+        waiver = _waiver(source, decision, breach.hit)
+        return Report(waived=(_waived(finding, waiver),)) if waiver else Report((finding,))
 
     def file(self, change: FileChange) -> Report:
-        opaque = None if change.after is None else files.as_opaque(change.after)
-        source = Source(change.path, "" if opaque else change.after or "", self._exists)
+        content = files.as_stored(change.after or "")
+        opaque = content if isinstance(content, Opaque) else None
+        source = Source(change.path, "" if isinstance(content, Opaque) else content, self._comparison.after)
         earlier = cache(lambda: self._earlier(change))
         parts = list(self._placement(change, source))
         rules = [(d, rule) for d, rule in self._text_rules if change.after is not None and applies(rule, change.path)]
         if opaque:
-            parts.append(Report(unevaluated=(Unevaluated(change.path, opaque.reason, opaque.fault and bool(rules)),)))
+            is_fault = isinstance(opaque, Unreadable) and bool(rules)
+            parts.append(Report(unevaluated=(Unevaluated(change.path, opaque.reason, is_fault),)))
         elif source.unknowns:
             parts.append(Report(unevaluated=(Unevaluated(change.path, "part of it is known only when it runs"),)))
         for decision, rule in () if opaque else rules:
@@ -115,7 +134,8 @@ class _Judge:
                 if hits := hits_of(rule, source):
                     parts.append(self._delta(decision, rule, Hits(source, hits), earlier()))
             except CannotTell as error:
-                parts.append(Report(unevaluated=(Unevaluated(change.path, str(error), isinstance(error, OverLimit)),)))
+                gap = Unevaluated(change.path, str(error), isinstance(error, OverLimit), isinstance(error, NoReader))
+                parts.append(Report(unevaluated=(gap,)))
         if waivers := valid_waivers(source):
             try:
                 known = [valid_waivers(version.source) for version in earlier()]
@@ -129,15 +149,19 @@ class _Judge:
 
     def _earlier(self, change: FileChange) -> list[_Version]:
         versions = []
+        before_tree, after_tree = self._comparison.before, self._comparison.after
         if change.before is not None and not isinstance(change.before, Link):
-            if opaque := files.as_opaque(change.before):
-                raise (OverLimit if opaque.fault else CannotTell)(
-                    f"its earlier version cannot be read: {opaque.reason}"
-                )
-            versions.append(_Version(Source(change.moved_from or change.path, change.before, self._existed)))
+            before = files.as_stored(change.before)
+            if isinstance(before, Opaque):
+                error = OverLimit if isinstance(before, Unreadable) else CannotTell
+                raise error(f"its earlier version cannot be read: {before.reason}")
+            versions.append(_Version(Source(change.old_path, before, before_tree)))
         if not change.moved_from and (old := self._moves.origin(change)):
-            stayed = None if old.after is None else Source(old.path, old.after, self._exists)
-            versions.append(_Version(Source(old.path, old.before or "", self._existed), stayed))
+            stayed = Source(old.path, text_in(old.after), after_tree) if old.after is not None else None
+            versions.append(_Version(Source(old.path, text_in(old.before), before_tree), stayed))
+        for tree in self._comparison.inherited:
+            if isinstance(theirs := tree.read(change.path), str):
+                versions.append(_Version(Source(change.path, theirs, tree)))
         return versions
 
     def _placement(self, change: FileChange, source: Source) -> Iterator[Report]:
@@ -145,9 +169,9 @@ class _Judge:
         if change.moved_from:
             steps = [FileChange(change.moved_from, change.before, None), FileChange(change.path, None, change.after)]
         for decision, rule in self._path_rules:
-            find = KINDS[rule.kind].in_change
+            find = kind_named(rule.kind).in_change
             for step in steps:
-                if find and applies(rule, step.path) and (done := find(step, self._committed)):
+                if find and applies(rule, step.path) and (done := find(rule, step, self._comparison)):
                     finding = Finding(decision, rule, step.path, "path", done, selector=rule.value)
                     waiver = _waiver(source, decision, Hit("path"))
                     yield Report(waived=(_waived(finding, waiver),)) if waiver else Report((finding,))

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mneme.languages.source import Source
 from mneme.rules.kind import Hit
-from mneme.syntax.source import Source
 
 _MOST_COMPARED = 200
 _LARGEST_DIFF = 10**10  # Lines before times lines after.

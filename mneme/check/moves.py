@@ -4,15 +4,22 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from mneme.model import FileChange, Opaque
+from mneme.model import Content, FileChange, PartialText
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
 _DISTINCTIVE_LINES, _SHORTLIST = 3, 20
 _RETYPED_SIZES, _RETYPED_PERCENT = range(60, 5000), 75
 
 
-def _lines(text: str | None) -> Counter[str]:
-    return Counter(filter(None, map(str.strip, (text or "").splitlines())))
+def text_in(content: Content | None) -> str:
+    """As much of the content as is known text."""
+    if isinstance(content, PartialText):
+        return "_".join(content.parts)
+    return content if isinstance(content, str) else ""
+
+
+def _lines(content: Content | None) -> Counter[str]:
+    return Counter(filter(None, map(str.strip, text_in(content).splitlines())))
 
 
 def _name(change: FileChange) -> str:
@@ -34,12 +41,12 @@ class Moves:
 
     @cached_property
     def _candidates(self) -> list[FileChange]:
-        texts = [c for c in self._changes if c.before and not c.moved_from and not isinstance(c.before, Opaque)]
-        return [c for c in texts if c.after is None or (c.before or "").strip().count("\n") + 1 >= _DISTINCTIVE_LINES]
+        texts = [c for c in self._changes if text_in(c.before) and not c.moved_from]
+        return [c for c in texts if c.after is None or text_in(c.before).strip().count("\n") + 1 >= _DISTINCTIVE_LINES]
 
     @cached_property
     def _origins(self) -> dict[str, FileChange]:
-        by_text: dict[str | None, list[FileChange]] = {}
+        by_text: dict[Content | None, list[FileChange]] = {}
         for candidate in self._candidates:
             by_text.setdefault(candidate.before, []).append(candidate)
         pairs = {}
@@ -93,5 +100,5 @@ def _is_retyped(old: FileChange, new: FileChange) -> bool:
     """In a short file, renaming one variable can touch most of the lines."""
     from rapidfuzz import fuzz
 
-    texts = old.before or "", new.after or ""
+    texts = text_in(old.before), text_in(new.after)
     return all(len(text) in _RETYPED_SIZES for text in texts) and fuzz.ratio(*texts, score_cutoff=_RETYPED_PERCENT) > 0

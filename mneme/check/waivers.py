@@ -5,9 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from mneme.errors import CannotTell
+from mneme.languages.comments import in_comment
+from mneme.languages.source import Source
 from mneme.model import id_key
-from mneme.syntax.comments import in_comment
-from mneme.syntax.source import Source
 
 _WAIVER = re.compile(rb"(?i)mneme:[ \t]*allow[ \t]+([\w./-]*\w)(.*?)(?=mneme:|\n|\Z)")
 _UNTIL = re.compile(r"(?i)[\[(]?\buntil(?: ?= ?|:? ?(?=\d))([^\s\]),]*)[\])]?")

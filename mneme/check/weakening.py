@@ -1,12 +1,19 @@
 """What a change takes away from the policy. New decisions, stricter rules and prose take nothing."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mneme.check.waivers import Waiver
 from mneme.decisions.config import CONFIG_FILE
-from mneme.decisions.corpus import Corpus
-from mneme.model import Decision, FileChange, PolicyChange, Rule, Verdict, id_key
+from mneme.decisions.corpus import Corpus, load_corpus
+from mneme.decisions.policy_files import PolicyFiles
+from mneme.model import Decision, FileChange, PartialText, PolicyChange, Rule, Severity, final_contents, id_key
+from mneme.rules import kind_named
 from mneme.workspace import globs
+from mneme.workspace.comparison import Comparison
+
+_SERIOUSNESS = (Severity.ASK, Severity.WARN, Severity.FAIL)
+_PLUGIN = re.compile(r"\.[^/]+/plugins/mneme(/|\.\w+$|$)")
 
 
 def between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
@@ -47,18 +54,12 @@ def _named(rule: Rule) -> str:
 
 def covers(new: Rule, old: Rule) -> bool:
     """Whether `new` plainly finds all that `old` does, and takes it as seriously."""
-    if new.kind != old.kind or new.language != old.language or new.when not in ("", old.when):
-        return False
-    separators = {"FORBID_DEPENDENCY": (".", "/", "::"), "FORBID_COMMAND": (" ",)}.get(old.kind, ())
-    wider = old.value.startswith(tuple(new.value + separator for separator in separators))
-    wider |= old.kind.endswith("_PATH") and globs.contains(new.value, old.value)
     return (
-        (wider or new.value == old.value)
+        new.kind == old.kind
+        and kind_named(new.kind).is_as_strict(new, old)
         and _within(old.include_paths or ("**",), new.include_paths or ("**",))
         and _within(new.exclude_paths, old.exclude_paths)
-        and (new.severity is Verdict.FAIL or old.severity is Verdict.WARN)
-        and new.ignore_comments <= old.ignore_comments
-        and new.allow_type_imports <= old.allow_type_imports
+        and _SERIOUSNESS.index(new.severity) >= _SERIOUSNESS.index(old.severity)
     )
 
 
@@ -81,11 +82,26 @@ def by_waivers(corpus: Corpus, path: str, now: list[Waiver], earlier: list[list[
                 break
 
 
-def by_placement(corpus: Corpus, changes: Sequence[FileChange], plugin_folder: str) -> Iterator[PolicyChange]:
+def by_policy_files(policy: Corpus, comparison: Comparison) -> list[PolicyChange]:
+    """What pending changes would take from the policy. Text that is only partly known is left to the look."""
+    touched = final_contents(comparison.changes)
+    if not any(map(policy.is_policy_file, touched)):
+        return []
+    known = {path: content for path, content in touched.items() if not isinstance(content, PartialText)}
+    changed = load_corpus(PolicyFiles(comparison.before.with_pending(known)), policy.memory_file)
+    return list(between(policy, changed))
+
+
+def is_gates_plugin(path: str) -> bool:
+    """Whether a file belongs to the gate's own plugin, in a host's folder at the root."""
+    return _PLUGIN.match(path) is not None
+
+
+def by_placement(corpus: Corpus, changes: Sequence[FileChange]) -> Iterator[PolicyChange]:
     """Changes that get round the policy without touching a decision."""
     for change in changes:
         for path in filter(None, (change.path, change.moved_from)):
-            if f"{path}/".startswith(plugin_folder + "/") and "/__pycache__/" not in path:
+            if is_gates_plugin(path) and "/__pycache__/" not in path:
                 yield PolicyChange("plugin", path, f"{path} changes the gate's own plugin")
         inner, marker, _ = change.path.partition("/.mneme/")
         if marker and change.before is None and change.after is not None and corpus.governs:

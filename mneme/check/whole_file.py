@@ -3,13 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from mneme.check.checker import applies, check_changes, is_exempt
+from mneme.check.checker import applies, is_exempt
+from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
-from mneme.model import Decision, FileChange, Problem, Report, Rule
+from mneme.model import Binary, Content, Decision, FileChange, Link, Problem, Report, Rule
+from mneme.rules import kind_named
 from mneme.workspace import files, globs
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.tree import EmptyTree
 
 
-def check_whole_file(corpus: Corpus, path: str, content: str) -> Report:
+def check_whole_file(corpus: Corpus, path: str, content: Content) -> Report:
     """`path` is from the root, and starts with `../` if it is outside."""
     entries = tuple(
         _applicability(corpus, decision, index, rule, path)
@@ -19,24 +24,28 @@ def check_whole_file(corpus: Corpus, path: str, content: str) -> Report:
     if path.startswith("../"):
         unscoped = (replace(d, rules=tuple(rule for rule in d.rules if not _is_scoped(rule))) for d in corpus.decisions)
         corpus = replace(corpus, decisions=tuple(unscoped))
-    report = check_changes(corpus, [FileChange(path, None, content)])
+    report = judge(
+        corpus,
+        Comparison.of_changes(DiskTree(corpus.root), [FileChange(path, None, content)], Occasion.AUDIT),
+        policy_tree=EmptyTree(corpus.root),
+    )
     errors = []
     if any(entry["outcome"] == "UNKNOWN" for entry in entries):
         message = "it is outside the project, so rules with path scopes cannot be evaluated"
         errors.append(Problem(message, "Say where it belongs with --target-path.", path))
-    if (opaque := files.as_opaque(content)) and not opaque.fault:
+    if isinstance(opaque := files.as_stored(content), Binary | Link):
         errors.append(Problem(f"it is {opaque.reason}, not UTF-8 text", "Save it as UTF-8.", path))
     return replace(report, applicability=entries, policy_changes=(), errors=tuple(errors))
 
 
 def _is_scoped(rule: Rule) -> bool:
-    return bool(rule.include_paths or rule.exclude_paths or rule.kind.endswith("_PATH"))
+    return bool(rule.include_paths or rule.exclude_paths or kind_named(rule.kind).named_paths(rule))
 
 
 def _applicability(corpus: Corpus, decision: Decision, index: int, rule: Rule, path: str) -> dict[str, Any]:
     selector = globs.first_match(rule.exclude_paths, path) or globs.first_match(rule.include_paths, path)
     if path.startswith("../") and _is_scoped(rule):
-        outcome = "EXCLUDED" if rule.kind.endswith("_PATH") else "UNKNOWN"
+        outcome = "EXCLUDED" if kind_named(rule.kind).named_paths(rule) else "UNKNOWN"
         selector, reason = None, "the file is outside the project"
     elif is_exempt(corpus, path):
         outcome, selector, reason = "EXCLUDED", None, "no rule applies to the decision files"

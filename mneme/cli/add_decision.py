@@ -21,9 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     corpus, bullets = common.open_project(args.memory).corpus, []
     for text in args.constraint:
-        bullets += [text, *(_rule("constraint", text, "warn") if phrase.is_prohibition(text) else [])]
+        bullets.append(text)
+        if phrase.is_prohibition(text):
+            bullets += _rule(phrase.prohibited_by(text), "warn")
     for text in args.anti_pattern:
-        bullets += [f"Avoid: {text}", *_rule("anti_pattern", text, "fail")]
+        bullets += [f"Avoid: {text}", *_rule(text, "fail")]
     fields = {"id": args.id, **({"scope": args.scope} if args.scope else {})}
     text = authoring.compose(args.decision, Status.ACCEPTED, args.rationale, "", bullets, fields)
     existing = next((decision for decision in corpus.decisions if id_key(decision.id) == id_key(args.id)), None)
@@ -35,8 +37,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _rule(kind: str, text: str, severity: str) -> list[str]:
+def _rule(text: str, severity: str) -> list[str]:
     """The FORBID_PATTERN that means what the phrase does in a memory file."""
-    words = phrase.words_of(kind, text)
+    words = phrase.words_of(text)
     pattern = r"(?i)\b" + "[^a-z0-9]+".join(words) + r"\b"
     return [f"FORBID_PATTERN:\n  value: '{pattern}'\n  severity: {severity}"] if words else []

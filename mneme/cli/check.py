@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if (args.target_path or args.adr_dir) and args.input is None:
         raise MnemeError("--target-path and --adr-dir need --input", "Name the file to check.")
     project = common.open_project(args.memory)
-    report, corpus = subjects.judge(project, args)
+    report, corpus = subjects.judge_subject(project, args)
     faults = [
         Problem(f"it could not be checked: {gap.reason}", "Mend it, or leave it out with exclude_paths.", gap.path)
         for gap in report.unevaluated

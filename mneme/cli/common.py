@@ -12,7 +12,6 @@ from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision, Problem
 from mneme.render.phrases import counted, one_line
-from mneme.workspace import files
 
 NO_DECISIONS = Problem(
     "no decisions were found",
@@ -45,11 +44,11 @@ def open_project(memory: str | None = None) -> Project:
 
 
 def with_folders(project: Project, folders: Sequence[str]) -> Corpus:
-    return load_corpus(PolicyFiles(project.root), project.memory_file, [os.path.realpath(f) for f in folders])
+    return load_corpus(PolicyFiles(project.disk()), project.memory_file, [os.path.realpath(f) for f in folders])
 
 
 def project_files(project: Project) -> list[str]:
-    return project.repository.visible_files() if project.repository else list(files.walk(project.root))
+    return list(project.disk().paths())
 
 
 def print_json(value: object) -> None:

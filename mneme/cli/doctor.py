@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.integrations.diagnosis import diagnose
+from mneme.hosts.hermes.diagnosis import diagnose
 from mneme.render.phrases import one_line
 
 

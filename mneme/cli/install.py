@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.integrations import hermes_install
+from mneme.hosts.hermes import install as hermes_install
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -17,7 +17,11 @@ def run(args: argparse.Namespace) -> int:
     corpus = project.corpus
     paths = common.project_files(project)
     owner = inner_root_finder(project.root)
-    problems = lint(corpus, [path for path in paths if not owner(path)]) if corpus.governs else [common.NO_DECISIONS]
+    problems = (
+        lint(corpus, project.disk(), [path for path in paths if not owner(path)])
+        if corpus.governs
+        else [common.NO_DECISIONS]
+    )
     levels = ["error" if problem.is_error else "warning" for problem in problems]
     if args.json:
         listed = [

@@ -22,9 +22,13 @@ _COMMANDS = {
     "search": "list the decisions that a prompt would bring up",
     "init": "set a project up",
     "new": "write an ADR",
+    "draft": "propose rules from what the project already has",
+    "try": "show what a rule would do, today and in past commits",
+    "accept": "accept proposed decisions",
+    "report": "summarise the decisions, or one branch, as Markdown",
     "lint": "validate the decisions, their examples and the waivers",
-    "install": "install the Hermes plugin",
-    "uninstall": "remove the Hermes plugin",
+    "install": "wire the gate into an agent",
+    "uninstall": "take the gate out of an agent",
     "doctor": "prove that the gate works, or say why not",
     "log": "review what the gate did",
     "mcp": "serve the agent's tools over MCP",
@@ -33,8 +37,9 @@ _COMMANDS = {
     "test_query": "`search`, in mneme-hq's form",
     "add_decision": "`new`, in mneme-hq's form",
     "adr": "`adr import`: validate a folder of ADRs and record it",
-    "worker": "the process behind the Hermes plugin, which starts it",
+    "worker": "the process behind a host's plugin, which starts it",
 }
+_MODULES = {"try": "trial"}  # Where a command's name cannot be a module's.
 # Scripts written for mneme-hq expect 2 when one of these refuses.
 _PEER_COMMANDS = ("list_decisions", "test_query", "add_decision", "adr", "benchmark")
 
@@ -92,7 +97,7 @@ def _run(name: str, arguments: list[str]) -> int:
         return 0
     if name not in _COMMANDS:
         raise MnemeError(f"there is no command {name!r}", did_you_mean(name, _COMMANDS))
-    command = import_module(f"mneme.cli.{name}")  # Only the one, to start quickly.
+    command = import_module(f"mneme.cli.{_MODULES.get(name, name)}")  # Only the one, to start quickly.
     parser = _Parser(prog=f"mneme {name}", description=command.__doc__)
     command.add_arguments(parser)
     return int(command.run(parser.parse_args(arguments)))

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        from mneme.integrations.mcp_server import serve
+        from mneme.hosts.mcp_server import serve
     except ImportError as error:
         raise MnemeError("the MCP SDK, version 2, is not installed", "Install mneme-gate[mcp].") from error
     if args.port is not None and not 0 < args.port < 65536:

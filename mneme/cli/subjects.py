@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,14 +10,17 @@ from typing import TYPE_CHECKING
 
 from mneme.check import weakening
 from mneme.check.checker import applies, is_exempt
+from mneme.check.judge import judge
 from mneme.check.whole_file import check_whole_file
 from mneme.cli import common
 from mneme.decisions.corpus import Corpus, may_hold_policy
 from mneme.errors import CannotTell, MnemeError
-from mneme.gate.project import Overrides, Project
-from mneme.model import FileChange, Report, final_texts
+from mneme.gate.project import Project
+from mneme.model import FileChange, PolicyChange, Report, final_contents
 from mneme.workspace import files
+from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.root import inner_root_finder, is_within, relative_to, seen_from
+from mneme.workspace.tree import EmptyTree, Tree
 
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
@@ -24,38 +28,40 @@ if TYPE_CHECKING:
 _BATCH = 50
 
 
-def judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
-    pinned = None if args.policy_from is None else _policy_at(project, args.policy_from)
+def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
+    pinned = None if args.policy_from is None else _tree_at(project, args.policy_from)
     if args.all or args.paths:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor() as pool:  # git lists the files while the decisions load.
-            listing = pool.submit(_named_files, project, args.paths)
-            corpus = project.corpus_with(pinned or {})
-        return _standing(project, corpus, listing.result(), pinned), corpus
-    corpus = project.corpus_with(pinned or {})
+        return _audit(project, args.paths, pinned)
     if args.input is not None:
+        corpus = _policy(project, pinned)
         if args.adr_dir and os.path.isdir(args.adr_dir) and pinned is None:
             corpus = common.with_folders(project, [args.adr_dir])
         return _whole_file(corpus, args.input, args.target_path), corpus
     if args.command is not None:
-        from mneme.gate import foresight
+        from mneme.gate.calls import judge_command
 
-        return foresight.judge_command(project, corpus, args.command, os.getcwd()), corpus
-    changes, current = (
-        (_diff(project, args.diff), {}) if args.diff is not None else _revision(project, args.base, args.staged)
-    )
-    befores = {change.path: None for change in changes} | {c.moved_from or c.path: c.before for c in changes}
-    old, new = (_policy_only(project, {**current, **texts}) for texts in (befores, final_texts(changes)))
-    if pinned is None and (args.staged or args.diff is not None):
-        corpus = project.corpus_with(new if args.staged else current)
-    report = project.check(corpus, changes, overrides=pinned)
-    lost = weakening.between(project.corpus_with(old), project.corpus_with(new)) if old != new else ()
-    return replace(report, policy_changes=(*lost, *report.policy_changes)), corpus
+        corpus = _policy(project, pinned)
+        return judge_command(project, corpus, args.command, os.getcwd()), corpus
+    if args.diff is not None:
+        comparison = Comparison.of_changes(project.disk(), _diff(project, args.diff), Occasion.END)
+        policy_tree = pinned or project.disk()
+    else:
+        comparison = _revision(project, args.base, args.staged)
+        policy_tree = pinned or comparison.after
+    corpus = project.corpus_in(policy_tree)
+    report = judge(corpus, comparison, policy_tree=policy_tree)
+    return replace(report, policy_changes=(*_policy_losses(project, comparison), *report.policy_changes)), corpus
 
 
-def _policy_only(project: Project, texts: Overrides) -> Overrides:
-    return {path: text for path, text in texts.items() if may_hold_policy(path) or path == project.memory_file}
+def _policy(project: Project, pinned: Tree | None) -> Corpus:
+    return project.corpus_in(pinned) if pinned else project.corpus
+
+
+def _policy_losses(project: Project, comparison: Comparison) -> list[PolicyChange]:
+    paths = final_contents(comparison.changes)
+    if not any(may_hold_policy(path) or path == project.memory_file for path in paths):
+        return []
+    return list(weakening.between(project.corpus_in(comparison.before), project.corpus_in(comparison.after)))
 
 
 def _repository(project: Project) -> "Repository":
@@ -66,26 +72,22 @@ def _repository(project: Project) -> "Repository":
     return project.repository
 
 
-def _policy_at(project: Project, revision: str) -> Overrides:
+def _tree_at(project: Project, revision: str) -> Tree:
+    from mneme.workspace import revisions
+    from mneme.workspace.git_tree import GitTree
+
+    repository = _repository(project)
+    return GitTree.of_commit(project.root, repository, revisions.require_commit(repository, revision))
+
+
+def _revision(project: Project, base: str | None, staged: bool) -> Comparison:
     from mneme.workspace import revisions
 
     repository = _repository(project)
-    commit, (head, dirty) = revisions.require_commit(repository, revision), repository.status()
-    differing = _policy_only(project, dict.fromkeys([*dirty, *repository.changed_between(commit, head)]))
-    return {**differing, **repository.texts(commit, differing)}
-
-
-def _revision(project: Project, base: str | None, staged: bool) -> tuple[list[FileChange], Overrides]:
-    """The changes, and the policy files that are to be read from the index and not the disk."""
-    from mneme.workspace import revisions
-
-    repository = _repository(project)
-    commit = revisions.merge_base(repository, "HEAD" if base is None else base)
-    if not staged:
-        return revisions.working_changes(repository, project.root, commit), {}
-    unstaged = _policy_only(project, dict.fromkeys(repository.status()[1]))
-    in_index = repository.contents(repository.index(), unstaged) if unstaged else {}
-    return revisions.staged_changes(repository, commit), in_index
+    if staged:
+        return revisions.index_against_head(project.root, repository)
+    fork = revisions.merge_base(repository, "HEAD" if base is None else base)
+    return revisions.working_tree_against(project.disk(), repository, fork)
 
 
 def _diff(project: Project, name: str) -> list[FileChange]:
@@ -120,40 +122,44 @@ def _whole_file(corpus: Corpus, name: str, target: str | None) -> Report:
     return check_whole_file(corpus, next((path for path in paths if not path.startswith("../")), paths[0]), content)
 
 
-def _named_files(project: Project, names: Sequence[str]) -> list[str]:
+def _named_files(disk: Tree, names: Sequence[str]) -> list[str]:
     chosen: dict[str, None] = {}
-    for name in names or [project.root]:
-        if (inside := relative_to(project.root, os.path.realpath(name))) is None:
-            raise MnemeError(f"it is outside {project.root}", "Run the check from its own project.", path=name)
+    for name in names or [disk.root]:
+        if (inside := relative_to(disk.root, os.path.realpath(name))) is None:
+            raise MnemeError(f"it is outside {disk.root}", "Run the check from its own project.", path=name)
         if not os.path.exists(name):
             raise MnemeError(
                 "there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name
             )
         if os.path.isdir(name):
-            chosen |= {path: None for path in common.project_files(project) if not inside or is_within(inside, path)}
+            chosen |= {path: None for path in disk.paths() if not inside or is_within(inside, path)}
         else:
             chosen[inside] = None
     return list(chosen)
 
 
-def _standing(project: Project, corpus: Corpus, paths: list[str], pinned: Overrides | None) -> Report:
+def _audit(project: Project, names: Sequence[str], pinned: Tree | None) -> tuple[Report, Corpus]:
     """Every finding, in the files that some rule covers."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    disk = project.disk()
+    with ThreadPoolExecutor() as pool:  # git lists the files while the decisions load.
+        listing = pool.submit(_named_files, disk, names)
+        corpus = _policy(project, pinned)
     rules = {rule._replace(line=None) for _, rule in corpus.rules}
     # Most paths fail the plain start of every scope, which is far quicker to test than the globs.
-    starts = tuple(glob.partition("*")[0].rstrip("/") for rule in rules for glob in rule.include_paths or ("",))
+    starts = tuple(re.split(r"[*{]", glob)[0].rstrip("/") for rule in rules for glob in rule.include_paths or ("",))
     owner = inner_root_finder(project.root)
-    covered = [
-        p
-        for p in paths
-        if owner(p) or (p.startswith(starts) and any(applies(rule, p) for rule in rules) and not is_exempt(corpus, p))
-    ]
+
+    def is_covered(path: str) -> bool:
+        return path.startswith(starts) and any(applies(rule, path) for rule in rules) and not is_exempt(corpus, path)
+
     reports = []
-    for batch in _with_progress(covered):
-        changes = [FileChange(path, None, files.read(f"{project.root}/{path}")) for path in batch]
-        reports.append(
-            project.check(corpus, [c for c in changes if c.after is not None], overrides=pinned, standing=True)
-        )
-    return replace(Report.joined(reports), policy_changes=())
+    for batch in _with_progress([path for path in listing.result() if owner(path) or is_covered(path)]):
+        changes = [FileChange(path, None, content) for path, content in disk.read_many(batch).items()]
+        comparison = Comparison(EmptyTree(disk.root), disk, changes, Occasion.AUDIT)
+        reports.append(judge(corpus, comparison, policy_tree=pinned))
+    return replace(Report.joined(reports), policy_changes=()), corpus
 
 
 def _with_progress(paths: list[str]) -> Iterator[list[str]]:

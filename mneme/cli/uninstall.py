@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common, install
-from mneme.integrations import hermes_install
+from mneme.hosts.hermes import install as hermes_install
 
 add_arguments = install.add_arguments
 

@@ -4,8 +4,8 @@ import argparse
 import os
 
 from mneme.gate.installation import Installation
-from mneme.integrations.hermes_config import is_enabled_by
-from mneme.integrations.worker import serve
+from mneme.hosts.hermes.config import is_enabled_by
+from mneme.hosts.hermes.worker import serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

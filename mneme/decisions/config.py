@@ -67,7 +67,7 @@ def read_config(text: str) -> Config:
         key = re.findall(r"[a-z_]+", str(cause))[-1]
         raise error(f"a setting is not valid ({cause})", "Give it a value of that type.", key) from cause
     if not 0 <= config.context.max_chars <= 10_000 or not config.context.min_score >= 0:
-        remedy = "Keep min_score at 0 or more, and max_chars from 0 to 10000, past which Hermes cuts the text."
+        remedy = "Keep min_score at 0 or more, and max_chars from 0 to 10000, past which hosts cut the text."
         raise error("a context setting is out of range", remedy, "context")
     if any(
         not folder.path or "\0" in folder.path or re.search(r"[^\w.-]", folder.namespace) for folder in config.adr_dirs

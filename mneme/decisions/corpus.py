@@ -97,8 +97,10 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
     decisions: list[Decision] = []
     seen: set[str] = set()
     for folder in folders:
-        for path in _markdown_below(files, folder.path, problems, _DEEPEST):
-            if (real := os.path.realpath(os.path.join(files.root, path))) not in seen:
+        paths = list(_markdown_below(files, folder.path, problems, _DEEPEST))
+        files.prefetch(paths)
+        for path in paths:
+            if (real := files.locate(path)) not in seen:
                 seen.add(real)
                 decisions += attempt(partial(_read_adr, files, path, folder.namespace))
     taken = {id_key(decision.id) for decision in decisions}

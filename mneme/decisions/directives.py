@@ -9,12 +9,12 @@ from mneme.decisions import plain_yaml
 from mneme.decisions.document import Block, Document, plain
 from mneme.decisions.plain_yaml import Fields
 from mneme.errors import MnemeError, did_you_mean
-from mneme.model import Problem, Rule, Verdict
-from mneme.rules import DIRECTIVES, KINDS
-from mneme.workspace import globs
+from mneme.model import Problem, Rule
+from mneme.rules import DIRECTIVES, kind_named
+from mneme.rules import fields as rule_fields
+from mneme.rules.building import build_rule
 
 _GUIDANCE_ONLY = "REQUIRE_PATH"
-_COMMON_FIELDS = ("value", "include_paths", "exclude_paths", "severity", "instead", "examples")
 _MARKER = re.compile(r"\A\s*(?:[-*+]|\d+[.)])\s+")
 _DIRECTIVE = re.compile(
     r"(\*\*|`|)([A-Za-z]+(?:\\?[_-][A-Za-z]+)+|[A-Z]+(?: [A-Z]+(?=\W*:))?\b)(?:\1\s*(:)|(:)\1|)(.*)"
@@ -84,61 +84,7 @@ def _add(found: Constraints, kind: str, directive: re.Match[str], below: str, bl
     if short:
         quoted = re.fullmatch(r"`([^`]+)`|`` ?(.+?) ?``", short)
         fields["value"] = quoted[1] or quoted[2] if quoted else short
-    found.rules.append(rule := build_rule(kind, fields, block.line))
-    if remedy := KINDS[kind].doubt(rule):
-        found.problems.append(Problem(f"{kind} {rule.value} matches nothing", remedy, path, block.line, is_error=False))
-
-
-def build_rule(kind: str, written: Fields, line: int | None) -> Rule:
-    allowed = (*_COMMON_FIELDS, *KINDS[kind].fields)
-    fields: dict[str, Any] = {}
-    for name, value in written.items():
-        try:
-            if name.lower() not in allowed:
-                raise MnemeError(f"{kind} has no field {name!r}", did_you_mean(name, allowed))
-            fields |= _field(name.lower(), value)
-        except MnemeError as error:
-            error.line = written.lines.get(name)
-            raise
-    if not fields.get("value", "").strip():
-        raise MnemeError(f"{kind} has no value", "Put one after the colon. In the long form, quote one that holds #.")
-    rule = Rule(kind, line=line, **fields)
-    KINDS[kind].validate(rule)
-    return rule
-
-
-def _field(name: str, value: Any) -> dict[str, Any]:
-    """One field as written, as fields of `Rule`."""
-    match name:
-        case "include_paths" | "exclude_paths":
-            if not (paths := _texts(name, value)) and name == "include_paths":
-                raise MnemeError("include_paths is empty", "List a glob, or leave it out to cover every file.")
-            for glob in paths:
-                globs.validate(glob)
-            return {name: paths}
-        case "severity":
-            return {name: Verdict(_choice(name, value, ("fail", "warn")).upper())}
-        case "ignore_comments":
-            return {name: _choice(name, value, ("true", "false", "yes", "no")) in ("true", "yes")}
-        case "type_imports":
-            return {"allow_type_imports": _choice(name, value, ("allow", "forbid")) == "allow"}
-        case "examples":
-            if not isinstance(value, dict):
-                raise MnemeError("examples is not a mapping", "Write `examples: {bad: [...], good: [...]}`.")
-            return {f"{_choice(name, k, ('bad', 'good'))}_examples": _texts(k, v) for k, v in value.items()}
-    if not isinstance(value, str):
-        raise MnemeError(f"{name} is not one piece of text", "Put it in quotes. Each rule takes one value.")
-    return {name: value.lower() if name == "language" else plain(value) if name == "instead" else value.rstrip("\n")}
-
-
-def _texts(name: str, value: Any) -> tuple[str, ...]:
-    values = value if isinstance(value, list) else [value] if value else []
-    if not all(isinstance(item, str) for item in values):
-        raise MnemeError(f"{name} is not a list of texts", "Put quotes round each entry.")
-    return tuple(values)
-
-
-def _choice(name: str, value: Any, choices: tuple[str, ...]) -> str:
-    if str(value).lower() not in choices:
-        raise MnemeError(f"{name} cannot be {value!r}", did_you_mean(str(value), choices))
-    return str(value).lower()
+    rule = build_rule(kind, rule_fields.Fields(fields, fields.lines), block.line)
+    found.rules.append(rule._replace(instead=plain(rule.instead)))
+    for doubt in kind_named(kind).doubts(rule):
+        found.problems.append(Problem(doubt.message, doubt.remedy, path, block.line, is_error=False))

@@ -11,12 +11,12 @@ import msgspec
 from msgspec import Struct
 
 from mneme.decisions.adr import Loaded
-from mneme.decisions.directives import build_rule
-from mneme.decisions.plain_yaml import Fields
 from mneme.decisions.status import status_of
 from mneme.errors import MnemeError, did_you_mean
-from mneme.model import Decision, Problem, Rule, Status, Verdict
+from mneme.model import Decision, Problem, Rule, Severity, Status
 from mneme.rules import DIRECTIVES
+from mneme.rules.building import build_rule
+from mneme.rules.fields import Fields
 from mneme.rules.phrase import is_prohibition
 
 _MEND = "Mend the file, or restore it from git."
@@ -147,10 +147,9 @@ def _rules(entry: _Decision) -> Iterator[Rule]:
         {"type": "FORBID_PATH", "value": c.partition(" ")[2]} for c in entry.constraints if c.startswith("FORBID_PATH ")
     ]
     for written in (*entry.rules, *paths):
-        kind, fields = str(written.get("type", "")).upper(), Fields()
+        kind = str(written.get("type", "")).upper()
         if kind not in DIRECTIVES:
             raise MnemeError(f"{kind!r} is not a kind of rule", did_you_mean(kind, DIRECTIVES))
-        fields.update({name: value for name, value in written.items() if name != "type" and value})
-        yield build_rule(kind, fields, None)
+        yield build_rule(kind, Fields({name: value for name, value in written.items() if name != "type" and value}))
     yield from (Rule("anti_pattern", text) for text in entry.anti_patterns)
-    yield from (Rule("constraint", c.strip(), severity=Verdict.WARN) for c in entry.constraints if is_prohibition(c))
+    yield from (Rule("constraint", c.strip(), severity=Severity.WARN) for c in entry.constraints if is_prohibition(c))

@@ -1,60 +1,103 @@
-"""The files that a policy is read from: the disk's, or the disk's with some of them as they were or would be."""
+"""The files that a policy is read from: a tree's, and the disk's for folders that lie outside it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.model import Link, Opaque
+from mneme.model import Content, Opaque, PartialText
 from mneme.workspace import files
+from mneme.workspace.root import relative_to
+from mneme.workspace.tree import Children, Tree, is_outside
 
 
 class PolicyFiles:
-    def __init__(self, root: str, overrides: Mapping[str, str | None] | None = None) -> None:
-        self.root = root
-        self._overrides = {os.path.join(root, path): text for path, text in (overrides or {}).items()}
+    def __init__(self, tree: Tree) -> None:
+        self.root, self._tree = tree.root, tree
         self._stamps: dict[str, files.Stamp] = {}
+        self.contents: dict[str, Content] = {}  # Each file that was read from within the tree.
 
     def is_current(self) -> bool:
-        """Whether reading again would give the same."""
+        """Whether nothing that was read has changed on the disk since."""
         return all(files.stamp(path, follow=True) == stamp for path, stamp in self._stamps.items())
+
+    def locate(self, path: str) -> str:
+        """Where a path leads: from the root if it stays in the tree, and absolute if it does not."""
+        resolved = self._tree.resolve(path)
+        if not is_outside(resolved):
+            return resolved
+        full = os.path.realpath(os.path.join(self.root, resolved))
+        inside = relative_to(self.root, full)
+        return full if inside is None else inside
 
     def _visit(self, path: str) -> str:
         full = os.path.join(self.root, path)
         self._stamps[full] = files.stamp(full, follow=True)
-        return os.path.normpath(full) if os.path.normpath(full) in self._overrides else os.path.realpath(full)
+        return self.locate(path)
+
+    def _is_only_on_disk(self, place: str) -> bool:
+        return os.path.exists(os.path.join(self.root, place)) and self._tree.is_outside_git(place)
+
+    def prefetch(self, paths: Collection[str]) -> None:
+        """Spares a tree from git one process for each file."""
+        for path in paths:
+            self._visit(path)
+        self.contents |= self._tree.read_many([path for path in paths if not is_outside(path)])
 
     def read(self, path: str) -> str | None:
-        full = self._visit(path)
-        text = self._overrides[full] if full in self._overrides else files.read(full)
-        if isinstance(text, Link):
-            text = files.read(os.path.realpath(os.path.join(os.path.dirname(full), text.target)))
-        if text is None:
+        content = self._content(path)
+        if content is None:
             return None
-        if isinstance(text, Opaque):
-            raise MnemeError(f"the file is {text.reason}, not UTF-8 text", "Save it as a plain UTF-8 file.", path=path)
-        if len(text) > limits.POLICY_FILE_BYTES:
+        if isinstance(content, PartialText):
+            raise MnemeError("the file is only partly known", "Write it out in full.", path=path)
+        if isinstance(content, Opaque):
+            message = f"the file is {content.reason}, not UTF-8 text"
+            raise MnemeError(message, "Save it as a plain UTF-8 file.", path=path)
+        if len(content) > limits.POLICY_FILE_BYTES:
             raise MnemeError(f"the file is over {limits.POLICY_FILE_BYTES // limits.MIB} MiB", "Split it.", path=path)
         try:
-            return text.encode().decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+            return content.encode().decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
         except UnicodeEncodeError as error:
-            line = text.count("\n", 0, error.start) + 1
+            line = content.count("\n", 0, error.start) + 1
             raise MnemeError("the file is not UTF-8", "Save it as UTF-8.", path=path, line=line) from error
 
-    def children(self, folder: str) -> dict[str, bool] | None:
+    def _content(self, path: str) -> Content | None:
+        if isinstance(prefetched := self.contents.get(path), str):
+            return prefetched
+        place = self._visit(path)
+        if is_outside(place):
+            return files.read(place)
+        content = self._tree.read(place)
+        if content is not None:
+            self.contents[place] = content
+        elif self._is_only_on_disk(place):
+            return files.read(os.path.join(self.root, place))
+        return content
+
+    def children(self, folder: str) -> Children | None:
         """Each name in a folder, and whether it is a folder too. None if there is no such folder."""
-        full = self._visit(folder)
-        found: dict[str, bool] | None
+        place = self._visit(folder)
+        children = None if is_outside(place) else self._tree.children(place)
+        if children is not None:
+            return self._with_linked_folders(place, children)
+        full = os.path.join(self.root, place)
+        is_unreadable = os.path.isdir(full) and not os.access(full, os.R_OK | os.X_OK)
+        if not (is_outside(place) or is_unreadable or self._is_only_on_disk(place)):
+            return None
         try:
-            found = {entry.name: os.path.isdir(entry) for entry in os.scandir(full)}
+            return {entry.name: os.path.isdir(entry) for entry in os.scandir(full)}
         except (FileNotFoundError, NotADirectoryError):
-            found = None
+            return None
         except OSError as error:
             raise MnemeError(f"the folder cannot be read ({error.strerror})", "Mend it.", path=folder) from error
-        for path, text in self._overrides.items():
-            if path.startswith(full + "/") and text is not None and not isinstance(text, Link):
-                name, slash, _ = path[len(full) + 1 :].partition("/")
-                found = {**(found or {}), name: bool(slash)}
-            elif found and os.path.dirname(path) == full and text is None:
-                found.pop(os.path.basename(path), None)
-        return found
+
+    def _with_linked_folders(self, folder: str, children: Children) -> Children:
+        """Git lists a link to a folder as a file, and a submodule not at all."""
+        listed = dict(children)
+        full = os.path.join(self.root, folder)
+        for entry in os.scandir(full) if os.path.isdir(full) and os.access(full, os.R_OK) else ():
+            if not listed.get(entry.name) and os.path.isdir(entry):
+                is_link = entry.name in listed and entry.is_symlink()
+                if is_link or os.path.exists(os.path.join(entry, ".git")):
+                    listed[entry.name] = True
+        return listed

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 from mneme.decisions.corpus import Corpus
-from mneme.model import FileChange
+from mneme.model import Content, FileChange
 from mneme.workspace import globs
 from mneme.workspace.root import inner_root_finder
 from mneme.workspace.snapshot import Listing, WorkingTree
@@ -27,7 +27,7 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
 
 
 class Baseline:
-    def __init__(self, tree: WorkingTree, corpus: Corpus, carried: dict[str, str | None]) -> None:
+    def __init__(self, tree: WorkingTree, corpus: Corpus, carried: dict[str, Content | None]) -> None:
         """`carried` holds older texts, for files whose findings are still open from earlier turns."""
         self._tree, self._began = tree, time.time_ns()
         self._snapshot = tree.snapshot(watched_paths(corpus))
@@ -40,7 +40,7 @@ class Baseline:
         self._carried = set(filter(keep, self._carried))
         self._texts = {path: self._texts[path] for path in self._carried}
 
-    def texts(self, paths: Iterable[str]) -> dict[str, str | None]:
+    def texts(self, paths: Iterable[str]) -> dict[str, Content | None]:
         wanted = list(paths)
         known = {path: self._texts[path] for path in wanted if path in self._texts}
         read = self._tree.texts(self._snapshot, [path for path in wanted if path not in known])

@@ -6,17 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from mneme import limits
-from mneme.check.checker import COMMAND_PATH
 from mneme.decisions.config import MODES
 from mneme.decisions.corpus import Corpus
-from mneme.gate import foresight, guidance
+from mneme.gate import calls, guidance
 from mneme.gate.installation import Installation
 from mneme.gate.journal import Recorder
 from mneme.gate.ledger import Call, Ledger
 from mneme.gate.news import News
 from mneme.gate.project import Project, Projects
 from mneme.gate.watch import Watch
-from mneme.model import Finding, PolicyChange, Report
+from mneme.model import COMMAND_PATH, Finding, PolicyChange, Report
 from mneme.predict.prediction import Prediction
 from mneme.render import context, messages
 
@@ -140,9 +139,9 @@ class Conversation:
         """The call's own report and, if it commits or pushes, what would still be open."""
         corpus = watch.refresh_policy(idle)
         self._note_errors(watch.project)
-        share = foresight.share_of(prediction, watch.project.root, is_home)
+        share = calls.effects_in(watch.project.root, prediction, is_home)
         watch.expect(share.changes, share.commands)
-        report = foresight.judge(watch.project, corpus, share)
+        report = calls.judge_call(watch.project, corpus, share)
         own = [change for change in report.policy_changes if change.kind != "plugin"]
         threats = list(self._installation.threatened_by(prediction))
         violations = watch.new_this_turn(report.violations, share.changes) if report.violations else []
@@ -211,9 +210,9 @@ class Conversation:
             self._ledger.unchecked(project, call, reason)
 
 
-def _unpublishable(watch: Watch, share: foresight.Share) -> list[Finding]:
+def _unpublishable(watch: Watch, share: calls.Effects) -> list[Finding]:
     """The findings that a `git commit` or `git push` among these commands would leave open, or take along."""
-    git = {words[1]: words[2:] for words, _ in share.commands if words[0] == "git" and words[1:]}
+    git = {words[1]: words[2:] for words, *_ in share.commands if words[0] == "git" and words[1:]}
     if not git.keys() & {"commit", "push"}:
         return []
     watch.look(agent_is_idle=False)

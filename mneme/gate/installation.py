@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from mneme.check.moves import text_in
 from mneme.model import PolicyChange
 from mneme.predict.prediction import Prediction
 from mneme.workspace import files
@@ -28,8 +29,8 @@ class Installation(NamedTuple):
             paths = [path for path in (change.path, change.moved_from) if path and "/__pycache__/" not in path]
             if any(is_within(self.plugin_folder, path) or is_within(path, self.plugin_folder) for path in paths):
                 yield self._change("the gate's plugin is changed")
-            elif self.host_config in paths and self.is_enabled_by(change.before or "") > self.is_enabled_by(
-                change.after or ""
+            elif self.host_config in paths and self.is_enabled_by(text_in(change.before)) > self.is_enabled_by(
+                text_in(change.after)
             ):
                 yield self._change("the gate's entry in the host's configuration is changed")
         for command in prediction.commands:
@@ -39,7 +40,7 @@ class Installation(NamedTuple):
     def state(self) -> tuple[object, bool]:
         names = files.walk(self.plugin_folder) if self.plugin_folder else ()
         contents = [(name, hash(files.read(os.path.join(self.plugin_folder, name)))) for name in names]
-        return contents, self.is_enabled_by(files.read(self.host_config) or "")
+        return contents, self.is_enabled_by(files.read_text(self.host_config))
 
     def changed_since(self, state: tuple[object, bool]) -> list[PolicyChange]:
         return [self._change("the gate's plugin or its entry in the host's configuration is changed")] * (

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mneme.check.checker import COMMAND_PATH
 from mneme.gate.journal import Event, Recorder, digest, journal_path
 from mneme.gate.news import News
 from mneme.gate.project import Project
-from mneme.model import Finding, PolicyChange, Report, Unevaluated
+from mneme.model import COMMAND_PATH, Finding, PolicyChange, Report, Unevaluated
 
 
 class Call(NamedTuple):

@@ -4,10 +4,13 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mneme.gate import foresight, guidance
+from mneme.decisions.corpus import Corpus
+from mneme.gate import guidance
+from mneme.gate.calls import Effects, judge_call, judge_command
 from mneme.gate.project import Project
 from mneme.model import Decision, FileChange, Report, Unevaluated
 from mneme.render import context
+from mneme.workspace.comparison import Occasion
 from mneme.workspace.root import is_within, seen_from
 
 
@@ -34,25 +37,28 @@ class Gate:
         return context.render((entry.decision for entry in found), corpus.config.context.max_chars)
 
     def check_changes(self, changes: Iterable[FileChange]) -> Report:
-        """Judge what the changes introduce. Relative paths are from the project's root."""
-        corpus, inside, gaps = self._project.corpus, [], []
+        """Judge what the changes introduce, as a commit of them would be. Relative paths are from the root."""
+        root = self._project.root
+        inside, gaps = [], []
         for change in changes:
-            path, origin = (name and self._resolved(name) for name in (change.path, change.moved_from))
-            if path and is_within(corpus.root, path):
-                inside.append(seen_from(corpus.root, FileChange(path, change.before, change.after, origin)))
+            path = self._resolved(change.path)
+            origin = self._resolved(change.moved_from) if change.moved_from else None
+            if change.path and is_within(root, path):
+                inside.append(seen_from(root, FileChange(path, change.before, change.after, origin)))
             else:
                 gaps.append(Unevaluated(os.fspath(change.path), "it is outside the project"))
-        weakened = tuple(self._project.weakening_by(inside, corpus))
-        return self._finished(self._project.check(corpus, inside), Report((), (), tuple(gaps), (), weakened))
+        corpus = self._project.corpus
+        return with_policy_errors(corpus, judge_call(self._project, corpus, Effects(inside, gaps, []), Occasion.END))
 
     def check_command(self, command: str, cwd: str | os.PathLike[str] = ".") -> Report:
         """Judge what a shell command would do, without running it. A relative `cwd` is from the project's root."""
+        corpus = self._project.corpus
         folder = self._resolved(os.fspath(cwd))
-        return self._finished(foresight.judge_command(self._project, self._project.corpus, command, folder))
+        return with_policy_errors(corpus, judge_command(self._project, corpus, command, folder))
 
     def _resolved(self, path: str) -> str:
         return os.path.realpath(os.path.join(self._project.root, path))
 
-    def _finished(self, *parts: Report) -> Report:
-        corpus = self._project.corpus
-        return replace(Report.joined([*parts, Report(errors=corpus.errors)]), mode=corpus.config.mode)
+
+def with_policy_errors(corpus: Corpus, report: Report) -> Report:
+    return replace(report, errors=(*report.errors, *corpus.errors), mode=corpus.config.mode)

@@ -8,7 +8,8 @@ from mneme.check.checker import applies
 from mneme.decisions import authoring
 from mneme.errors import MnemeError
 from mneme.gate import guidance
-from mneme.gate.library import Gate
+from mneme.gate.calls import Effects, judge_call
+from mneme.gate.library import Gate, with_policy_errors
 from mneme.gate.project import Project
 from mneme.model import FileChange, Finding, Status
 from mneme.workspace import files
@@ -52,7 +53,9 @@ class Tools:
             raise MnemeError("there is not exactly one thing to check", "Give `path` and `content`, or `command`.")
         inside = self._inside(path)
         change = FileChange(inside, files.read(os.path.join(self._project.root, inside)), content)
-        return Gate(self._project).check_changes([change]).to_dict()
+        corpus = self._project.corpus
+        report = judge_call(self._project, corpus, Effects([change], [], [], hand_written=frozenset([inside])))
+        return with_policy_errors(corpus, report).to_dict()
 
     def status(self) -> Result:
         """Say how many decisions are enforced, what does not load, and which findings are open."""

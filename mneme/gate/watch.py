@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mneme.check import weakening
-from mneme.check.checker import COMMAND_PATH
 from mneme.check.findings import without
+from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
 from mneme.gate.arrivals import Arrivals
 from mneme.gate.baseline import Baseline
 from mneme.gate.project import Project
-from mneme.model import Command, FileChange, Finding, PolicyChange, Report, final_texts
+from mneme.model import COMMAND_PATH, Command, Content, FileChange, Finding, PolicyChange, Report, final_contents
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.git_tree import GitTree
 from mneme.workspace.snapshot import Listing, WorkingTree
 
 
@@ -43,7 +45,7 @@ class Watch:
         self.report = self._judged(found)
         self._judged_by: Corpus | None = self.policy
 
-    def _new_baseline(self, carried: dict[str, str | None]) -> Baseline:
+    def _new_baseline(self, carried: dict[str, Content | None]) -> Baseline:
         try:
             self.project.git_failure = ""
             self._tree.repository = self.project.repository
@@ -116,7 +118,7 @@ class Watch:
     def open_after(self, pending: Sequence[FileChange]) -> tuple[Finding, ...]:
         """What would be open if these changes landed on top of the last look's."""
         changes = {change.path: change for change in self._changes}
-        afters = final_texts(pending)
+        afters = final_contents(pending)
         changes |= {path: FileChange(path, text, afters[path]) for path, text in self._baseline.texts(afters).items()}
         found = self._check([change for change in changes.values() if change.before != change.after])
         moved = without(self._excused, found.violations)
@@ -146,8 +148,12 @@ class Watch:
         return [finding for finding in findings if finding.path == COMMAND_PATH or finding.identity in remaining]
 
     def _check(self, changes: Sequence[FileChange]) -> Report:
-        committed = self.project.committed_at(self._baseline.listing.head)
-        return self.project.check(self.policy, self._baseline.following_moves(changes), committed)
+        repository = self.project.repository
+        committed = (
+            GitTree.of_commit(self.project.root, repository, self._baseline.listing.head) if repository else None
+        )
+        moved = self._baseline.following_moves(changes)
+        return judge(self.policy, Comparison.of_changes(self.project.disk(), moved, Occasion.LOOK, committed=committed))
 
     def _judged(self, found: Report) -> Report:
         # The plugin's folder is usually ignored by git, so the conversation watches it directly.

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Callable
 
+from mneme.errors import WillNotApply
 from mneme.predict.overlay import Overlay
-from mneme.predict.replace import WillNotApply
 from mneme.predict.unified_diff import known_text
 
 _TRIMS: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)

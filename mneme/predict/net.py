@@ -7,7 +7,7 @@ from itertools import islice
 
 from mneme import limits
 from mneme.errors import CannotTell
-from mneme.model import UNKNOWN, FileChange, Opaque, Unevaluated
+from mneme.model import UNKNOWN, Content, FileChange, Opaque, PartialText, Unevaluated, Unreadable
 from mneme.predict.overlay import ABSENT, FOLDER, FORGOTTEN, SCRATCH_NAME, Entry, Overlay
 from mneme.workspace import files
 from mneme.workspace.root import find_root
@@ -22,11 +22,11 @@ def net_changes(overlay: Overlay) -> tuple[list[FileChange], list[Unevaluated]]:
         moved = on_disk is None and entry.origin and entry.origin != path and not overlay.kind(entry.origin)
         origin = entry.origin if moved else None
         before = files.read(origin) if origin else on_disk
-        if isinstance(on_disk, Opaque) and on_disk.fault and any(entry.options):
+        if isinstance(on_disk, Unreadable) and any(entry.options):
             gaps.append(Unevaluated(path, on_disk.reason, fault=True))
             continue
         for option in entry.options:
-            after = None if option is FOLDER else _without_scratch_names(option)
+            after = None if option is FOLDER else _as_content(option)
             if after != on_disk:
                 changes.append(FileChange(path, before, after, origin))
     moved_away = {change.moved_from for change in changes}
@@ -35,7 +35,9 @@ def net_changes(overlay: Overlay) -> tuple[list[FileChange], list[Unevaluated]]:
 
 def _is_unknown(overlay: Overlay, path: str) -> bool:
     entry = overlay.covering(path) or FORGOTTEN
-    return path.startswith("/") and (not entry.options or any(UNKNOWN in (text or "") for text in entry.options))
+    return path.startswith("/") and (
+        not entry.options or any(UNKNOWN in text for text in entry.options if isinstance(text, str))
+    )
 
 
 def _final_entries(overlay: Overlay) -> Iterator[tuple[str, Entry]]:
@@ -50,5 +52,8 @@ def _final_entries(overlay: Overlay) -> Iterator[tuple[str, Entry]]:
             yield from ((f"{path}/{name}", ABSENT) for name in hidden if f"{path}/{name}" not in overlay.entries)
 
 
-def _without_scratch_names(text: str | None) -> str | None:
-    return re.sub(re.escape(SCRATCH_NAME) + r"\d+", UNKNOWN, text) if text and SCRATCH_NAME in text else text
+def _as_content(option: str | Opaque | None) -> Content | None:
+    if not isinstance(option, str):
+        return option
+    text = re.sub(re.escape(SCRATCH_NAME) + r"\d+", UNKNOWN, option) if SCRATCH_NAME in option else option
+    return PartialText(tuple(text.split(UNKNOWN))) if UNKNOWN in text else text

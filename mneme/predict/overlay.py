@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN, Link, Opaque, Unevaluated
+from mneme.model import UNKNOWN, Link, Opaque, Unevaluated, Unreadable
 from mneme.predict.budget import Run, bounded
 from mneme.workspace import files
 from mneme.workspace.root import ancestors, is_within
 
-FOLDER = Opaque("a folder")
+FOLDER = Unreadable("a folder")
 # Stands for the name that mktemp will choose, or the process id in one.
 SCRATCH_NAME = "tmp.not-yet-named."
 Kind = Literal["file", "folder", "link"] | None
@@ -24,7 +24,7 @@ _MOST_OPTIONS = 16  # Each condition can double them.
 
 
 class Entry(NamedTuple):
-    options: tuple[str | None, ...]  # What it may hold, None being absent. With no option, nothing is known.
+    options: tuple[str | Opaque | None, ...]  # What it may hold, None being absent. With no option, nothing is known.
     certain: bool = True
     origin: str | None = None  # The file on disk that was moved here.
 
@@ -132,9 +132,10 @@ class Overlay:
     def read(self, path: str) -> str | None:
         """The text, which may be or hold UNKNOWN. None if there is no such file."""
         entry = self.entry(path)
-        if not entry.certain or isinstance(entry.options[0], Opaque):
+        if not entry.certain:
             return UNKNOWN
-        return entry.options[0]
+        content = entry.options[0]
+        return UNKNOWN if isinstance(content, Opaque) else content
 
     def names_in(self, folder: str) -> list[str]:
         self.run.keep_time()
@@ -160,8 +161,8 @@ class Overlay:
             raise OverLimit(f"it writes more than {most}")
         self.entries[path] = entry
 
-    def write(self, path: str, content: str) -> None:
-        bounded(len(content))
+    def write(self, path: str, content: str | Link) -> None:
+        bounded(len(content) if isinstance(content, str) else 0)
         # After an unknown step the path may have become a link or a folder, so the write is not sure to land there.
         self.may_stop_early |= path.startswith("/") and not self.knows(path)
         self.put(path, Entry((content,), origin=self.entries.get(path, ABSENT).origin))
@@ -225,4 +226,4 @@ class Overlay:
 
 
 def _size_of(entry: Entry) -> int:
-    return sum(len(option or "") for option in entry.options)
+    return sum(len(option) for option in entry.options if isinstance(option, str))

@@ -17,6 +17,7 @@ class Prediction(NamedTuple):
     commands: tuple[Command, ...] = ()
     conditional: frozenset[str] = frozenset()  # Changes that may not happen, or not last. They are judged too.
     read_only: bool = False
+    hand_written: frozenset[str] = frozenset()  # The changed files whose text the agent itself supplies.
 
     @classmethod
     def unknown(cls, reason: str, fault: bool = False) -> "Prediction":

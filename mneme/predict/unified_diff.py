@@ -7,11 +7,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from mneme.errors import CannotTell
-from mneme.model import UNKNOWN, FileChange, Link, Opaque
+from mneme.errors import CannotTell, WillNotApply
+from mneme.model import UNKNOWN, Binary, FileChange, Link
 from mneme.predict.net import net_changes
 from mneme.predict.overlay import Entry, Overlay
-from mneme.predict.replace import WillNotApply
 from mneme.workspace import files
 from mneme.workspace.root import is_within
 
@@ -122,7 +121,7 @@ def _apply(overlay: Overlay, patched: Any, source: str | None, target: str | Non
         raise WillNotApply("a file that it adds already exists")
     entry = overlay.entry(source) if source else Entry(("",))
     if patched.is_binary_file or "GIT binary patch" in header:
-        entry = entry._replace(options=(Opaque("binary", header),))
+        entry = entry._replace(options=(Binary(header),))
     elif re.search(r"(?m)^(index .*|.* mode) 120000", header):
         entry = entry._replace(
             options=(Link("".join(_side(hunk, "-" if reverse else "+")[0] for hunk in patched if target)),)

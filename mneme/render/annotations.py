@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from mneme.model import Finding, Report, Verdict
+from mneme.model import Finding, Report, Severity
 from mneme.render.phrases import message
 from mneme.version import VERSION
 
 
 def _level(finding: Finding) -> str:
-    return "error" if finding.rule.severity is Verdict.FAIL else "warning"
+    return "error" if finding.rule.severity is Severity.FAIL else "warning"
 
 
 def _location(path: str, line: int | None = None, column: int | None = None) -> list[dict[str, Any]]:

@@ -3,23 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from mneme.model import Decision, Rule
-
-
-def _as_constraint(rule: Rule) -> str | None:
-    if rule.include_paths or rule.exclude_paths:
-        return None
-    forms = {
-        "constraint": rule.value,
-        "FORBID_DEPENDENCY": f"no {rule.value}",
-        "FORBID_PATH": f"FORBID_PATH {rule.value}",
-    }
-    return forms.get(rule.kind)
+from mneme.rules import kind_named
 
 
 def _parts(decision: Decision) -> tuple[list[str], list[str], list[Rule]]:
-    constraints = [*filter(None, map(_as_constraint, decision.rules)), *decision.guidance]
-    avoid = [rule.value for rule in decision.rules if rule.kind == "anti_pattern"]
-    return constraints, avoid, [rule for rule in decision.rules if rule.typed and not _as_constraint(rule)]
+    """The decision's constraints, what it says to avoid, and its typed rules."""
+    lists: dict[str, list[str]] = {"constraints": [], "avoid": []}
+    typed = []
+    for rule in decision.rules:
+        as_entry = kind_named(rule.kind).as_peer_entry
+        if as_entry and not rule.is_scoped:
+            name, text = as_entry(rule)
+            lists[name].append(text)
+        else:
+            typed.append(rule)
+    return [*lists["constraints"], *decision.guidance], lists["avoid"], typed
 
 
 def _labelled(*rows: tuple[str, Sequence[str]]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mneme.model import Finding, Report, Verdict
+from mneme.model import Finding, Report, Severity
 from mneme.render.phrases import counted, one_line, rule_in_words, where
 
 _MOST_GAPS = 10
@@ -15,7 +15,7 @@ def render(report: Report, whole_files: bool, colour: bool = False) -> str:
     gaps = [f"{gap.path}: {gap.reason}" if gap.path else gap.reason for gap in report.unevaluated]
     lines += [f"not checked: {one_line(gap)}" for gap in gaps[:_MOST_GAPS]]
     lines += [f"not checked: {len(gaps) - _MOST_GAPS:,} more, which --json lists"] * (len(gaps) > _MOST_GAPS)
-    errors = sum(finding.rule.severity is Verdict.FAIL for finding in report.violations)
+    errors = sum(finding.rule.severity is Severity.FAIL for finding in report.violations)
     files = counted(len(report.checked), "file" if whole_files else "changed file")
     summary = [f"{counted(errors, 'error')} and {counted(len(report.violations) - errors, 'warning')}; {files} checked"]
     summary += [f"{counted(report.old_debt, 'older finding')} not counted"] * bool(report.old_debt)
@@ -25,7 +25,7 @@ def render(report: Report, whole_files: bool, colour: bool = False) -> str:
 
 def _finding(finding: Finding, whole_files: bool, colour: bool) -> Iterator[str]:
     decision, rule = finding.decision, finding.rule
-    level, code = ("error", 31) if rule.severity is Verdict.FAIL else ("warning", 33)
+    level, code = ("error", 31) if rule.severity is Severity.FAIL else ("warning", 33)
     heading = f"{level}[{one_line(decision.id)}]"
     yield (f"\x1b[1;{code}m{heading}\x1b[0m" if colour else heading) + f": {one_line(decision.title)}"
     margin = " " * max(2, len(str(finding.line or "")))

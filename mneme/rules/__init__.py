@@ -1,26 +1,38 @@
 """The table of rule kinds. One more is a module and a row."""
 
-from mneme.rules import call, command, dependency, literal, path, pattern, phrase, query
+from functools import cache
+from importlib import import_module
+
 from mneme.rules.kind import Kind
 
-KINDS: dict[str, Kind] = {
-    "FORBID_LITERAL": Kind(in_text=literal.find, fields=("ignore_comments",)),
-    "FORBID_PATTERN": Kind(in_text=pattern.find, fields=("ignore_comments",), validate=pattern.validate),
-    "REQUIRE_PATTERN": Kind(in_text=pattern.find_missing, fields=("when",), validate=pattern.validate),
-    "FORBID_DEPENDENCY": Kind(
-        in_text=dependency.find,
-        in_command=dependency.find_install,
-        reads=dependency.reads,
-        fields=("type_imports",),
-        doubt=dependency.doubt,
-    ),
-    "FORBID_CALL": Kind(in_text=call.find, reads=call.reads, validate=call.validate),
-    "FORBID_SYNTAX": Kind(in_text=query.find, reads=query.reads, fields=("language",), validate=query.validate),
-    "FORBID_PATH": Kind(in_change=path.find_written, reads=path.reads, validate=path.validate),
-    "FREEZE_PATH": Kind(in_change=path.find_thawed, reads=path.reads, validate=path.validate),
-    "FORBID_COMMAND": Kind(in_command=command.find, reads=lambda _rule, _path: False, validate=command.validate),
+# Each module has a `KIND`. It is imported when a rule first needs it, so that a check starts quickly.
+_MODULES = {
+    "FORBID_LITERAL": "literal",
+    "FORBID_PATTERN": "pattern",
+    "REQUIRE_PATTERN": "required_pattern",
+    "FORBID_DEPENDENCY": "dependency",
+    "FORBID_CALL": "call",
+    "FORBID_SYNTAX": "query",
+    "FORBID_CODE": "code",
+    "REQUIRE_LAYERS": "layers",
+    "REQUIRE_INDEPENDENCE": "independence",
+    "FORBID_CYCLES": "cycles",
+    "FORBID_PATH": "forbidden_path",
+    "FREEZE_PATH": "frozen_path",
+    "FORBID_HAND_EDIT": "hand_edit",
+    "REQUIRE_NAME": "required_name",
+    "REQUIRE_FILE": "required_file",
+    "REQUIRE_CHANGE": "required_change",
+    "FORBID_COMMAND": "command",
+    "REQUIRE_COMMAND": "required_command",
     # These two come only from the peer's memory file.
-    "anti_pattern": Kind(in_text=phrase.find),
-    "constraint": Kind(in_text=phrase.find),
+    "anti_pattern": "anti_pattern",
+    "constraint": "prohibition",
 }
-DIRECTIVES = tuple(name for name in KINDS if name.isupper())
+DIRECTIVES = tuple(name for name in _MODULES if name.isupper())
+
+
+@cache
+def kind_named(name: str) -> Kind:
+    kind: Kind = import_module(f"{__name__}.{_MODULES[name]}").KIND
+    return kind

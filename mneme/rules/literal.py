@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from string import ascii_letters, digits
 
+from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules.kind import Hit
-from mneme.syntax.source import Source
+from mneme.rules import text
+from mneme.rules.kind import Hit, Kind
 
 _IDENTIFIER = frozenset(f"{ascii_letters}{digits}_-".encode())
 
 
-def find(rule: Rule, source: Source) -> Iterator[Hit]:
+def _occurrences(rule: Rule, source: Source) -> Iterator[Hit]:
     literal, data = rule.value.encode(), source.data
     start = data.find(literal)
     while start >= 0:
@@ -22,3 +23,12 @@ def find(rule: Rule, source: Source) -> Iterator[Hit]:
         else:
             yield Hit(rule.value, start, end)
             start = data.find(literal, end)
+
+
+KIND = Kind(
+    describe=lambda rule: f"do not write `{rule.value}`",
+    fields=text.FIELDS,
+    read=text.read,
+    in_text=lambda rule, source: text.counted_hits(rule, source, _occurrences(rule, source)),
+    is_as_strict=text.is_as_strict,
+)

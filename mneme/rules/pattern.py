@@ -1,13 +1,15 @@
-"""FORBID_PATTERN and REQUIRE_PATTERN, on RE2 so that no pattern can hang a check."""
+"""FORBID_PATTERN, on RE2 so that no pattern can hang a check."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from mneme.errors import MnemeError
+from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules.kind import Hit
-from mneme.syntax.source import Source
+from mneme.rules import text
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Hit, Kind
 
 
 @lru_cache(maxsize=4096)
@@ -24,12 +26,12 @@ def compiled(pattern: str) -> Any:
         raise MnemeError(f"the pattern is not valid ({cause.replace('(?m)', '', 1)})", remedy) from error
 
 
-def validate(rule: Rule) -> None:
-    compiled(rule.value)
-    compiled(rule.when)
+def _read(fields: Fields) -> tuple[str, text.Options]:
+    compiled(fields.text("value"))
+    return text.read(fields)
 
 
-def find(rule: Rule, source: Source) -> Iterator[Hit]:
+def _matches(rule: Rule, source: Source) -> Iterator[Hit]:
     for match in compiled(rule.value).finditer(source.data):
         start, end = match.span()
         if end > start:
@@ -37,7 +39,10 @@ def find(rule: Rule, source: Source) -> Iterator[Hit]:
             yield Hit("".join(source.text(start, end).split()), start, end)
 
 
-def find_missing(rule: Rule, source: Source) -> Iterator[Hit]:
-    applies = not source.unknowns and compiled(rule.when).search(source.data)
-    if applies and not compiled(rule.value).search(source.data):
-        yield Hit("missing")
+KIND = Kind(
+    describe=lambda rule: f"do not write text matching `{rule.value}`",
+    fields=text.FIELDS,
+    read=_read,
+    in_text=lambda rule, source: text.counted_hits(rule, source, _matches(rule, source)),
+    is_as_strict=text.is_as_strict,
+)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mneme.model import Rule
+from mneme.languages.source import Source
 from mneme.rules.kind import Hit
-from mneme.syntax.source import Source
 
 # The peer does not count these as terms, so "use pickle" forbids the one word "pickle".
 _FILLER = "add and could for from get have into keep make not run set should that the this use will with would"
@@ -17,16 +16,21 @@ def is_prohibition(constraint: str) -> bool:
     return re.match(r"(?i)\s*no\s", constraint) is not None
 
 
-def words_of(kind: str, value: str) -> list[str]:
+def prohibited_by(constraint: str) -> str:
+    """The X of `no X`."""
+    return constraint.strip()[len("no ") :]
+
+
+def words_of(phrase: str) -> list[str]:
     """The words that must follow each other for a match."""
-    words = re.findall(r"[a-z0-9]+", value.lower())[kind == "constraint" :]
+    words = re.findall(r"[a-z0-9]+", phrase.lower())
     terms = [word for word in words if len(word) >= 3 and word not in _FILLER.split()]
     return words if len(terms) > 1 else terms
 
 
 @lru_cache(maxsize=4096)
-def _pattern(kind: str, value: str) -> re.Pattern[bytes] | None:
-    if not (words := words_of(kind, value)):
+def _pattern(phrase: str) -> re.Pattern[bytes] | None:
+    if not (words := words_of(phrase)):
         return None
     # Each pattern opens with its literal text, which `re` finds fastest, and looks behind from there.
     if len(words) == 1:
@@ -39,8 +43,8 @@ def _lowered(source: Source) -> bytes:
     return source.data.lower()
 
 
-def find(rule: Rule, source: Source) -> Iterator[Hit]:
-    if pattern := _pattern(rule.kind, rule.value):
+def find(key: str, phrase: str, source: Source) -> Iterator[Hit]:
+    if pattern := _pattern(phrase):
         for match in pattern.finditer(source.derive(_lowered)):
             if source.is_known(max(0, match.start() - 1), match.end() + 1):
-                yield Hit(rule.value, *match.span())
+                yield Hit(key, *match.span())

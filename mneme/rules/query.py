@@ -3,19 +3,24 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mneme.errors import CannotTell, MnemeError, did_you_mean
+from mneme.languages.source import Captures, Source
+from mneme.languages.table import LANGUAGES, grammar, language_of
 from mneme.model import Rule
-from mneme.rules.kind import Hit
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Hit, Kind
 from mneme.rules.pattern import compiled
-from mneme.syntax.languages import LANGUAGES, grammar, language_of
-from mneme.syntax.source import Captures, Source
 
 if TYPE_CHECKING:
     from tree_sitter import Query
 
 _PREDICATES = ("eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "match?", "not-match?")
+
+
+class Options(NamedTuple):
+    language: str
 
 
 @lru_cache(maxsize=1024)
@@ -32,11 +37,12 @@ def _holds(predicate: str, args: list[tuple[str, Any]], pattern_index: int, capt
     return found != predicate.startswith("not-")
 
 
-def validate(rule: Rule) -> None:
-    if rule.language not in LANGUAGES:
-        message = f"{rule.language!r} is not a known language" if rule.language else "FORBID_SYNTAX needs a language"
-        raise MnemeError(message, did_you_mean(rule.language, LANGUAGES))
-    for name, arguments in re.findall(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)', rule.value):
+def _read(fields: Fields) -> tuple[str, Options]:
+    value, language = fields.text("value"), fields.text("language").lower()
+    if language not in LANGUAGES:
+        message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
+        raise MnemeError(message, did_you_mean(language, LANGUAGES))
+    for name, arguments in re.findall(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)', value):
         if name not in _PREDICATES:
             raise MnemeError(f"#{name} is not a known predicate", did_you_mean(name, _PREDICATES))
         if name.endswith("match?"):
@@ -44,17 +50,18 @@ def validate(rule: Rule) -> None:
                 raise MnemeError(f"#{name} has the wrong arguments", "Give it a capture and a quoted pattern.")
             compiled(re.sub(r"\\(.)", r"\1", given[1]))
     try:
-        query = _query(rule.language, rule.value)
+        query = _query(language, value)
     except ValueError as error:
-        remedy = f"Check its brackets, and its node names against the {rule.language} grammar."
+        remedy = f"Check its brackets, and its node names against the {language} grammar."
         raise MnemeError(f"the query is not valid ({error})", remedy) from error
     if "match" not in map(query.capture_name, range(query.capture_count)):
         raise MnemeError("the query has no @match capture", "Put @match after the node that is forbidden.")
+    return value, Options(language)
 
 
 def reads(rule: Rule, path: str) -> bool:
     language = language_of(path)
-    return language is not None and rule.language in (language.name, language.name.replace("tsx", "typescript"))
+    return language is not None and rule.options.language in (language.name, language.name.replace("tsx", "typescript"))
 
 
 def find(rule: Rule, source: Source) -> Iterator[Hit]:
@@ -71,3 +78,12 @@ def find(rule: Rule, source: Source) -> Iterator[Hit]:
         # A block's head alone counts, so neither an edit inside an old block nor a formatter makes it new.
         head = re.split(r"\{|:[ \t]*(?:#.*)?\n", source.text(start, min(end, start + 2000)), maxsplit=1)[0]
         yield Hit(re.sub(r"[\s,;]", "", head).replace("'", '"'), start, end)
+
+
+KIND = Kind(
+    describe=lambda rule: f"do not write syntax matching `{rule.value}`",
+    fields=("language",),
+    read=_read,
+    in_text=find,
+    concerns=reads,
+)

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 
 from mneme import limits
-from mneme.model import Link, Opaque
+from mneme.model import Binary, Content, Link, Opaque, Unreadable
 
 Stamp = tuple[int, ...] | None
 
@@ -15,9 +15,13 @@ _SNIFFED = 8000  # As git does, call a file binary if a NUL is this near its sta
 _UNTRACKED_FOLDERS = {"node_modules", "__pycache__", ".venv", "venv", ".tox", ".git", ".hg", ".svn"}
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes) -> str | Binary:
     if b"\0" in data[:_SNIFFED]:
-        return Opaque("binary", (len(data), zlib.crc32(data)))
+        return Binary(f"{len(data)}:{zlib.crc32(data)}")
+    return decode_text(data)
+
+
+def decode_text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -25,22 +29,24 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def oversized(start: bytes, size: int) -> Opaque:
+def oversized(start: bytes, size: int) -> Binary | Unreadable:
     if b"\0" in start[:_SNIFFED]:
-        return Opaque("binary", size)
-    return Opaque(f"larger than {limits.FILE_BYTES // limits.MIB} MiB", size, fault=True)
+        return Binary(str(size))
+    return Unreadable(f"larger than {limits.FILE_BYTES // limits.MIB} MiB", str(size))
 
 
-def as_opaque(text: str) -> Opaque | None:
-    """Why this content cannot be judged, if it cannot."""
-    if isinstance(text, Opaque):
-        return text
-    if "\0" in text[:_SNIFFED]:
-        return Opaque("binary")
-    return oversized(b"", len(text)) if len(text) > limits.FILE_BYTES else None
+def as_stored(content: Content) -> Content:
+    """Content as it would read once it is in a file: text that is handed in may be binary, or too large."""
+    if not isinstance(content, str):
+        return content
+    if "\0" in content[:_SNIFFED]:
+        return Binary()
+    if len(content) > limits.FILE_BYTES:
+        return oversized(b"", len(content))
+    return content
 
 
-def read(path: str) -> str | None:
+def read(path: str) -> str | Opaque | None:
     """A file's content, not following a final link. None for a folder or a missing file."""
     try:
         status = os.lstat(path)
@@ -49,7 +55,7 @@ def read(path: str) -> str | None:
         if stat.S_ISLNK(status.st_mode):
             return Link(os.readlink(path))
         if not stat.S_ISREG(status.st_mode):
-            return Opaque("not a regular file", fault=True)
+            return Unreadable("not a regular file")
         with open(path, "rb") as file:
             if status.st_size > limits.FILE_BYTES:
                 return oversized(file.read(_SNIFFED), status.st_size)
@@ -57,7 +63,13 @@ def read(path: str) -> str | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        return Opaque(f"unreadable ({error.strerror})", fault=True)
+        return Unreadable(f"unreadable ({error.strerror})")
+
+
+def read_text(path: str) -> str:
+    """A file's text, following links. It is "" if there is none."""
+    content = read(os.path.realpath(path))
+    return content if isinstance(content, str) else ""
 
 
 def stamp(path: str, follow: bool = False) -> Stamp:
@@ -70,7 +82,7 @@ def stamp(path: str, follow: bool = False) -> Stamp:
     # A file can change twice within one tick of its clock, so a fresh one never matches.
     tick = 20_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
     fresh = abs(now - status.st_ctime_ns) < tick
-    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now * fresh)
+    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now if fresh else 0)
 
 
 def walk(root: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.model import Link
+from mneme.model import Content, Link
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
 from mneme.workspace.root import ancestors
@@ -20,6 +20,10 @@ _PATHS_PER_CALL, _REMEMBERED_IGNORES = 200, 200
 class Blob(NamedTuple):
     mode: str
     oid: str
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == _SYMLINK
 
 
 class Repository:
@@ -119,28 +123,39 @@ class Repository:
         """The tracked files at or below a path. Both are from the top of the repository."""
         return self._records("ls-files", "-z", "--", path_from_top)
 
+    def holds_no_copy(self, path: str) -> bool:
+        """Whether a path is ignored or in a submodule, so that no commit here has its content."""
+        folders = [folder for folder in ancestors(path) if folder]
+        in_submodule = any(os.path.exists(f"{self.top}/{self.prefix}{folder}/.git") for folder in folders)
+        return in_submodule or bool(self.ignored([path]))
+
     def visible_files(self) -> list[str]:
         """Tracked files, and untracked ones that are not ignored."""
         listing = self._records("ls-files", "-z", "--cached", "--others", "--exclude-standard", self.prefix or ".")
         return sorted(set(self._own(listing)))
 
-    def texts(self, commit: str | None, paths: Collection[str]) -> dict[str, str]:
+    def texts(self, commit: str | None, paths: Collection[str]) -> dict[str, Content]:
         return self.contents(self.tree(commit, paths), paths)
 
-    def contents(self, blobs: dict[str, Blob], paths: Collection[str]) -> dict[str, str]:
+    def contents(self, blobs: dict[str, Blob], paths: Collection[str]) -> dict[str, Content]:
         wanted = {path: blobs[path] for path in paths if path in blobs}
         if not wanted:
             return {}
         request = "".join(f"{blob.oid}\n" for blob in wanted.values()).encode()
-        stream, texts = io.BytesIO(self.run("cat-file", "--batch", stdin=request)), {}
+        stream = io.BytesIO(self.run("cat-file", "--batch", stdin=request))
+        texts: dict[str, Content] = {}
         for path, blob in wanted.items():
             size = stream.readline().split()[-1]
             if not size.isdigit():
                 raise MnemeError("git does not have this file's content", "Run `git fetch`.", path=path)
             data = stream.read(int(size))
             stream.read(1)
-            text = files.oversized(data, len(data)) if len(data) > limits.FILE_BYTES else files.decode(data)
-            texts[path] = Link(text) if blob.mode == _SYMLINK else text
+            if blob.is_link:
+                texts[path] = Link(os.fsdecode(data))
+            elif len(data) > limits.FILE_BYTES:
+                texts[path] = files.oversized(data, len(data))
+            else:
+                texts[path] = files.decode(data)
         return texts
 
     def ignored_now(self) -> list[str]:

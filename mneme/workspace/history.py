@@ -21,8 +21,8 @@ class History:
         self.stashes = repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128))
         self.tips = {*repository.lines("rev-parse", "--all"), *self.stashes, *filter(None, [head])}
 
-    def stash_log(self) -> str | None:
-        return files.read(self._git.common_dir + "/logs/refs/stash")
+    def stash_log(self) -> str:
+        return files.read_text(self._git.common_dir + "/logs/refs/stash")
 
     def foreign_commits(self, named: Collection[str]) -> set[str]:
         """Others' commits that content may have come from since: those under HEAD, and the `named` revisions."""

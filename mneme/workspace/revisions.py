@@ -1,9 +1,14 @@
-"""The changes that a branch or the index holds."""
+"""A branch or the index, as a comparison."""
 
 from mneme.errors import MnemeError
 from mneme.model import FileChange
-from mneme.workspace import files
+from mneme.workspace.comparison import Comparison, Occasion, changes_between
+from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git import Repository
+from mneme.workspace.git_tree import GitTree
+from mneme.workspace.tree import Tree
+
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 def require_commit(repository: Repository, revision: str) -> str:
@@ -31,18 +36,49 @@ def merge_base(repository: Repository, revision: str) -> str | None:
     raise MnemeError(f"HEAD and {revision} have no merge base", "Name a branch that shares history with this one.")
 
 
-def working_changes(repository: Repository, root: str, base: str | None) -> list[FileChange]:
+def working_tree_against(disk: DiskTree, repository: Repository, base: str | None) -> Comparison:
     head, dirty = repository.status()
+    before = GitTree.of_commit(disk.root, repository, base)
+    committed = before if head == base else GitTree.of_commit(disk.root, repository, head)
     # Clean files come from HEAD, because a sparse checkout does not have them all on disk.
-    committed = set(repository.changed_between(base, head)).difference(dirty)
-    after = repository.texts(head, committed) | {path: files.read(f"{root}/{path}") for path in dirty}
-    paths = committed.union(dirty)
-    before = repository.texts(base, paths)
-    return [FileChange(p, before.get(p), after.get(p)) for p in sorted(paths) if before.get(p) != after.get(p)]
+    after = committed.with_pending({path: disk.read(path) for path in dirty})
+    paths = {*dirty, *repository.changed_between(base, head)}
+    return Comparison.between(
+        before,
+        after,
+        paths,
+        Occasion.END,
+        inherited=other_sides(disk.root, repository),
+        earlier_on_branch=lambda: branch_changes(disk.root, repository, base),
+    )
 
 
-def staged_changes(repository: Repository, head: str | None) -> list[FileChange]:
-    old, new = repository.tree(head), repository.index()
-    paths = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
-    before, after = repository.contents(old, paths), repository.contents(new, paths)
-    return [FileChange(p, before.get(p), after.get(p)) for p in paths if before.get(p) != after.get(p)]
+def index_against_head(root: str, repository: Repository) -> Comparison:
+    head = repository.commit_id("HEAD")
+    before, after = GitTree.of_commit(root, repository, head), GitTree.of_index(root, repository)
+    return Comparison.between(
+        before,
+        after,
+        after.paths_differing_from(before),
+        Occasion.END,
+        inherited=other_sides(root, repository),
+        earlier_on_branch=lambda: branch_changes(root, repository, head),
+    )
+
+
+def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
+    """What a merge, rebase or cherry-pick in progress is bringing in."""
+    commits = filter(None, map(repository.commit_id, ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")))
+    return tuple(GitTree.of_commit(root, repository, commit) for commit in commits)
+
+
+def branch_changes(root: str, repository: Repository, tip: str | None) -> list[FileChange]:
+    """What the commits up to `tip` have changed since their branch left the default one."""
+    if tip is None:
+        return []
+    trunks = list(filter(None, map(repository.commit_id, _DEFAULT_BRANCHES)))
+    forks = repository.lines("merge-base", tip, *trunks, accept=(0, 1)) if trunks else []
+    if not forks:
+        return []
+    fork, latest = GitTree.of_commit(root, repository, forks[0]), GitTree.of_commit(root, repository, tip)
+    return changes_between(fork, latest, repository.changed_between(forks[0], tip))

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.model import FileChange, Opaque
+from mneme.model import Content, FileChange, Opaque, Unreadable
 from mneme.workspace import files
 from mneme.workspace.git import Repository
 
-_NOT_KEPT = Opaque("there was too much uncommitted content to remember how it began", fault=True)
+_NOT_KEPT = Unreadable("there was too much uncommitted content to remember how it began")
 
 
 class Listing(NamedTuple):
@@ -55,7 +55,7 @@ class WorkingTree:
             else:
                 continue
             contents[path] = kept
-            room -= len(kept or b"")
+            room -= len(kept) if isinstance(kept, bytes) else 0
         self._latest = Snapshot(listing, contents)
         return self._latest
 
@@ -66,7 +66,7 @@ class WorkingTree:
             paths.update(self.repository.changed_between(then.listing.head, now.head))
         return {path for path in paths if path not in old or old[path] != new.get(path, ())}
 
-    def texts(self, then: Snapshot, paths: Collection[str]) -> dict[str, str | None]:
+    def texts(self, then: Snapshot, paths: Collection[str]) -> dict[str, Content | None]:
         clean = [path for path in paths if path not in then.listing.stamps]
         committed = self.repository.texts(then.listing.head, clean) if self.repository else {}
         texts = {path: committed.get(path) for path in clean}
@@ -75,7 +75,7 @@ class WorkingTree:
             texts[path] = files.decode(zlib.decompress(kept)) if isinstance(kept, bytes) else kept
         return texts
 
-    def changes(self, before: dict[str, str | None]) -> list[FileChange]:
+    def changes(self, before: dict[str, Content | None]) -> list[FileChange]:
         """What has become of these texts."""
         changes = (FileChange(path, text, files.read(f"{self.root}/{path}")) for path, text in sorted(before.items()))
         return [change for change in changes if change.before != change.after]

@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from mneme.integrations.hermes_config import with_membership
+from mneme.hosts.hermes.config import with_membership
 from tests.support.projects import ADR_PATH, Folder, adr, tree
 
 CONFIGS = [

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mneme.model import UNKNOWN, Opaque
+from mneme.model import Opaque, PartialText
 from mneme.predict.shell import predict_command
-from mneme.syntax.shell import nodes
-from mneme.syntax.shell.scanner import parse
+from mneme.predict.shell.syntax import nodes
+from mneme.predict.shell.syntax.scanner import parse
 from tests.support.projects import Folder, tree
 
 START = {
@@ -49,7 +49,7 @@ def compare(command, git=False):
         expected.pop(change.moved_from, None)
         if change.after is None or isinstance(change.after, Opaque):
             expected.pop(change.path, None)
-        elif UNKNOWN in change.after or change.path in unsure:
+        elif isinstance(change.after, PartialText) or change.path in unsure:
             unsure |= {change.path, change.moved_from}
         else:
             expected[change.path] = change.after.encode("utf-8", "surrogateescape")

@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mneme.errors import CannotTell
-from mneme.integrations.hermes_calls import Place, predict_call
-from mneme.predict.replace import WillNotApply, replace
+from mneme.hosts.hermes.calls import Place, predict_call
+from mneme.hosts.hermes.replace import WillNotApply, replace
 from tests.support.projects import Folder, tree
 
 LINES = st.sampled_from(

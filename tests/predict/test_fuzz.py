@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mneme.integrations.hermes_calls import Place, predict_call
+from mneme.hosts.hermes.calls import Place, predict_call
 from tests.support.projects import STANDARD, Folder, tree
 
 SHELL = r"""cat|echo|printf|tee|sed|-i|cp|mv|rm|-r|ln|-s|git|apply|patch|-p1|cd|env|bash|-c|eval|exec|trap|set|local|export|xargs

@@ -7,9 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mneme import FileChange, Gate
-from mneme.check.checker import check_changes
+from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
-from mneme.model import Decision, Rule, Status
+from mneme.model import Decision, Status
+from mneme.rules.building import build_rule
+from mneme.rules.fields import Fields
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import EmptyTree
 from tests.support.projects import ADR_PATH, adr
 
 CASES = yaml.safe_load(Path(__file__).with_name("cases.yaml").read_text())
@@ -97,8 +101,16 @@ LINES = st.lists(st.sampled_from(["bad()", "x = bad", "fine", "", "badge"]), max
 
 @given(LINES, LINES, st.randoms())
 def test_findings_are_the_growth_in_count_however_lines_move(before, added, random):
-    corpus = Corpus("/", decisions=(Decision("A", "t", Status.ACCEPTED, "a.md", (Rule("FORBID_LITERAL", "bad"),)),))
+    corpus = Corpus(
+        "/",
+        decisions=(
+            Decision("A", "t", Status.ACCEPTED, "a.md", (build_rule("FORBID_LITERAL", Fields({"value": "bad"})),)),
+        ),
+    )
     after = [" " * random.randrange(3) + line for line in before + added]
     random.shuffle(after)
-    report = check_changes(corpus, [FileChange("f", "\n".join(before), "\n".join(after))])
+    report = judge(
+        corpus,
+        Comparison.of_changes(EmptyTree("/"), [FileChange("f", "\n".join(before), "\n".join(after))], Occasion.END),
+    )
     assert len(report.violations) == sum(line in ("bad()", "x = bad") for line in added)

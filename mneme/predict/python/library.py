@@ -183,7 +183,7 @@ class Library:
             case "write_text", [str(text), *encoding]:
                 return self._write(self._open(path, "w", -1, *encoding, **keywords), text)
             case "write_bytes", [bytes(data)]:
-                return self._write(self._open(path, "w"), files.decode(data))
+                return self._write(self._open(path, "w"), files.decode_text(data))
             case "resolve" | "absolute", []:
                 return PurePosixPath(path)
             case "exists", []:
@@ -223,7 +223,7 @@ class Library:
             case "write", [str(text)] if not handle.is_binary:
                 return self._write(handle, text)
             case "write", [bytes(data)] if handle.is_binary:
-                return self._write(handle, files.decode(data))
+                return self._write(handle, files.decode_text(data))
             case "seek", [0] if handle.mode == "r+" and handle.overwritten is None:
                 handle.overwritten = ""
                 return 0
@@ -254,7 +254,7 @@ class Library:
             old, new = files.encode((self.overlay.read(handle.path) or "").replace(UNKNOWN, "")), handle.overwritten
             if UNKNOWN in new or not self.overlay.knows(handle.path):
                 raise CannotTell(NOT_FOLLOWED)
-            self.overlay.write(handle.path, new + files.decode(old[len(files.encode(new)) :]))
+            self.overlay.write(handle.path, new + files.decode_text(old[len(files.encode(new)) :]))
             return UNKNOWN
         if handle.mode not in ("w", "a"):
             raise CannotTell(NOT_FOLLOWED)

@@ -10,7 +10,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.budget import bounded
 from mneme.predict.shell import patterns
 from mneme.predict.shell.state import Shell
-from mneme.syntax.shell.nodes import Computed, Parameter, Part, Substitution, Text, Word
+from mneme.predict.shell.syntax.nodes import Computed, Parameter, Part, Substitution, Text, Word
 
 _FIELD_BREAK = Text("\0")
 _BRACE_RANGE = re.compile(r"(0|-?[1-9]\d{0,8})\.\.(0|-?[1-9]\d{0,8})")

@@ -6,9 +6,9 @@ from functools import partial
 from mneme.model import UNKNOWN
 from mneme.predict.shell import expansion, patterns, pipeline, simple
 from mneme.predict.shell.state import Action, Leave, Outcome, Shell, nothing
-from mneme.syntax.shell import nodes
-from mneme.syntax.shell.nodes import Node
-from mneme.syntax.shell.scanner import parse
+from mneme.predict.shell.syntax import nodes
+from mneme.predict.shell.syntax.nodes import Node
+from mneme.predict.shell.syntax.scanner import parse
 
 
 def run_script(shell: Shell, script: str | Node) -> Outcome:

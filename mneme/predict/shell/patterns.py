@@ -8,7 +8,7 @@ from itertools import groupby
 
 from mneme.errors import CannotTell
 from mneme.predict.shell.state import Shell
-from mneme.syntax.shell.nodes import Text
+from mneme.predict.shell.syntax.nodes import Text
 
 _WILD = re.compile(r"[*?]|\[.+\]")
 

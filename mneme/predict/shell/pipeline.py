@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mneme.predict.shell.state import Outcome, Shell
 from mneme.predict.shell.streams import Input
-from mneme.syntax.shell.nodes import Node
+from mneme.predict.shell.syntax.nodes import Node
 
 
 class _Footprint(NamedTuple):

@@ -9,7 +9,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.shell import expansion
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.streams import Input, Output
-from mneme.syntax.shell.nodes import Redirect
+from mneme.predict.shell.syntax.nodes import Redirect
 
 _DESCRIPTOR_NAMES = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
 

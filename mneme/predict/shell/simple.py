@@ -7,8 +7,8 @@ from mneme.model import UNKNOWN
 from mneme.predict.shell import commands, expansion, redirects
 from mneme.predict.shell.commands.builtins import assign
 from mneme.predict.shell.state import Action, Leave, Outcome, Shell
-from mneme.syntax.shell.nodes import Computed, Node, Redirect, Simple, Text, Word, bare
-from mneme.syntax.shell.words import ASSIGNMENT
+from mneme.predict.shell.syntax.nodes import Computed, Node, Redirect, Simple, Text, Word, bare
+from mneme.predict.shell.syntax.words import ASSIGNMENT
 
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 

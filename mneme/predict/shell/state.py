@@ -10,7 +10,7 @@ from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.overlay import Overlay
 from mneme.predict.shell.streams import Input, Output
-from mneme.syntax.shell.nodes import Node
+from mneme.predict.shell.syntax.nodes import Node
 
 Outcome: TypeAlias = bool | None  # Success, failure, or not known.
 Action: TypeAlias = Callable[["Shell"], Outcome]

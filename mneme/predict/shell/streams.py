@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mneme.model import UNKNOWN
+from mneme.model import UNKNOWN, Opaque
 from mneme.predict.overlay import Overlay
 
 
@@ -19,7 +19,7 @@ class Input:
 class Output:
     def __init__(self, overlay: Overlay, path: str, appends: bool = True) -> None:
         self.path, self._appends, self._opened = path, appends, len(overlay.run.removals)
-        self._left: tuple[str | None, ...] = ("",)
+        self._left: tuple[str | Opaque | None, ...] = ("",)
 
     def write(self, overlay: Overlay, text: str) -> None:
         if not text:

@@ -88,7 +88,8 @@ _FIXES_IF = {"ruff": r"format|--fix.*", "eslint": r"--fix.*", "go": r"fmt|fix|ge
 def run(shell: Shell, words: list[str]) -> Outcome:
     name = os.path.basename(words[0])
     call = Call(shell, name, words[1:], run)
-    shell.overlay.run.commands.append(Command((name, *words[1:]), shell.cwd))
+    written = frozenset(shell.overlay.pending()) if name == "git" else frozenset()
+    shell.overlay.run.commands.append(Command((name, *words[1:]), shell.cwd, written))
     handler, reach = _lookup(words[0], call.args)
     try:
         return handler(call) if handler else call.unknown(reach)

@@ -7,7 +7,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.redirects import require_folder
 from mneme.predict.shell.state import Leave, Outcome, Shell
-from mneme.syntax.shell.words import ASSIGNMENT
+from mneme.predict.shell.syntax.words import ASSIGNMENT
 
 _SHORT_OPTIONS = {"e": "errexit", "f": "noglob", "C": "noclobber", "a": "allexport"}
 _FOLDER_STACK = "folder stack"  # Kept with the variables, under a name that none can have, so that it forks with them.

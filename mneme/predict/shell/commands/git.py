@@ -25,7 +25,7 @@ def git(call: Call) -> Outcome:
         for name, value in options:
             shell.cwd = shell.path(value) if name == "C" else shell.cwd
         if options:
-            shell.overlay.run.commands.append(Command(("git", *words), shell.cwd))
+            shell.overlay.run.commands.append(Command(("git", *words), shell.cwd, frozenset(shell.overlay.pending())))
         return _subcommand(Call(shell, f"git {words[0]}", words[1:], call.run), words[0])
 
     return call.shell.in_child(inside) if words else call.unknown(Reach.READS)

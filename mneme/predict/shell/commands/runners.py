@@ -23,7 +23,9 @@ def _unknown_script(call: Call, name: str, args: list[str]) -> Outcome:
     """A script may rewrite the files that it is given or that it names, but hardly itself."""
     path = call.shell.path(name)
     code = (
-        "".join(text or "" for text in call.shell.overlay.entry(path).options) if call.shell.overlay.pending() else ""
+        "".join(text for text in call.shell.overlay.entry(path).options if isinstance(text, str))
+        if call.shell.overlay.pending()
+        else ""
     )
     call.args = args
     return call.unknown(Reach.NAMED, mentions=code.replace(os.path.basename(path), ""))

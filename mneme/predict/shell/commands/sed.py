@@ -96,7 +96,7 @@ def _run(arguments: list[str], text: str) -> str:
                 timeout=limits.SED_SECONDS,
             )
             output.seek(0)
-            result = files.decode(output.read())
+            result = files.decode_text(output.read())
     except subprocess.TimeoutExpired as error:
         raise OverLimit(f"`sed` took more than {limits.SED_SECONDS:g} s") from error
     except (OSError, ValueError) as error:

@@ -3,7 +3,7 @@
 from mneme.predict.shell.commands import builtins
 from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.state import Leave, Outcome, Shell
-from mneme.syntax.shell.words import ASSIGNMENT
+from mneme.predict.shell.syntax.words import ASSIGNMENT
 
 # Each wrapper's short options, its long ones, and how many operands come before the command.
 WRAPPERS = {

@@ -1,0 +1,103 @@
+"""The one function that judges a change, for the agent's gate, its tools, the library, the commit hook and CI."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from mneme.check import weakening
+from mneme.check.checker import check_changes, check_commands
+from mneme.decisions.corpus import Corpus, load_corpus
+from mneme.decisions.policy_files import PolicyFiles
+from mneme.model import COMMAND_PATH, Command, Report, Severity
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import Tree
+
+
+def judge(
+    policy: Corpus, comparison: Comparison, commands: Sequence[Command] = (), policy_tree: Tree | None = None
+) -> Report:
+    """Report what a comparison introduces, and what is wrong with the commands that would make it.
+
+    Files in an inner project answer to that project's decisions, which are read from `policy_tree`.
+    """
+    if policy_tree is None:
+        policy_tree = comparison.before if comparison.occasion is Occasion.CALL else comparison.after
+    is_audit = comparison.occasion is Occasion.AUDIT
+    placements = () if is_audit else tuple(weakening.by_placement(policy, comparison.changes))
+    # A folder does not get out from under the rules by the very change that makes it a project.
+    founded = {change.path.partition("/.mneme/")[0] for change in placements if change.kind == "root"}
+    owner = inner_project_finder(policy_tree, founded)
+
+    own_changes = [change for change in comparison.changes if owner(change.path) is None]
+    reports = [
+        check_changes(policy, replace(comparison, changes=own_changes)),
+        check_commands(policy, commands, comparison.before),
+        Report(policy_changes=placements),
+    ]
+    inner_folders = dict.fromkeys(owner(change.path) for change in comparison.changes)
+    for folder in filter(None, inner_folders):
+        inner_policy = policy_tree.derive(_policy_in, folder)
+        inner_changes = [change for change in comparison.changes if owner(change.path) == folder]
+        report = check_changes(inner_policy, replace(comparison, changes=inner_changes).below(folder))
+        reports.append(replace(report, errors=inner_policy.errors).under(folder))
+
+    report = Report.joined(reports)
+    if not is_audit:
+        report = _without_ignored_files(report, comparison.after)
+    return _with_asks_apart(report)
+
+
+def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callable[[str], str | None]:
+    """A function that gives the folder of the inner project that owns a file, if there is one."""
+
+    @cache
+    def owner(folder: str) -> str | None:
+        if not folder:
+            return None
+        if folder not in (excepted or ()) and _is_project(tree, folder):
+            return folder
+        return owner(folder.rpartition("/")[0])
+
+    return lambda path: owner(path.rpartition("/")[0])
+
+
+def _is_project(tree: Tree, folder: str) -> bool:
+    """A bare `mkdir .mneme`, or `git init` among tracked files, never reaches CI, so it excuses nothing here."""
+    if tree.children(f"{folder}/.mneme"):
+        return True
+    if ".git" not in (tree.children(folder) or {}):
+        return False
+    has_tracked_files = any(path.startswith(folder + "/") for path in tree.paths())
+    return not has_tracked_files or tree.derive(_policy_in, folder).governs
+
+
+def _policy_in(tree: Tree, folder: str) -> Corpus:
+    return load_corpus(PolicyFiles(tree.below(folder)))
+
+
+def _without_ignored_files(report: Report, tree: Tree) -> Report:
+    """What git ignores never reaches CI, so it is left alone everywhere."""
+    waiver_paths = {change.path for change in report.policy_changes if change.kind == "waiver"}
+    paths = waiver_paths | {finding.path for finding in report.violations if finding.path != COMMAND_PATH}
+    ignored = tree.ignored(paths) if paths else set()
+    if not ignored:
+        return report
+    ignored_waivers = ignored & waiver_paths
+    return replace(
+        report,
+        violations=tuple(finding for finding in report.violations if finding.path not in ignored),
+        checked=tuple(path for path in report.checked if path not in ignored),
+        policy_changes=tuple(change for change in report.policy_changes if change.path not in ignored_waivers),
+    )
+
+
+def _with_asks_apart(report: Report) -> Report:
+    """The branches of a condition may give one finding twice, so each is kept once."""
+    findings = dict.fromkeys(report.violations)
+    return replace(
+        report,
+        violations=tuple(finding for finding in findings if finding.rule.severity is not Severity.ASK),
+        needs_approval=tuple(finding for finding in findings if finding.rule.severity is Severity.ASK),
+        checked=tuple(dict.fromkeys(report.checked)),
+        policy_changes=tuple(dict.fromkeys(report.policy_changes)),
+    )

@@ -1,0 +1,1 @@
+"""What each ecosystem calls a package: its manifests and its install commands."""

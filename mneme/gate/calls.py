@@ -1,0 +1,65 @@
+"""Judging a predicted call, before anything has run."""
+
+import os
+from dataclasses import replace
+from typing import NamedTuple
+
+from mneme.check import weakening
+from mneme.check.judge import judge
+from mneme.decisions.corpus import Corpus
+from mneme.gate.project import Project
+from mneme.model import Command, FileChange, Report, Unevaluated
+from mneme.predict.prediction import Prediction
+from mneme.predict.shell import predict_command
+from mneme.workspace.comparison import Comparison, Occasion, changes_below
+from mneme.workspace.root import relative_to
+
+
+class Effects(NamedTuple):
+    """The part of a prediction that falls within one project, with paths from its root."""
+
+    changes: list[FileChange]
+    gaps: list[Unevaluated]
+    commands: list[Command]
+    hand_written: frozenset[str] = frozenset()
+
+
+def effects_in(root: str, prediction: Prediction, starts_here: bool) -> Effects:
+    """The project in which a call starts also answers for the steps that have no known place."""
+    gaps = []
+    for gap in prediction.unevaluated:
+        if inside := gap.path and relative_to(root, gap.path):
+            gaps.append(gap._replace(path=inside))
+        elif starts_here and (gap.fault or not gap.path):
+            gaps.append(gap)
+    commands = []
+    for command in prediction.commands:
+        cwd = None if command.cwd is None else relative_to(root, os.path.realpath(command.cwd))
+        if cwd is not None or (starts_here and command.cwd is None):
+            commands.append(command._replace(cwd=cwd, written_before=_inside(root, command.written_before)))
+    return Effects(changes_below(root, prediction.changes), gaps, commands, _inside(root, prediction.hand_written))
+
+
+def _inside(root: str, paths: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(None, (relative_to(root, path) for path in paths)))
+
+
+def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occasion = Occasion.CALL) -> Report:
+    """What the effects would introduce on top of the disk, and what they would take from the policy."""
+    comparison = Comparison.of_changes(
+        project.disk(), effects.changes, occasion, committed=project.head(), hand_written=effects.hand_written
+    )
+    report = judge(policy, comparison, effects.commands, policy_tree=comparison.before)
+    unknown = {gap.path for gap in effects.gaps}
+    further_gaps = [gap for gap in report.unevaluated if gap.fault or gap.path not in unknown]
+    return replace(
+        report,
+        checked=tuple(path for path in report.checked if path not in unknown),
+        unevaluated=tuple(dict.fromkeys([*effects.gaps, *further_gaps])),
+        policy_changes=(*report.policy_changes, *weakening.by_policy_files(policy, comparison)),
+    )
+
+
+def judge_command(project: Project, policy: Corpus, command: str, cwd: str) -> Report:
+    prediction = predict_command(command, cwd, os.path.expanduser("~"))
+    return judge_call(project, policy, effects_in(project.root, prediction, starts_here=True))

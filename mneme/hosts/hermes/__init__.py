@@ -1,0 +1,1 @@
+"""Hermes Agent: its payloads, its file tools, its worker, and installing its plugin."""

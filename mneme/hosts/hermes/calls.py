@@ -1,0 +1,77 @@
+"""Hermes's tool calls, as predictions."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from mneme.hosts.hermes import file_tools, v4a
+from mneme.predict.prediction import Prediction, predict
+from mneme.predict.shell import predict_command
+
+_READING = re.compile(
+    r"read_file|search_files|web_search|web_extract|session_search|skills_list|skill_view|todo|clarify"
+    r"|mneme_(search|show|applicable|check|status)"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Place(Struct):
+    """Where Hermes would act. Its tools do not all agree on the working directory."""
+
+    cwd: str
+    terminal_cwd: str
+    patch_cwd: str
+    home: str
+    backend: str
+
+
+def may_write(tool: str) -> bool:
+    return not _READING.fullmatch(tool)
+
+
+def leaves_work_running(tool: str, args: Any) -> bool:
+    return tool in ("delegate_task", "process", "cronjob") or (
+        isinstance(args, dict) and _is_true(args.get("background"))
+    )
+
+
+def _is_true(value: object) -> bool:
+    """The hook sees arguments before Hermes coerces them."""
+    return value.strip().lower() != "false" and bool(value) if isinstance(value, str) else bool(value)
+
+
+def predict_call(tool: str, args: Any, place: Place) -> Prediction:
+    if not may_write(tool):
+        return Prediction(read_only=True)
+    if not isinstance(args, dict):
+        return Prediction.unknown("its arguments are malformed or too large", fault=True)
+    if any(isinstance(value, str) and not value.isascii() and _SURROGATE.search(value) for value in args.values()):
+        return Prediction.unknown("its text is not valid Unicode", fault=True)
+
+    def resolved(path: str) -> str:
+        return file_tools.absolute(path, place.cwd, place.home)
+
+    match tool, {"mode": "replace", **args}:
+        case "write_file", {"path": str(path), "content": str(content)}:
+            return predict(lambda overlay: file_tools.write_file(overlay, overlay.resolve(resolved(path)), content))
+        case "patch", {"mode": "replace", "path": str(path), "old_string": str(old), "new_string": str(new)}:
+            everywhere = _is_true(args.get("replace_all"))
+            return predict(lambda o: file_tools.replace_in_file(o, o.resolve(resolved(path)), old, new, everywhere))
+        case "patch", {"mode": "patch", "patch": str(patch)}:
+            return predict(lambda overlay: v4a.apply_patch(overlay, patch, place.patch_cwd, place.home))
+        case "terminal", {"command": str(command)}:
+            workdir = args.get("workdir") or ""
+            cwd = file_tools.absolute(str(workdir), place.terminal_cwd, place.home) if workdir else place.terminal_cwd
+            return predict_command(command, cwd, place.home)
+        case "execute_code", {"code": str(code)}:
+            from mneme.predict.python import predict_python
+
+            return predict_python(code, place.cwd)
+        case "process", {"action": "submit" | "write", "data": str(typed)}:
+            # Whether a shell reads it, and where, is not known. A forbidden command is refused all the same.
+            commands = predict_command(typed, None, place.home).commands
+            return Prediction.unknown("it types into a running process")._replace(commands=commands)
+        case "write_file" | "patch" | "terminal" | "execute_code", _:
+            return Prediction.unknown("its arguments are malformed", fault=True)
+    return Prediction.unknown("the tool's effect is not known")

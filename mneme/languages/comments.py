@@ -1,0 +1,39 @@
+"""Whether a place in a file is inside a comment."""
+
+import os
+import re
+from bisect import bisect_right
+
+from mneme.errors import CannotTell
+from mneme.languages.source import Source, parents
+from mneme.languages.table import extension
+
+_HASH, _SLASHES, _BLOCK = rb"(?<!\S)#[^\n]*", rb"(?<!:)//[^\n]*", rb"/\*.*?(?:\*/|\Z)"
+_DASHES, _MARKUP = rb"--[^\n]*", rb"<!--.*?(?:-->|\Z)"
+_STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+# Files with no grammar, by extension or name.
+_STYLES = {
+    ".yaml .yml .rb .pl .r .ex .exs .zsh .cfg .conf .ini .env .txt .in .properties dockerfile makefile": (_HASH,),
+    ".c .h .cc .cpp .hpp .cs .kt .kts .scala .swift .dart .groovy .gradle .proto .scss .less .mod": (_SLASHES, _BLOCK),
+    ".tf .tfvars .hcl .php": (_HASH, _SLASHES, _BLOCK),
+    ".css": (_BLOCK,),
+    ".sql .lua .hs": (_DASHES, _BLOCK),
+    ".html .htm .xml .svg .md .markdown": (_MARKUP,),
+    ".vue .svelte": (_MARKUP, _SLASHES, _BLOCK),
+}
+
+
+def in_comment(source: Source, offset: int) -> bool:
+    if source.language:
+        node = source.tree.descendant_for_byte_range(offset, offset + 1)
+        return node is not None and any(outer.type.endswith("comment") for outer in (node, *parents(node)))
+    return bisect_right(source.derive(_comment_edges), offset) % 2 == 1
+
+
+def _comment_edges(source: Source) -> list[int]:
+    kind = extension(source.path) or os.path.basename(source.path).lower()
+    style = next((forms for kinds, forms in _STYLES.items() if kind in kinds.split()), None)
+    if style is None:
+        raise CannotTell("its comment syntax is not known")
+    scanner = re.compile(b"(" + b"|".join(style) + b")" + (b"" if _MARKUP in style else b"|" + _STRING), re.DOTALL)
+    return [edge for match in scanner.finditer(source.data) if match[1] for edge in match.span()]

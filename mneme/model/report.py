@@ -1,0 +1,148 @@
+"""What a check found, and what it could not tell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from mneme.errors import place
+from mneme.model.decision import Decision, Problem, Rule, Severity
+
+COMMAND_PATH = "<command>"  # The path of a finding in a command line.
+
+
+class Verdict(StrEnum):
+    PASS = "PASS"
+    WARN = "WARN"
+    FAIL = "FAIL"
+
+
+class Finding(NamedTuple):
+    decision: Decision
+    rule: Rule
+    path: str
+    key: str  # What matched, in the form by which old debt is counted.
+    trigger: str
+    line: int | None = None
+    column: int | None = None
+    snippet: str = ""
+    selector: str | None = None
+    chain: tuple[str, ...] = ()  # For an indirect import or a circle, the files along it.
+    advice: str = ""  # What the rule itself can say about mending this finding.
+
+    @property
+    def source(self) -> str:
+        return place(self.decision.path, self.rule.line)
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """What stays the same while lines move."""
+        return (self.decision.id, self.rule.kind, self.rule.value, self.path, self.key)
+
+    def to_dict(self) -> dict[str, Any]:
+        chain = {"chain": list(self.chain)} if self.chain else {}
+        return {
+            "decision_id": self.decision.id,
+            "decision_text": self.decision.title,
+            "severity": self.rule.severity.value,
+            "rule": self.rule.value,
+            "trigger": self.trigger,
+            "kind": "typed_rule" if self.rule.typed else self.rule.kind,
+            "rule_type": self.rule.kind if self.rule.typed else None,
+            "input_path": self.path,
+            "selector": self.selector,
+            "line": self.line,
+            "column": self.column,
+            "snippet": self.snippet,
+            "instead": self.rule.instead or None,
+            "source": self.source,
+            **chain,
+        }
+
+
+class Waived(NamedTuple):
+    finding: Finding
+    reason: str
+    until: str | None
+    line: int
+
+
+class Unevaluated(NamedTuple):
+    path: str | None
+    reason: str
+    fault: bool = False  # Nothing else will check it, so the user must be told.
+    lacks_reader: bool = False  # A rule covers the file, but mneme cannot read its language or format.
+
+
+class PolicyChange(NamedTuple):
+    """A weakening of the policy, and what would be lost."""
+
+    kind: str
+    path: str
+    message: str
+    decision_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    violations: tuple[Finding, ...] = ()
+    needs_approval: tuple[Finding, ...] = ()  # The findings of rules whose severity is `ask`.
+    checked: tuple[str, ...] = ()
+    unevaluated: tuple[Unevaluated, ...] = ()
+    waived: tuple[Waived, ...] = ()
+    policy_changes: tuple[PolicyChange, ...] = ()
+    errors: tuple[Problem, ...] = ()
+    applicability: tuple[dict[str, Any], ...] = ()
+    old_debt: int = 0
+    mode: str = "strict"
+
+    @property
+    def verdict(self) -> Verdict:
+        severities = {finding.rule.severity for finding in self.violations}
+        if Severity.FAIL in severities:
+            return Verdict.FAIL
+        return Verdict.WARN if severities else Verdict.PASS
+
+    @classmethod
+    def joined(cls, parts: Iterable["Report"]) -> "Report":
+        reports = list(parts)
+        lists = ("violations", "needs_approval", "checked", "unevaluated", "waived", "policy_changes", "errors")
+        fields: dict[str, Any] = {
+            name: tuple(item for report in reports for item in getattr(report, name)) for name in lists
+        }
+        return cls(**fields, old_debt=sum(report.old_debt for report in reports))
+
+    def under(self, folder: str) -> "Report":
+        """An inner project's report, with paths from the outer root."""
+
+        def moved(finding: Finding) -> Finding:
+            decision = replace(finding.decision, path=f"{folder}/{finding.decision.path}")
+            return finding._replace(path=f"{folder}/{finding.path}", decision=decision)
+
+        return replace(
+            self,
+            violations=tuple(map(moved, self.violations)),
+            needs_approval=tuple(map(moved, self.needs_approval)),
+            checked=tuple(f"{folder}/{path}" for path in self.checked),
+            unevaluated=tuple(gap._replace(path=gap.path and f"{folder}/{gap.path}") for gap in self.unevaluated),
+            waived=tuple(waived._replace(finding=moved(waived.finding)) for waived in self.waived),
+            policy_changes=tuple(change._replace(path=f"{folder}/{change.path}") for change in self.policy_changes),
+            errors=tuple(error._replace(path=f"{folder}/{error.path or ''}") for error in self.errors),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": "mneme.check/v1",
+            "verdict": self.verdict.value,
+            "mode": self.mode,
+            "evaluation_complete": not self.unevaluated and not self.errors,
+            "applicability": list(self.applicability),
+            "violations": [finding.to_dict() for finding in self.violations],
+            "needs_approval": [finding.to_dict() for finding in self.needs_approval],
+            "freshness": [],
+            "checked": list(self.checked),
+            "unevaluated": [{"path": gap.path, "reason": gap.reason} for gap in self.unevaluated],
+            "waived": [{**w.finding.to_dict(), "reason": w.reason, "until": w.until} for w in self.waived],
+            "policy_changes": [change._asdict() for change in self.policy_changes],
+            "errors": [{"path": e.path, "line": e.line, "message": e.message, "remedy": e.remedy} for e in self.errors],
+        }

@@ -1,0 +1,10 @@
+"""An entry of the peer's `anti_patterns`: a word or a phrase to avoid."""
+
+from mneme.rules import phrase
+from mneme.rules.kind import Kind
+
+KIND = Kind(
+    describe=lambda rule: f"avoid `{rule.value}`",
+    in_text=lambda rule, source: phrase.find(rule.value, rule.value, source),
+    as_peer_entry=lambda rule: ("avoid", rule.value),
+)

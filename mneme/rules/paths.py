@@ -1,0 +1,52 @@
+"""What the kinds whose value is a path glob have in common."""
+
+from collections.abc import Iterator
+
+from mneme.model import Content, PartialText, Rule
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Doubt
+from mneme.workspace import globs
+from mneme.workspace.tree import Tree
+
+
+def read_glob(fields: Fields) -> tuple[str, None]:
+    glob = fields.text("value")
+    globs.validate(glob)
+    return glob, None
+
+
+def named_paths(rule: Rule) -> tuple[str, ...]:
+    return (rule.value,)
+
+
+def is_named(rule: Rule, path: str) -> bool:
+    return globs.matches(rule.value, path)
+
+
+def is_as_wide(new: Rule, old: Rule) -> bool:
+    return globs.contains(new.value, old.value)
+
+
+def doubt_if_unmatched(rule: Rule, tree: Tree) -> Iterator[Doubt]:
+    if not any(is_named(rule, path) for path in tree.paths()):
+        remedy = f"Globs match whole paths from the root, as in {rule.value.rstrip('/*')}/** or **/{rule.value}."
+        yield Doubt(f"{rule.value} matches no file", remedy)
+
+
+def doubt_if_bare_folder(rule: Rule, tree: Tree) -> Iterator[Doubt]:
+    """A folder's bare name covers nothing in it."""
+    if tree.is_folder(rule.value):
+        yield from doubt_if_unmatched(rule, tree)
+
+
+def surely_differs(old: Content, new: Content) -> bool:
+    if isinstance(new, PartialText):
+        return not isinstance(old, str) or any(_with_lf(part) not in _with_lf(old) for part in new.parts)
+    if isinstance(old, str) and isinstance(new, str):
+        return _with_lf(old) != _with_lf(new)
+    return old != new
+
+
+def _with_lf(text: str) -> str:
+    """Git may store LF and check out CRLF."""
+    return text.replace("\r\n", "\n")

@@ -1,0 +1,31 @@
+"""What the kinds that match plain text have in common."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mneme.languages.comments import in_comment
+from mneme.languages.source import Source
+from mneme.model import Rule
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Hit
+
+FIELDS = ("ignore_comments",)
+
+
+class Options(NamedTuple):
+    ignore_comments: bool = False
+
+
+def read(fields: Fields) -> tuple[str, Options]:
+    return fields.text("value"), Options(fields.flag("ignore_comments"))
+
+
+def counted_hits(rule: Rule, source: Source, hits: Iterable[Hit]) -> list[Hit]:
+    options: Options = rule.options
+    if not options.ignore_comments:
+        return list(hits)
+    return [hit for hit in hits if not in_comment(source, hit.start or 0)]
+
+
+def is_as_strict(new: Rule, old: Rule) -> bool:
+    return new.value == old.value and new.options in (Options(), old.options)

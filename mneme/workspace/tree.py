@@ -1,0 +1,232 @@
+"""A tree is the project at one moment. Paths are from its root, and "" is the root itself."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from mneme import limits
+from mneme.model import Content, Link
+
+T = TypeVar("T")
+Children = Mapping[str, bool]  # Each name in a folder, and whether it is a folder too.
+
+
+class Tree(ABC):
+    """What rules, import resolution and the policy read through, so that none of them touches the disk."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._derived: dict[Hashable, Any] = {}
+
+    @abstractmethod
+    def read(self, path: str) -> Content | None:
+        """A file's content, not following a final link. None for a folder or a missing file."""
+
+    @abstractmethod
+    def paths(self) -> Collection[str]:
+        """Every file that is not ignored. This can be slow, so ask `children` or `is_file` where they will do."""
+
+    @abstractmethod
+    def children(self, folder: str) -> Children | None:
+        """None if there is no such folder."""
+
+    @abstractmethod
+    def version(self, path: str) -> Hashable:
+        """A cheap token, None for a missing file. Equal tokens for one path mean equal content, in any two trees."""
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        """The content of those that exist. On a tree from git this is far quicker than reading one at a time."""
+        contents = {path: self.read(path) for path in paths}
+        return {path: content for path, content in contents.items() if content is not None}
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those that git would leave out of a commit."""
+        return set()
+
+    def is_outside_git(self, path: str) -> bool:
+        """Whether only the disk has this path, as with an ignored folder or a submodule in a tree from git."""
+        return False
+
+    def is_file(self, path: str) -> bool:
+        folder, name = posixpath.split(path)
+        return (self.children(folder) or {}).get(name) is False
+
+    def is_folder(self, path: str) -> bool:
+        return self.children(path) is not None
+
+    def text(self, path: str) -> str | None:
+        """A file's text, following links that stay in the tree. None if it is missing or is not known text."""
+        target = self.resolve(path)
+        content = None if is_outside(target) else self.read(target)
+        return content if isinstance(content, str) else None
+
+    def link_target(self, path: str) -> str | None:
+        content = self.read(path)
+        return content.target if isinstance(content, Link) else None
+
+    def resolve(self, path: str) -> str:
+        """The path with every link followed. One that leaves the tree is absolute, or starts with `..`."""
+        resolved, hops = "", 0
+        remaining = path.split("/")
+        if path.startswith("/"):
+            return path
+        while remaining:
+            step = posixpath.normpath(posixpath.join(resolved, remaining.pop(0)))
+            if is_outside(step):
+                return posixpath.join(step, *remaining)
+            target = self.link_target(step) if step != "." and hops < limits.LINK_HOPS else None
+            if target is None:
+                resolved = "" if step == "." else step
+            elif target.startswith("/"):
+                return posixpath.join(target, *remaining)
+            else:
+                remaining[:0] = target.split("/")
+                hops += 1
+        return resolved
+
+    def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(self, *arguments)`, worked out once for this tree."""
+        key = (compute, arguments)
+        if key not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        return cast(T, self._derived[key])
+
+    def with_pending(self, contents: Mapping[str, Content | None]) -> "Tree":
+        """This tree with some files replaced, added or, for None, removed."""
+        return PendingTree(self, contents) if contents else self
+
+    def below(self, folder: str) -> "Tree":
+        """A folder as a tree of its own, for an inner project."""
+        return _Subtree(self, folder)
+
+
+def is_outside(path: str) -> bool:
+    return path == ".." or path.startswith(("/", "../"))
+
+
+def folders_of(paths: Collection[str]) -> dict[str, dict[str, bool]]:
+    """The children of each folder that holds some of these files."""
+    folders: dict[str, dict[str, bool]] = {"": {}}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        is_folder = False
+        while folder not in folders:
+            folders[folder] = {name: is_folder}
+            folder, _, name = folder.rpartition("/")
+            is_folder = True
+        folders[folder][name] = is_folder
+    return folders
+
+
+class EmptyTree(Tree):
+    def read(self, path: str) -> None:
+        return None
+
+    def paths(self) -> Collection[str]:
+        return ()
+
+    def children(self, folder: str) -> Children | None:
+        return None if folder else {}
+
+    def version(self, path: str) -> None:
+        return None
+
+
+class PendingTree(Tree):
+    """Another tree with changes on top."""
+
+    def __init__(self, base: Tree, pending: Mapping[str, Content | None]) -> None:
+        super().__init__(base.root)
+        self.base, self.pending = base, pending
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [path for path, content in self.pending.items() if content is not None]
+
+    @cached_property
+    def _written_folders(self) -> dict[str, dict[str, bool]]:
+        return folders_of(self._written)
+
+    @cached_property
+    def _removed_folders(self) -> dict[str, dict[str, bool]]:
+        return folders_of(self.pending.keys() - self._written)
+
+    @cached_property
+    def _paths(self) -> Collection[str]:
+        kept = [path for path in self.base.paths() if path not in self.pending]
+        return {*kept, *self._written}
+
+    def read(self, path: str) -> Content | None:
+        return self.pending[path] if path in self.pending else self.base.read(path)
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        from_base = self.base.read_many([path for path in paths if path not in self.pending])
+        return from_base | super().read_many([path for path in paths if path in self.pending])
+
+    def paths(self) -> Collection[str]:
+        return self._paths
+
+    def children(self, folder: str) -> Children | None:
+        inherited = self.base.children(folder)
+        written = self._written_folders.get(folder, {})
+        removed = self._removed_folders.get(folder, {})
+        if not written and not removed:
+            return inherited
+        children = dict(inherited or {})
+        for name, is_folder in removed.items():
+            if not is_folder or self.children(posixpath.join(folder, name)) is None:
+                children.pop(name, None)
+        children |= written
+        return children if children or not folder else None
+
+    def is_file(self, path: str) -> bool:
+        return self.pending[path] is not None if path in self.pending else self.base.is_file(path)
+
+    def link_target(self, path: str) -> str | None:
+        return super().link_target(path) if path in self.pending else self.base.link_target(path)
+
+    def version(self, path: str) -> Hashable:
+        if path not in self.pending:
+            return self.base.version(path)
+        content = self.pending[path]
+        return None if content is None else ("pending", content)
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        return self.base.ignored(paths)
+
+    def is_outside_git(self, path: str) -> bool:
+        return self.base.is_outside_git(path)
+
+
+class _Subtree(Tree):
+    def __init__(self, outer: Tree, folder: str) -> None:
+        super().__init__(f"{outer.root}/{folder}")
+        self._outer, self._prefix = outer, folder + "/"
+
+    def read(self, path: str) -> Content | None:
+        return self._outer.read(self._prefix + path)
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        contents = self._outer.read_many([self._prefix + path for path in paths])
+        return {path.removeprefix(self._prefix): content for path, content in contents.items()}
+
+    def paths(self) -> Collection[str]:
+        return [path.removeprefix(self._prefix) for path in self._outer.paths() if path.startswith(self._prefix)]
+
+    def children(self, folder: str) -> Children | None:
+        return self._outer.children((self._prefix + folder).rstrip("/"))
+
+    def link_target(self, path: str) -> str | None:
+        return self._outer.link_target(self._prefix + path)
+
+    def version(self, path: str) -> Hashable:
+        return self._outer.version(self._prefix + path)
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        ignored = self._outer.ignored([self._prefix + path for path in paths])
+        return {path.removeprefix(self._prefix) for path in ignored}
+
+    def is_outside_git(self, path: str) -> bool:
+        return self._outer.is_outside_git(self._prefix + path)
