@@ -9,6 +9,7 @@ class Package(NamedTuple):
     name: str
     start: int = 0
     end: int = 0
+    is_local: bool = False  # It is a folder or a workspace of this project.
 
     @property
     def key(self) -> str:
@@ -22,6 +23,11 @@ class Package(NamedTuple):
             group, _, artifact = self.name.partition(":")
             return value in (self.name, artifact) or f"{group}.".startswith(f"{value}.")
         return f"{self.key}/".startswith(f"{self._folded(value)}/")
+
+
+class Install(NamedTuple):
+    package: Package
+    manifests: tuple[str, ...]  # The files, from the root, that could declare it there. They need not exist.
 
 
 def requirement_name(requirement: str) -> str | None:
