@@ -44,9 +44,17 @@ def is_exempt(corpus: Corpus, path: str) -> bool:
     return corpus.is_policy_file(path) or weakening.is_gates_plugin(path)
 
 
-def hits_of(rule: Rule, source: Source) -> list[Hit]:
+def hits_of(rule: Rule, source: Source) -> tuple[list[Hit], CannotTell | None]:
+    """A rule's hits in known text, and why it could not read all of the file, if so."""
     find = kind_named(rule.kind).in_text
-    return [hit for hit in find(rule, source) if source.is_known(hit.start or 0, hit.end)] if find else []
+    hits = []
+    try:
+        for hit in find(rule, source) if find else ():
+            if source.is_known(hit.start or 0, hit.end):
+                hits.append(hit)
+    except CannotTell as error:
+        return hits, error
+    return hits, None
 
 
 def check_changes(corpus: Corpus, comparison: Comparison) -> Report:
@@ -82,9 +90,11 @@ class _Version(NamedTuple):
     stayed: Source | None = None
 
     def debt(self, rule: Rule) -> Hits:
-        had = Hits(self.source, hits_of(rule, self.source))
+        had = Hits(self.source, hits_of(rule, self.source)[0])
         return (
-            Hits(self.source, introduced(had, [Hits(self.stayed, hits_of(rule, self.stayed))])) if self.stayed else had
+            Hits(self.source, introduced(had, [Hits(self.stayed, hits_of(rule, self.stayed)[0])]))
+            if self.stayed
+            else had
         )
 
 
@@ -131,8 +141,11 @@ class _Judge:
             parts.append(Report(unevaluated=(Unevaluated(change.path, "part of it is known only when it runs"),)))
         for decision, rule in () if opaque else rules:
             try:
-                if hits := hits_of(rule, source):
+                hits, stop = hits_of(rule, source)
+                if hits:
                     parts.append(self._delta(decision, rule, Hits(source, hits), earlier()))
+                if stop:
+                    raise stop
             except CannotTell as error:
                 gap = Unevaluated(change.path, str(error), isinstance(error, OverLimit), isinstance(error, NoReader))
                 parts.append(Report(unevaluated=(gap,)))

@@ -1,4 +1,4 @@
-"""Path globs, in the peer's dialect: the whole path from the root, dotfiles included."""
+"""Path globs: the whole path from the root, dotfiles included, with `*`, `**` and `{a,b}`."""
 
 import re
 from functools import lru_cache
@@ -6,30 +6,73 @@ from functools import lru_cache
 from mneme.errors import MnemeError
 from mneme.model import Rule
 
+GLOB_ALTERNATIVES = 1_000
 
-def validate(glob: str) -> None:
-    segments = glob.split("/")
-    if re.search(r"[?\[\]\\]|^!", glob):
-        remedy = "Only * and ** are special, / separates folders, and exclusions go in exclude_paths."
-    elif any(segment in ("", ".", "..") for segment in segments):
-        clean = "/".join(segment for segment in segments if segment not in ("", ".", ".."))
-        remedy = f"Write it from the project's root, such as {clean or '**'}{'/**' * glob.endswith('/')}"
-    elif any("**" in segment and segment != "**" for segment in segments):
-        remedy = "** must be a whole segment, as in src/**/*.py"
-    else:
-        return
-    raise MnemeError(f"{glob!r} is not a valid path glob", remedy)
+# The innermost braces that hold a comma. Others, as in `{{template}}` or `{stem}`, are plain text.
+_CHOICE = re.compile(r"\{((?:[^{},]|\{[^{},]*\})*(?:,(?:[^{},]|\{[^{},]*\})*)+)\}")
 
 
 @lru_cache(maxsize=8192)
+def alternatives(glob: str) -> tuple[str, ...]:
+    """The globs that this one stands for, with each `{a,b}` written out."""
+    globs = [glob]
+    while any(map(_CHOICE.search, globs)):
+        globs = list(dict.fromkeys(option for each in globs for option in _with_one_choice_made(each)))
+        if len(globs) > GLOB_ALTERNATIVES:
+            raise _invalid(glob, f"Its braces stand for more than {GLOB_ALTERNATIVES:,} globs. Use * in some places.")
+    return tuple(globs)
+
+
+def _with_one_choice_made(glob: str) -> list[str]:
+    choice = _CHOICE.search(glob)
+    if choice is None:
+        return [glob]
+    head, tail = glob[: choice.start()], glob[choice.end() :]
+    return [head + option.strip() + tail for option in choice[1].split(",")]
+
+
+def validate(glob: str) -> None:
+    for alternative in alternatives(glob):
+        if remedy := _flaw(alternative):
+            raise _invalid(glob, remedy)
+
+
+def _invalid(glob: str, remedy: str) -> MnemeError:
+    return MnemeError(f"{glob!r} is not a valid path glob", remedy)
+
+
+def _flaw(glob: str) -> str | None:
+    """How to mend a glob that has no choices left, if it is not valid."""
+    segments = glob.split("/")
+    if re.search(r"[?\[\]\\]|^!", glob):
+        return "Only *, ** and {a,b} are special, / separates folders, and exclusions go in exclude_paths."
+    if glob.count("{") != glob.count("}"):
+        return 'Close each brace. In a [list], put quotes round a glob that has a comma, as in ["src/*.{js,ts}"].'
+    real_segments = [segment for segment in segments if segment not in ("", ".", "..")]
+    if real_segments != segments:
+        if glob.endswith("/") or not real_segments:
+            real_segments.append("**")
+        return f"Write it from the project's root, such as {'/'.join(real_segments)}"
+    if any("**" in segment and segment != "**" for segment in segments):
+        return "** must be a whole segment, as in src/**/*.py"
+    return None
+
+
+@lru_cache(maxsize=16384)
 def _compiled(glob: str) -> re.Pattern[str]:
-    parts = []
-    for segment in glob.split("/"):
-        first, *rest = map(re.escape, segment.split("*"))
-        # Atomic groups keep a run of stars from backtracking.
-        middle = "".join(f"(?>[^/]*?{piece})" for piece in rest[:-1])
-        parts.append("(?:/[^/]+)*" if segment == "**" else f"/{first}{middle}" + (f"[^/]*{rest[-1]}" if rest else ""))
-    return re.compile("".join(parts))
+    expressions = ["".join(map(_segment_expression, choice.split("/"))) for choice in alternatives(glob)]
+    return re.compile("|".join(expressions))
+
+
+def _segment_expression(segment: str) -> str:
+    if segment == "**":
+        return "(?:/[^/]+)*"
+    if "*" not in segment:
+        return "/" + re.escape(segment)
+    first, *middle, last = map(re.escape, segment.split("*"))
+    # Atomic groups keep a run of stars from backtracking.
+    between = "".join(f"(?>[^/]*?{piece})" for piece in middle)
+    return f"/{first}{between}[^/]*{last}"
 
 
 def matches(glob: str, path: str) -> bool:
@@ -50,7 +93,12 @@ def in_scope(rule: Rule, path: str) -> bool:
 
 def contains(outer: str, inner: str) -> bool:
     """Whether `outer` matches every path that `inner` does. False where that is not plain."""
+    return all(any(_contains(wide, narrow) for wide in alternatives(outer)) for narrow in alternatives(inner))
+
+
+def _contains(outer: str, inner: str) -> bool:
     # Each wildcard of `inner` stands in for more than any narrower part of `outer` could match.
-    deep = "/".join("\0" * (outer.count("/") + 2))
-    samples = (inner.replace("**", deep), "/".join(part for part in inner.split("/") if part != "**") or "\0")
-    return all(matches(outer, sample.replace("*", "\0")) for sample in samples)
+    many_folders = "/".join("\0" * (outer.count("/") + 2))
+    deepest = inner.replace("**", many_folders)
+    shallowest = "/".join(segment for segment in inner.split("/") if segment != "**") or "\0"
+    return all(matches(outer, sample.replace("*", "\0")) for sample in (deepest, shallowest))
