@@ -1,9 +1,11 @@
-"""A corpus's retriever, built once, with the semantic extra where that is wanted."""
+"""Which decisions the model is told for a prompt. A corpus's retriever is built once."""
 
 from weakref import WeakKeyDictionary
 
 from mneme.decisions.corpus import Corpus
+from mneme.render import context
 from mneme.retrieval import semantic
+from mneme.retrieval.focus import Focus
 from mneme.retrieval.retriever import DecisionRetriever, ScoredDecision
 
 _RETRIEVERS: WeakKeyDictionary[Corpus, DecisionRetriever] = WeakKeyDictionary()
@@ -28,3 +30,10 @@ def relevant(corpus: Corpus, prompt: str, paths: tuple[str, ...] = (), limit: in
         prepare(corpus, wait=False)
     found = _RETRIEVERS[corpus].retrieve(prompt.replace(corpus.root + "/", ""), paths=paths, limit=limit)
     return [entry for entry in found if entry.score >= corpus.config.context.min_score]
+
+
+def for_prompt(corpus: Corpus, prompt: str, paths: tuple[str, ...] = (), history: str = "", reminder: str = "") -> str:
+    """The block that is put before the model, or "". `paths` are the files being worked on."""
+    decisions = [entry.decision for entry in relevant(corpus, prompt, paths)]
+    focus = Focus.of(prompt.replace(corpus.root + "/", ""), paths)
+    return context.render(decisions, corpus.config.context.max_chars, history, reminder, focus)

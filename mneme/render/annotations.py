@@ -7,76 +7,109 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from mneme.model import Finding, Report, Severity
-from mneme.render.phrases import message
+from mneme.errors import place
+from mneme.model import Decision, Finding, Report, Severity
+from mneme.render import phrases
+from mneme.render.phrases import escaped, one_line
 from mneme.version import VERSION
 
-
-def _level(finding: Finding) -> str:
-    return "error" if finding.rule.severity is Severity.FAIL else "warning"
-
-
-def _location(path: str, line: int | None = None, column: int | None = None) -> list[dict[str, Any]]:
-    region = {"startLine": line or 1, **({"startColumn": column} if column else {})}
-    return [{"physicalLocation": {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": region}}]
+_SARIF_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "note"}
+_GITHUB_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "warning"}
+_MOST_GAPS = 50
 
 
 def sarif(report: Report, prefix: str) -> dict[str, Any]:
     """`prefix` leads from the top of the repository to the project's root."""
-    findings = [*((finding, None) for finding in report.violations), *((w.finding, w.reason) for w in report.waived)]
-    decisions = {finding.decision.id: finding.decision for finding, _ in findings}
+    findings = [*report.violations, *report.needs_approval]
+    decisions = {finding.decision.id: finding.decision for finding in findings}
     seen: Counter[tuple[str, ...]] = Counter()
     results = []
-    for finding, excuse in findings:
+    for finding in findings:
         seen[finding.identity] += 1
-        # No line number goes in, so an alert keeps its identity when the code around it moves.
-        fingerprint = hashlib.sha256(ascii((finding.identity, seen[finding.identity])).encode()).hexdigest()
-        results.append(
-            {
-                "ruleId": finding.decision.id,
-                "level": _level(finding),
-                "message": {"text": message(finding).replace("[", "\\[").replace("]", "\\]")},
-                "locations": _location(prefix + finding.path, finding.line, finding.column),
-                "partialFingerprints": {"mneme/v1": fingerprint},
-                **({"suppressions": [{"kind": "inSource", "justification": excuse}]} if excuse else {}),
-            }
-        )
-    notes = [("error", str(problem)) for problem in report.errors]
-    notes += [("warning", f"Policy weakened: {change.message}") for change in report.policy_changes]
-    notes += [("note", f"Not checked: {gap.path or 'a step'}: {gap.reason}") for gap in report.unevaluated]
-    rules = [
-        {"id": d.id, "shortDescription": {"text": d.title}, "help": {"text": f"{d.summary or d.title} ({d.path})"}}
-        for d in decisions.values()
-    ]
-    invocation = {
-        "executionSuccessful": not report.errors,
-        "toolExecutionNotifications": [{"level": level, "message": {"text": text}} for level, text in notes],
-    }
+        results.append(_result(finding, seen[finding.identity], prefix))
+    notes = [{"level": level, "message": {"text": _sarif_text(text)}} for level, text in _notes(report)]
     run = {
-        "tool": {"driver": {"name": "mneme", "version": VERSION, "rules": rules}},
-        "invocations": [invocation],
+        "tool": {"driver": {"name": "mneme", "version": VERSION, "rules": [_rule(d) for d in decisions.values()]}},
+        "invocations": [{"executionSuccessful": not report.errors, "toolExecutionNotifications": notes}],
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def github(report: Report, prefix: str) -> Iterator[str]:
-    for finding in report.violations:
-        place = {"file": prefix + finding.path, "line": finding.line, "col": finding.column}
-        yield _command(_level(finding), message(finding), **place, title=finding.decision.id)
-    for change in report.policy_changes:
-        yield _command("warning", change.message, file=prefix + change.path, title="Policy weakened")
+def _result(finding: Finding, occurrence: int, prefix: str) -> dict[str, Any]:
+    region = {"startLine": finding.line or 1}
+    if finding.column:
+        region["startColumn"] = finding.column
+    location = {"artifactLocation": {"uri": quote(os.fsencode(prefix + finding.path))}, "region": region}
+    # No line number goes in, so an alert keeps its identity when the code around it moves.
+    fingerprint = hashlib.sha256(ascii((finding.identity, occurrence)).encode()).hexdigest()
+    return {
+        "ruleId": finding.decision.id,
+        "level": _SARIF_LEVELS[finding.rule.severity],
+        "message": {"text": _sarif_text(phrases.message(finding))},
+        "locations": [{"physicalLocation": location}],
+        # GitHub's code scanning reads only the second.
+        "partialFingerprints": {"mneme/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint[:16]}:1"},
+    }
+
+
+def _rule(decision: Decision) -> dict[str, Any]:
+    return {
+        "id": decision.id,
+        "shortDescription": {"text": decision.title},
+        "fullDescription": {"text": decision.summary or decision.title},
+        "help": {"text": f"{decision.summary or decision.title} ({decision.path})"},
+    }
+
+
+def _notes(report: Report) -> Iterator[tuple[str, str]]:
     for problem in report.errors:
-        yield _command("error", str(problem), file=problem.path and prefix + problem.path, line=problem.line)
+        yield "error", str(problem)
+    for change in report.policy_changes:
+        yield "warning", f"Policy weakened: {change.message}"
+    for gap in report.unevaluated:
+        yield "note", f"Not checked: {gap.path or 'a step'}: {gap.reason}"
+    # GitHub opens an alert for every result, suppressed or not, so a waived finding is no result.
+    for waived in report.waived:
+        yield "note", f"Waived: {phrases.where(waived.finding)} ({waived.finding.decision.id}): {waived.reason}"
+
+
+def _sarif_text(text: str) -> str:
+    """In a SARIF message, square brackets make a link."""
+    return text.replace("[", "\\[").replace("]", "\\]")
+
+
+def github(report: Report, prefix: str) -> Iterator[str]:
+    """GitHub shows ten annotations of a level, and its log drops their properties, so each text names its place."""
+    findings = [*report.violations, *report.needs_approval]
+    for finding in findings:
+        path = prefix + finding.path
+        text = f"{escaped(place(path, finding.line))}: {phrases.message(finding)}"
+        level = _GITHUB_LEVELS[finding.rule.severity]
+        yield _command(level, text, file=path, line=finding.line, col=finding.column, title=finding.decision.id)
+    for change in report.policy_changes:
+        path = prefix + change.path
+        yield _command("warning", one_line(f"{path}: {change.message}", 2000), file=path, title="Policy weakened")
+    for problem in report.errors:
+        file = prefix + problem.path if problem.path else None
+        yield _command("error", one_line(str(problem), 2000), file=file, line=problem.line)
     if report.unevaluated:
-        gaps = "\n".join(f"{gap.path or 'a step'}: {gap.reason}" for gap in report.unevaluated[:50])
-        yield _command("notice", gaps, title="Not checked")
+        gaps = "\n".join(phrases.gap_in_words(gap) for gap in report.unevaluated[:_MOST_GAPS])
+        yield _command("notice", gaps, title=f"Not checked ({len(report.unevaluated)})")
+    if findings:
+        yield _command("notice", f"{phrases.totals(report)}. This step's log lists them all.", title="mneme")
 
 
 def _command(level: str, text: str, **properties: object) -> str:
-    def escaped(value: object, special: str) -> str:
-        return "".join(f"%{ord(letter):02X}" if letter in special else letter for letter in str(value))
+    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
+    head = f"{level} {listed}" if listed else level
+    return f"::{head}::{_data(text)}"
 
-    listed = ",".join(name + "=" + escaped(value, "%\r\n:,") for name, value in properties.items() if value)
-    return f"::{level} {listed}::".replace(" ::", "::") + escaped(text, "%\r\n")
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(value: str) -> str:
+    return escaped(_data(value)).replace(":", "%3A").replace(",", "%2C")

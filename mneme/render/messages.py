@@ -2,32 +2,51 @@
 
 from collections.abc import Iterable, Sequence
 
-from mneme.model import Finding, PolicyChange
-from mneme.render.phrases import counted, one_line, rule_in_words, where
+from mneme.model import Finding, PolicyChange, Rule, Severity
+from mneme.render.phrases import chain, counted, one_line, rule_in_words, where
 
 _MOST_FINDINGS = 8
 
 
-def _capped(entries: Sequence[str], total: int, between: str) -> str:
-    left_off = [f"({counted(total - len(entries), 'more finding')} left off.)"] * (total > len(entries))
-    return between.join([*entries, *left_off])
+def _left_off(findings: Sequence[Finding]) -> list[str]:
+    more = len(findings) - _MOST_FINDINGS
+    return [f"({counted(more, 'more finding')} left off.)"] if more > 0 else []
 
 
-def _evidence(findings: Sequence[Finding], version: str = "") -> str:
-    entries, explained = [], set()
+def evidence(findings: Sequence[Finding], version: str = "") -> str:
+    """Each finding's place and rule. A rule's reason and alternative are given once."""
+    entries = []
+    explained: set[tuple[str, Rule]] = set()
     for finding in findings[:_MOST_FINDINGS]:
-        decision, rule = finding.decision, finding.rule
-        place = one_line(finding.path) + (f", line {finding.line}{version}" if finding.line else "")
-        lines = [
-            f"{place}: {one_line(finding.snippet.strip() or finding.trigger, 200)}",
-            one_line(f'Breaks {decision.id} "{decision.title}" ({decision.path})') + f": {rule_in_words(rule)}.",
-        ]
-        if (decision.id, rule) not in explained:
-            explained.add((decision.id, rule))
-            lines += [f"Why: {one_line(decision.why)}"] * bool(decision.why)
-            lines += [f"Do instead: {one_line(rule.instead)}"] * bool(rule.instead)
+        lines = _what_and_where(finding, version)
+        if (finding.decision.id, finding.rule) not in explained:
+            explained.add((finding.decision.id, finding.rule))
+            lines += _why_and_instead(finding)
         entries.append("\n".join(lines))
-    return _capped(entries, len(findings), "\n\n")
+    return "\n\n".join(entries + _left_off(findings))
+
+
+def _what_and_where(finding: Finding, version: str) -> list[str]:
+    decision = finding.decision
+    place = one_line(finding.path)
+    if finding.line:
+        place += f", line {finding.line}{version}"
+    verb = "Needs approval under" if finding.rule.severity is Severity.ASK else "Breaks"
+    cited = one_line(f'{verb} {decision.id} "{decision.title}" ({decision.path})')
+    lines = [
+        f"{place}: {one_line(finding.snippet.strip() or finding.trigger, 200)}",
+        f"{cited}: {rule_in_words(finding.rule)}.",
+    ]
+    if finding.chain:
+        lines.append(f"Through: {chain(finding)}")
+    if finding.advice:
+        lines.append(one_line(finding.advice, 700))
+    return lines
+
+
+def _why_and_instead(finding: Finding) -> list[str]:
+    notes = {"Why": finding.decision.why, "Do instead": finding.rule.instead}
+    return [f"{label}: {one_line(text)}" for label, text in notes.items() if text]
 
 
 def _way_out(findings: Sequence[Finding]) -> str:
@@ -36,44 +55,44 @@ def _way_out(findings: Sequence[Finding]) -> str:
 
 
 def listing(findings: Sequence[Finding]) -> str:
-    lines = [
-        f"- {where(f)} breaks " + one_line(f'{f.decision.id} "{f.decision.title}"') for f in findings[:_MOST_FINDINGS]
-    ]
-    return _capped(lines, len(findings), "\n")
+    lines = []
+    for finding in findings[:_MOST_FINDINGS]:
+        verb = "needs approval under" if finding.rule.severity is Severity.ASK else "breaks"
+        decision = one_line(f'{finding.decision.id} "{finding.decision.title}"')
+        lines.append(f"- {where(finding)} {verb} {decision}")
+    return "\n".join(lines + _left_off(findings))
 
 
 def losses(changes: Iterable[PolicyChange]) -> str:
     lines = [f"- {one_line(change.message)}" for change in changes]
-    return "\n".join(
-        lines[:_MOST_FINDINGS] + [f"- and {len(lines) - _MOST_FINDINGS} more"] * bool(lines[_MOST_FINDINGS:])
-    )
+    if len(lines) > _MOST_FINDINGS:
+        lines[_MOST_FINDINGS:] = [f"- and {len(lines) - _MOST_FINDINGS} more"]
+    return "\n".join(lines)
 
 
 def blocked(findings: Sequence[Finding]) -> str:
     return (
         "mneme blocked this call. Nothing was run, and no file was changed.\n\n"
-        f"{_evidence(findings, ' of your proposed version')}\n\n"
+        f"{evidence(findings, ' of your proposed version')}\n\n"
         f"Send it again with that mended. The same check covers every other way of writing files.\n{_way_out(findings)}"
     )
 
 
 def caught(findings: Sequence[Finding]) -> str:
     return (
-        f"This call ran, and the project now breaks an architecture decision.\n\n{_evidence(findings)}\n\n"
+        f"This call ran, and the project now breaks an architecture decision.\n\n{evidence(findings)}\n\n"
         f"Mend it before you go on. {_way_out(findings)}"
     )
 
 
 def unfinished(findings: Sequence[Finding]) -> str:
-    return (
-        f"mneme: your changes still break a decision.\n\n{_evidence(findings)}\n\nMend them now. {_way_out(findings)}"
-    )
+    return f"mneme: your changes still break a decision.\n\n{evidence(findings)}\n\nMend them now. {_way_out(findings)}"
 
 
 def not_publishable(findings: Sequence[Finding]) -> str:
     return (
         "mneme refused this command, and ran none of it. `git commit` and `git push` wait until this is mended.\n\n"
-        f"{_evidence(findings)}\n\n{_way_out(findings)}"
+        f"{evidence(findings)}\n\n{_way_out(findings)}"
     )
 
 
@@ -93,6 +112,9 @@ def weakened(changes: Iterable[PolicyChange]) -> str:
 
 
 def for_the_user(findings: Sequence[Finding], changes: Sequence[PolicyChange]) -> str:
-    parts = [f"mneme: the agent's changes break this project's decisions.\n{listing(findings)}"] * bool(findings)
-    parts += [f"mneme: the policy was weakened in this turn without approval.\n{losses(changes)}"] * bool(changes)
+    parts = []
+    if findings:
+        parts.append(f"mneme: the agent's changes break this project's decisions.\n{listing(findings)}")
+    if changes:
+        parts.append(f"mneme: the policy was weakened in this turn without approval.\n{losses(changes)}")
     return "\n\n".join(parts)

@@ -36,10 +36,15 @@ def listing(decision: Decision) -> Iterator[str]:
 def injected(decision: Decision) -> Iterator[str]:
     constraints, avoid, rules = _parts(decision)
     yield f"DECISION [{decision.id}]: {decision.title}"
-    yield from _labelled(("  Why:          ", [decision.why] * bool(decision.why)), ("  Scope:        ", decision.tags))
+    if decision.why:
+        yield f"  Why:          {decision.why}"
+    yield from _labelled(("  Scope:        ", decision.tags))
     for label, items in (("Constraints", constraints), ("Avoid", avoid)):
-        yield from [f"  {label}:", *(f"    - {item}" for item in items)] * bool(items)
-    yield from ["  Typed rules:"] * bool(rules)
+        if items:
+            yield f"  {label}:"
+            yield from (f"    - {item}" for item in items)
+    if rules:
+        yield "  Typed rules:"
     for rule in rules:
         yield f"    - {rule.kind}: {rule.value}"
         yield from _labelled(("      Applies to: ", rule.include_paths), ("      Except: ", rule.exclude_paths))

@@ -3,14 +3,20 @@
 import re
 
 from mneme.errors import place
-from mneme.model import Finding, Rule
+from mneme.model import Finding, Report, Rule, Severity, Unevaluated
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval"}
+
+
+def escaped(text: str) -> str:
+    """Text that cannot move a cursor or start a line of its own."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str, width: int = 400) -> str:
-    """Text that cannot move a cursor or start a line of its own."""
-    shown = _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text[:width])
+    """Escaped text, cut at a width."""
+    shown = escaped(text[:width])
     return shown + "..." if len(text) > width else shown
 
 
@@ -18,19 +24,61 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def rule_in_words(rule: Rule) -> str:
+def whole_rule(rule: Rule) -> str:
+    """What a rule demands and where, however long that is."""
     from mneme.rules import kind_named  # `mneme --help` needs this module, but no rule.
 
-    text = " ".join(kind_named(rule.kind).describe(rule).split("\n"))
-    text += f" in {', '.join(rule.include_paths)}" if rule.include_paths else ""
-    return one_line(text + (f" (except {', '.join(rule.exclude_paths)})" if rule.exclude_paths else ""), 600)
+    text = kind_named(rule.kind).describe(rule).replace("\n", " ")
+    if rule.include_paths:
+        text += f" in {', '.join(rule.include_paths)}"
+    if rule.exclude_paths:
+        text += f" (except {', '.join(rule.exclude_paths)})"
+    if rule.severity is Severity.ASK:
+        text += ", unless a person approves"
+    return escaped(text)
+
+
+def rule_in_words(rule: Rule) -> str:
+    return one_line(whole_rule(rule), 600)
+
+
+def level(finding: Finding) -> str:
+    return _LEVELS[finding.rule.severity]
 
 
 def where(finding: Finding) -> str:
     return one_line(place(finding.path, finding.line))
 
 
+def chain(finding: Finding) -> str:
+    """The files along an indirect import or a circle, or ""."""
+    return one_line(" -> ".join(finding.chain), 1000)
+
+
+def gap_in_words(gap: Unevaluated) -> str:
+    return one_line(f"{gap.path}: {gap.reason}" if gap.path else gap.reason)
+
+
 def message(finding: Finding) -> str:
-    """A finding in a sentence or two, for annotations."""
-    instead = f" Instead: {finding.rule.instead}" if finding.rule.instead else ""
-    return f"{finding.decision.title}: {rule_in_words(finding.rule)}.{instead}"
+    """A finding in a few sentences, for annotations."""
+    sentences = [f"{one_line(finding.decision.title)}: {rule_in_words(finding.rule)}."]
+    if finding.chain:
+        sentences.append(f"Through: {chain(finding)}.")
+    if finding.advice:
+        sentences.append(one_line(finding.advice, 700))
+    if finding.rule.instead:
+        sentences.append(f"Instead: {one_line(finding.rule.instead, 700)}")
+    return " ".join(sentences)
+
+
+def totals(report: Report) -> str:
+    """How many findings there are of each severity."""
+    errors = sum(finding.rule.severity is Severity.FAIL for finding in report.violations)
+    text = f"{counted(errors, 'error')} and {counted(len(report.violations) - errors, 'warning')}"
+    if report.needs_approval:
+        text += f"; {len(report.needs_approval):,} for a person to approve"
+    return text
+
+
+def result(report: Report) -> str:
+    return "INCOMPLETE" if report.errors else report.verdict.value
