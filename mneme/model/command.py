@@ -7,8 +7,15 @@ UNKNOWN = "\ud800"
 
 
 class Command(NamedTuple):
-    """A program that a command line would run, with wrappers such as `sudo` taken off."""
+    """A program that a command line would run. A wrapper such as `sudo` is listed, and then what it runs."""
 
     words: tuple[str, ...]
     cwd: str | None
-    written_before: frozenset[str] = frozenset()  # The files that the line is predicted to have written by then.
+    written_before: frozenset[str] = frozenset()  # For git: the files that the line has written by then.
+    written_after: frozenset[str] = frozenset()  # The files that later steps of the line write or remove.
+    unknown_writes_after: bool = False  # A later step may change other files too. Checkers and commits do not count.
+    is_certain: bool = True  # It runs however the line's unknown conditions turn out.
+    decides_status: bool = True  # If the line exits with 0, this command ran to its end and succeeded.
+    position: int = 0  # Its place among the line's commands.
+    guarded_by: frozenset[int] = frozenset()  # The positions of the commands that must succeed for it to run.
+    started_by: tuple[tuple[str, ...], ...] = ()  # The words of the wrappers around it, outermost first.

@@ -17,7 +17,7 @@ def net_changes(overlay: Overlay) -> tuple[list[FileChange], list[Unevaluated]]:
     changes: list[FileChange] = []
     gaps = [gap for gap in overlay.gaps if gap.path is None or _is_unknown(overlay, gap.path)]
     for path, entry in _final_entries(overlay):
-        overlay.run.keep_time()
+        overlay.budget.check_time()
         on_disk = files.read(path)
         moved = on_disk is None and entry.origin and entry.origin != path and not overlay.kind(entry.origin)
         origin = entry.origin if moved else None

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN, Link, Opaque, Unevaluated, Unreadable
-from mneme.predict.budget import Run, bounded
+from mneme.predict.budget import Budget, bounded
+from mneme.predict.trace import Trace
 from mneme.workspace import files
 from mneme.workspace.root import ancestors, is_within
 
@@ -36,7 +37,8 @@ class Overlay:
     """A name with no leading slash is a pipe. An entry for a folder hides what the disk has below it."""
 
     def __init__(self, seconds: float = limits.PREDICTION_SECONDS) -> None:
-        self.run = Run(seconds)
+        self.budget = Budget(seconds)
+        self.trace = Trace()
         self.entries: dict[str, Entry] = {}
         self.gaps: list[Unevaluated] = []
         self.trusts_disk = True
@@ -119,7 +121,7 @@ class Overlay:
         )
 
     def entry(self, path: str) -> Entry:
-        self.run.reads.append(path)
+        self.trace.reads.append(path)
         if path in self.entries:
             return self.entries[path]
         if not self.knows(path):
@@ -138,8 +140,8 @@ class Overlay:
         return UNKNOWN if isinstance(content, Opaque) else content
 
     def names_in(self, folder: str) -> list[str]:
-        self.run.keep_time()
-        self.run.reads.append(folder)
+        self.budget.check_time()
+        self.trace.reads.append(folder)
         names = {os.path.basename(path) for path in self.entries if os.path.dirname(path) == folder}
         if not self.covering(folder) and os.access(folder, os.R_OK) and os.path.isdir(folder):
             names.update(os.listdir(folder))
@@ -153,8 +155,9 @@ class Overlay:
                 yield from self.below(path)
 
     def put(self, path: str, entry: Entry) -> None:
-        self.run.keep_time()
-        self.run.writes.append(path)
+        self.budget.check_time()
+        if path.startswith("/"):
+            self.trace.writes.append(path)
         self._size += _size_of(entry) - _size_of(self.entries.get(path, ABSENT))
         if self._size > limits.PENDING_BYTES or len(self.entries) >= limits.PENDING_FILES:
             most = f"{limits.PENDING_FILES:,} files or {limits.PENDING_BYTES // limits.MIB} MiB"
@@ -176,7 +179,7 @@ class Overlay:
         self.put(path, entry._replace(options=options))
 
     def remove(self, path: str) -> None:
-        self.run.removals.append(path)
+        self.trace.removals.append(path)
         self.may_stop_early |= not self.knows(path)
         if self.kind(path) == "folder":
             self.entries = {name: entry for name, entry in self.entries.items() if not is_within(path, name)}
@@ -196,11 +199,27 @@ class Overlay:
                 self.put(path, FORGOTTEN)
                 self.note(reason, path)
 
-    def distrust(self, reason: str) -> None:
+    def distrust(self, reason: str, is_meant_to_write: bool = True) -> None:
         """Something unknown ran. What was written is still judged, but no file can be read back."""
         self.note(reason)
         self.trusts_disk = False
+        if is_meant_to_write:
+            self.trace.writes.append(None)
         self.entries |= {path: self.entries[path]._replace(certain=False) for path in self.pending()}
+
+    def doubt_later_writes(self) -> None:
+        self.may_stop_early = True
+
+    def open_pipe(self) -> str:
+        pipe = f"pipe {self.budget.step()}"
+        self.write(pipe, "")
+        return pipe
+
+    def close_pipe(self, pipe: str) -> str:
+        """Return what was written to it."""
+        text = self.read(pipe) or ""
+        self._size -= _size_of(self.entries.pop(pipe))
+        return text
 
     def fork(self) -> "Overlay":
         fork = copy.copy(self)
@@ -219,7 +238,8 @@ class Overlay:
                 if path.startswith("/") and possible - {None, FOLDER, *options}:
                     self.note("a condition leaves a file with a version that is not judged")
                 agreed = all(entry == written[0] for entry in outcomes)
-                self.put(path, written[0] if agreed else Entry(options, False, written[0].origin))
+                with self.trace.unrecorded():
+                    self.put(path, written[0] if agreed else Entry(options, False, written[0].origin))
         self.gaps = list(dict.fromkeys(gap for fork in (self, *forks) for gap in fork.gaps))
         self.trusts_disk &= all(fork.trusts_disk for fork in forks)
         self.may_stop_early |= any(fork.may_stop_early for fork in forks)

@@ -33,6 +33,7 @@ def predict(act: Callable[[Overlay], object]) -> Prediction:
     except (CannotTell, RecursionError) as error:
         reason = "the call is nested too deeply" if isinstance(error, RecursionError) else str(error)
         unknown = Prediction.unknown(reason, fault=isinstance(error, OverLimit | RecursionError))
-        return unknown._replace(commands=tuple(overlay.run.commands))
+        overlay.trace.writes.append(None)
+        return unknown._replace(commands=overlay.trace.commands())
     conditional = frozenset(change.path for change in changes if not overlay.is_sure(change.path))
-    return Prediction(tuple(changes), tuple(gaps), tuple(overlay.run.commands), conditional, overlay.untouched)
+    return Prediction(tuple(changes), tuple(gaps), overlay.trace.commands(), conditional, overlay.untouched)

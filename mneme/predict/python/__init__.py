@@ -65,8 +65,9 @@ def predict_python(code: str, cwd: str | None) -> Prediction:
         except Unfinished as error:
             overlay.forget(overlay.mentioned_in(error.mentions), str(error))
             overlay.distrust(str(error))
-            overlay.run.commands += (
-                c for line in _command_lines(code) for c in predict_command(line, cwd, UNKNOWN).commands
-            )
+            for line in _command_lines(code):
+                for command in predict_command(line, cwd, UNKNOWN).commands:
+                    with overlay.trace.running(command._replace(is_certain=False, guarded_by=frozenset())):
+                        pass
 
     return predict(walk)._replace(read_only=False)

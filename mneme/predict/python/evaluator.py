@@ -66,7 +66,7 @@ class Evaluator:
 
     def _block(self, statements: Iterable[ast.stmt]) -> None:
         for statement in statements:
-            self._library.overlay.run.step()
+            self._library.overlay.budget.step()
             self._statement(statement)
 
     def _statement(self, statement: ast.stmt) -> None:
@@ -185,7 +185,7 @@ class Evaluator:
         return purely(_OPERATORS[type(operation)], *values)
 
     def _value(self, expression: ast.expr) -> Any:
-        self._library.overlay.run.keep_time()
+        self._library.overlay.budget.check_time()
         match expression:
             case ast.Constant(str(text)):
                 return text.replace(HOLE, UNKNOWN)

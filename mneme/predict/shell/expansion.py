@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from mneme import limits
@@ -10,7 +11,8 @@ from mneme.model import UNKNOWN
 from mneme.predict.budget import bounded
 from mneme.predict.shell import patterns
 from mneme.predict.shell.state import Shell
-from mneme.predict.shell.syntax.nodes import Computed, Parameter, Part, Substitution, Text, Word
+from mneme.predict.shell.status import Outcome
+from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Part, Substitution, Text, Word
 
 _FIELD_BREAK = Text("\0")
 _BRACE_RANGE = re.compile(r"(0|-?[1-9]\d{0,8})\.\.(0|-?[1-9]\d{0,8})")
@@ -41,7 +43,7 @@ def _joined(texts: list[Text]) -> str:
 
 
 def _fields(shell: Shell, word: Word) -> Iterator[str]:
-    shell.overlay.run.keep_time()
+    shell.overlay.budget.check_time()
     groups: list[list[Text]] = [[]]
     for part in _tilde(shell, word):
         for piece in _expanded(shell, part):
@@ -123,7 +125,7 @@ def _expanded(shell: Shell, part: Part) -> list[Text]:
         case Text():
             return [part]
         case Substitution(script, quoted):
-            text, outcome = shell.captured(lambda child: child.interpret(child, script))
+            text, outcome = shell.captured(partial(_substitute, script))
             shell.variables["?"] = {True: "0", False: "1", None: UNKNOWN}[outcome]
             return [Text(text.rstrip("\n"), quoted)]
         case Computed(inner):
@@ -140,6 +142,11 @@ def _expanded(shell: Shell, part: Part) -> list[Text]:
                 1:
             ]
     return [Text(_parameter(shell, part), part.quoted)]
+
+
+def _substitute(script: Node, child: Shell) -> Outcome:
+    child.options.discard("errexit")  # bash does not hand `set -e` down to `$(...)`.
+    return child.interpret(child, script)
 
 
 def _parameter(shell: Shell, parameter: Parameter) -> str:

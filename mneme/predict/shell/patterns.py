@@ -37,7 +37,7 @@ def matching_files(shell: Shell, pieces: Sequence[Text]) -> list[str]:
             continue
         pattern = compiled(segment)
         folders = {prefix: shell.path(prefix or ".") for prefix in found}
-        shell.overlay.run.globs += [(folder, pattern) for folder in folders.values()]
+        shell.overlay.trace.globs += [(folder, pattern) for folder in folders.values()]
         found = [
             prefix + name
             for prefix, folder in folders.items()

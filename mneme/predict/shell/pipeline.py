@@ -4,48 +4,65 @@ import os
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import permutations
 from typing import NamedTuple
 
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome, Status
 from mneme.predict.shell.streams import Input
 from mneme.predict.shell.syntax.nodes import Node
 
 
 class _Footprint(NamedTuple):
+    """The files that one stage touches."""
+
     reads: set[str]
     globs: list[tuple[str, re.Pattern[str]]]
     writes: set[str]
 
     def uses(self, path: str) -> bool:
         parent, name = os.path.split(path)
-        sought = any(parent == folder and pattern.match(name) for folder, pattern in self.globs)
-        return sought or path in self.reads or path in self.writes
+        is_sought = any(parent == folder and pattern.match(name) for folder, pattern in self.globs)
+        return is_sought or path in self.reads or path in self.writes
 
 
 def run(shell: Shell, stages: Sequence[Node]) -> Outcome:
-    log = shell.overlay.run
+    trace = shell.overlay.trace
+    at_start = shell.status
     piped: str | None = None
-    outcomes: list[Outcome] = []
+    statuses: list[Status] = []
     footprints: list[_Footprint] = []
-
-    def enter(stage: Node, child: Shell) -> Outcome:
-        if (text := piped) is not None:
-            child.streams[0] = Input(lambda _: text)
-        return child.interpret(child, stage)
-
     for stage in stages:
-        reads, globs, writes = len(log.reads), len(log.globs), len(log.writes)
+        reads, globs, writes = len(trace.reads), len(trace.globs), len(trace.writes)
+        shell.status = at_start
         if stage is stages[-1]:
-            outcomes.append(shell.in_child(partial(enter, stage)))
+            shell.in_child(partial(_run_stage, stage, piped))
         else:
-            piped, outcome = shell.captured(partial(enter, stage))
-            outcomes.append(outcome)
-        files = {path for path in log.writes[writes:] if path.startswith("/")}
-        footprints.append(_Footprint(set(log.reads[reads:]), log.globs[globs:], files))
-    # `cat f | sed s/a/b/ > f` is a race, and so is `cat *.txt | tee new.txt`.
-    if any(other.uses(path) for one, other in permutations(footprints, 2) for path in one.writes):
-        written = {path for stage in footprints for path in stage.writes if path in shell.overlay.entries}
+            piped, _ = shell.captured(partial(_run_stage, stage, piped))
+        statuses.append(shell.status)
+        written = {path for path in trace.writes[writes:] if path}
+        footprints.append(_Footprint(set(trace.reads[reads:]), trace.globs[globs:], written))
+
+    if "pipefail" in shell.options and not all(status.outcome for status in statuses):
+        proven = [position for status in statuses for position in status.if_success or ()]
+        shell.status = at_start.proving(proven)
+    if _stages_race(shell, footprints):
+        written = {path for footprint in footprints for path in footprint.writes if path in shell.overlay.entries}
         shell.overlay.forget(sorted(written), "two stages of a pipeline use one file")
         return None
-    return None if "pipefail" in shell.options and not all(outcomes) else outcomes[-1]
+    return shell.status.outcome
+
+
+def _run_stage(stage: Node, piped: str | None, child: Shell) -> Outcome:
+    if piped is not None:
+        child.streams[0] = Input.of(piped)
+    return child.interpret(child, stage)
+
+
+def _stages_race(shell: Shell, footprints: list[_Footprint]) -> bool:
+    """`cat f | sed s/a/b/ > f` is a race, and so is `cat *.txt | tee new.txt`."""
+    for writer in footprints:
+        for path in writer.writes:
+            shell.overlay.budget.check_time()
+            if any(other.uses(path) for other in footprints if other is not writer):
+                return True
+    return False

@@ -6,7 +6,8 @@ from itertools import takewhile
 from mneme.model import UNKNOWN
 from mneme.predict.shell import commands, expansion, redirects
 from mneme.predict.shell.commands.builtins import assign
-from mneme.predict.shell.state import Action, Leave, Outcome, Shell
+from mneme.predict.shell.state import Action, Shell
+from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.nodes import Computed, Node, Redirect, Simple, Text, Word, bare
 from mneme.predict.shell.syntax.words import ASSIGNMENT
 
@@ -92,11 +93,7 @@ def _call(shell: Shell, body: Node, arguments: list[str]) -> Outcome:
     outer = shell.arguments, shell.shadowed
     shell.arguments, shell.shadowed = None if UNKNOWN in arguments else arguments, {}
     try:
-        return shell.interpret(shell, body)
-    except Leave as leave:
-        if leave.keyword != "return":
-            raise
-        return leave.outcome
+        return shell.up_to("return", lambda _: shell.interpret(shell, body))
     finally:
         shell.variables |= shell.shadowed
         shell.arguments, shell.shadowed = outer

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN
+from mneme.model import UNKNOWN, Command
 from mneme.predict.overlay import Overlay
+from mneme.predict.shell.status import Outcome, Status, any_of
 from mneme.predict.shell.streams import Input, Output
 from mneme.predict.shell.syntax.nodes import Node
 
-Outcome: TypeAlias = bool | None  # Success, failure, or not known.
 Action: TypeAlias = Callable[["Shell"], Outcome]
+
+_KEYWORDS = ("continue", "break", "return", "exit")  # By how much each leaves.
 
 
 class Leave(Exception):
@@ -23,8 +25,17 @@ class Leave(Exception):
         self.keyword, self.outcome = keyword, outcome
 
 
+class Departure(NamedTuple):
+    """A shell as it was when it left by `exit`, `return`, `break` or `continue`, in a branch that may not run."""
+
+    keyword: str
+    shell: "Shell"
+
+
 @dataclass
 class Shell:
+    """One shell process, as far as it can be known."""
+
     overlay: Overlay
     cwd: str | None
     interpret: Callable[["Shell", "str | Node"], Outcome]
@@ -33,10 +44,13 @@ class Shell:
     arguments: list[str] | None = None
     functions: dict[str, Node] = field(default_factory=dict)
     options: set[str] = field(default_factory=set)
-    streams: dict[int, Input | Output] = field(default_factory=lambda: {0: Input(lambda _: "")})
+    streams: dict[int, Input | Output] = field(default_factory=lambda: {0: Input.of("")})
     shadowed: dict[str, str] = field(default_factory=dict)  # What `local` hides until the function returns.
     on_exit: str = ""
-    tested: bool = False  # Inside a condition, where `set -e` does not apply.
+    in_condition: bool = False  # There, `set -e` does not apply.
+    in_doubtful_branch: bool = False
+    status: Status = field(default_factory=Status)
+    departures: list[Departure] = field(default_factory=list)
     depth: int = 0
 
     def path(self, name: str, follow: bool = True) -> str:
@@ -46,99 +60,181 @@ class Shell:
 
     def variable(self, name: str) -> str:
         if name.isdigit() and name != "0" and self.arguments is not None:
-            return "".join(self.arguments[int(name) - 1 : int(name)])
-        return (self.cwd or UNKNOWN) if name == "PWD" else self.variables.get(name, UNKNOWN)
+            index = int(name) - 1
+            return self.arguments[index] if 0 <= index < len(self.arguments) else ""
+        if name == "PWD":
+            return self.cwd or UNKNOWN
+        return self.variables.get(name, UNKNOWN)
 
     @property
     def open_files(self) -> set[str]:
         return {stream.path for stream in self.streams.values() if isinstance(stream, Output)}
 
+    @property
+    def surely_gets_here(self) -> bool:
+        return not self.in_doubtful_branch and not self.departures
+
     def take_input(self) -> str:
         stream = self.streams.get(0)
         # Programs differ in what they do when their input is also their output.
-        return (
-            stream.take(self.overlay) if isinstance(stream, Input) and stream.path not in self.open_files else UNKNOWN
-        )
+        if not isinstance(stream, Input) or stream.path in self.open_files:
+            return UNKNOWN
+        return stream.take(self.overlay)
 
     def emit(self, text: str, descriptor: int = 1) -> None:
-        if isinstance(stream := self.streams.get(descriptor), Output):
+        stream = self.streams.get(descriptor)
+        if isinstance(stream, Output):
             stream.write(self.overlay, text)
 
-    def _copy(self, overlay: Overlay) -> "Shell":
+    def as_command(self, words: Sequence[str], action: Action) -> Outcome:
+        """Act as the program with these words, and record that it runs."""
+        self.status = self.status.discarded()
+        written = frozenset(self.overlay.pending()) if words[0] == "git" else frozenset()
+        command = Command(
+            tuple(words), self.cwd, written, is_certain=self.surely_gets_here, guarded_by=self.status.proven
+        )
+        with self.overlay.trace.running(command) as position:
+            outcome = action(self)
+        self.status = self.status.given(outcome).proving([position])
+        return outcome
+
+    def copy(self, overlay: Overlay | None = None) -> "Shell":
         if self.depth >= limits.COMMAND_DEPTH * 2:
             raise OverLimit("the command is nested too deeply")
         return replace(
             self,
-            overlay=overlay,
+            overlay=overlay or self.overlay,
             variables=dict(self.variables),
             exported=set(self.exported),
             functions=dict(self.functions),
             options=set(self.options),
             streams=dict(self.streams),
             shadowed=dict(self.shadowed),
+            in_doubtful_branch=not self.surely_gets_here,
+            departures=[],
             depth=self.depth + 1,
         )
 
     def in_child(self, action: Action) -> Outcome:
-        """Act in a subshell: its files last, and nothing else does."""
-        child = self._copy(self.overlay)
+        """Act in a subshell: its files and its status last, and nothing else does."""
+        child = self.copy()
         child.on_exit = ""
-        try:
-            outcome = action(child)
-        except Leave as leave:
-            outcome = leave.outcome
+        child._until_it_leaves(action)
+        child.join([departure.shell for departure in child.departures])
+        child.departures = []
+        status = child.status
         if child.on_exit:
             child.in_child(lambda last: last.interpret(last, child.on_exit))
-        return outcome
+        # A trap can exit with a status of its own.
+        self.status = status.discarded() if "exit" in child.on_exit else status
+        return self.status.outcome
 
     def captured(self, action: Action) -> tuple[str, Outcome]:
-        """The output of a subshell."""
-        pipe = f"pipe {self.overlay.run.step()}"
-        self.overlay.write(pipe, "")
+        """The output of a subshell, and its outcome."""
+        pipe = self.overlay.open_pipe()
 
         def redirected(child: Shell) -> Outcome:
             child.streams[1] = Output(self.overlay, pipe)
             return action(child)
 
         outcome = self.in_child(redirected)
-        text = self.overlay.read(pipe) or ""
-        self.overlay.write(pipe, "")
-        del self.overlay.entries[pipe]
-        return text, outcome
+        return self.overlay.close_pipe(pipe), outcome
 
-    def rehearse(self, action: Action) -> "Shell":
-        """Act in a world that is thrown away. Only the commands met on the way are recorded."""
-        fork = self._copy(self.overlay.fork())
-        fork.streams = {0: Input(lambda _: UNKNOWN)}
-        _leaves(fork, action)
+    def trial(self, action: Action) -> "Shell":
+        """Act in a fork whose files are thrown away, and return that fork."""
+        fork = self._fork()
+        fork.streams = {0: Input.of(UNKNOWN)}
+        fork._until_it_leaves(action)
         return fork
 
-    def either(self, actions: Sequence[Action]) -> None:
+    def either(self, actions: Sequence[Action]) -> Outcome:
         """Do one of these, not knowing which. What any of them writes is judged."""
-        forks = [self._copy(self.overlay.fork()) for _ in actions]
-        leaves = [_leaves(fork, action) for fork, action in zip(forks, actions, strict=True)]
-        staying = [fork for fork, leave in zip(forks, leaves, strict=True) if not leave]
+        forks = [self._fork() for _ in actions]
+        staying, leaving = [], []
+        for fork, action in zip(forks, actions, strict=True):
+            leave = fork._until_it_leaves(action)
+            if leave is None:
+                staying.append(fork)
+            else:
+                leaving.append(Departure(leave.keyword, fork))
         self.overlay.merge([fork.overlay for fork in forks])
-        if not staying:
-            raise Leave(next(leave.keyword for leave in leaves if leave), None)
-        self.overlay.may_stop_early |= len(staying) < len(forks)
-        first = staying[0]
-        self.cwd = first.cwd if all(fork.cwd == first.cwd for fork in staying) else None
-        self.arguments = first.arguments if all(fork.arguments == first.arguments for fork in staying) else None
-        self.variables = {k: v for k, v in first.variables.items() if all(f.variables.get(k) == v for f in staying)}
-        for fork in staying:
-            self.functions |= fork.functions
-            self.options |= fork.options
-            self.on_exit = fork.on_exit or self.on_exit
+        self.may_have_left([departure for fork in forks for departure in fork.departures])
+        if staying:
+            self._become(staying)
+            self.may_have_left(leaving)
+            return self.status.outcome
+        # Every branch leaves. The one that leaves the least is followed, since more may run after it.
+        leaving.sort(key=lambda departure: _KEYWORDS.index(departure.keyword))
+        self._become([leaving[0].shell])
+        self.may_have_left(leaving[1:])
+        raise Leave(leaving[0].keyword, self.status.outcome)
+
+    def may_have_left(self, departures: list[Departure]) -> None:
+        if departures:
+            self.departures += departures
+            self.overlay.doubt_later_writes()
+
+    def leave_to_others(self, leave: Leave, others: list["Shell"]) -> None:
+        """This way through the line ends in `leave`, but these other ways go on."""
+        left = self.copy()
+        left.status = self.status.given(leave.outcome)
+        self.may_have_left([Departure(leave.keyword, left)])
+        self._become(others)
+
+    def up_to(self, keyword: str, action: Action) -> Outcome:
+        """Act within what `keyword` leaves, as a function is for `return`."""
+        outer, self.departures = self.departures, []
+        was_doubtful = self.in_doubtful_branch
+        self.in_doubtful_branch = was_doubtful or bool(outer)
+        leave = self._until_it_leaves(action)
+        arriving = [departure.shell for departure in self.departures if departure.keyword == keyword]
+        outer += [departure for departure in self.departures if departure.keyword != keyword]
+        self.departures, self.in_doubtful_branch = outer, was_doubtful
+        if leave is None or leave.keyword == keyword:
+            self.join(arriving)
+        elif arriving:
+            self.leave_to_others(leave, arriving)
+        else:
+            raise leave
+        return self.status.outcome
+
+    def join(self, others: list["Shell"]) -> None:
+        """Keep only what is also true of these shells, which have come to the same place by other ways."""
+        if others:
+            self._become([self, *others])
+
+    def _become(self, shells: list["Shell"]) -> None:
+        """Take on what these shells agree about."""
+        first = shells[0]
+        self.cwd = first.cwd if all(shell.cwd == first.cwd for shell in shells) else None
+        self.arguments = first.arguments if all(shell.arguments == first.arguments for shell in shells) else None
+        self.status = any_of([shell.status for shell in shells])
+        agreed = set(first.variables.items()).intersection(*(shell.variables.items() for shell in shells[1:]))
+        self.variables = dict(agreed)
+        for shell in shells:
+            self.functions |= shell.functions
+            self.options |= shell.options
+            self.on_exit = shell.on_exit or self.on_exit
+
+    def _fork(self) -> "Shell":
+        fork = self.copy(self.overlay.fork())
+        fork.in_doubtful_branch = True
+        return fork
+
+    def _until_it_leaves(self, action: Action) -> Leave | None:
+        """Act, and return how the shell left, if it did."""
+        try:
+            outcome = action(self)
+        except Leave as leave:
+            self.status = self.status.given(leave.outcome)
+            return leave
+        self.status = self.status.given(outcome)
+        return None
 
 
-def _leaves(shell: Shell, action: Action) -> Leave | None:
-    try:
-        action(shell)
-    except Leave as leave:
-        return leave
-    return None
-
-
-def nothing(_: Shell) -> Outcome:
+def succeed(_: Shell) -> Outcome:
     return True
+
+
+def fail(_: Shell) -> Outcome:
+    return False

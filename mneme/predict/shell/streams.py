@@ -10,6 +10,10 @@ class Input:
     def __init__(self, read: Callable[[Overlay], str], path: str | None = None) -> None:
         self._read, self.path = read, path
 
+    @classmethod
+    def of(cls, text: str) -> "Input":
+        return cls(lambda _: text)
+
     def take(self, overlay: Overlay) -> str:
         text = self._read(overlay)
         self._read = lambda _: text and UNKNOWN  # How much the first reader leaves is not followed.
@@ -18,7 +22,7 @@ class Input:
 
 class Output:
     def __init__(self, overlay: Overlay, path: str, appends: bool = True) -> None:
-        self.path, self._appends, self._opened = path, appends, len(overlay.run.removals)
+        self.path, self._appends, self._opened = path, appends, len(overlay.trace.removals)
         self._left: tuple[str | Opaque | None, ...] = ("",)
 
     def write(self, overlay: Overlay, text: str) -> None:
@@ -28,7 +32,7 @@ class Output:
         # A descriptor follows its file when that is moved, and keeps its own offset when that is rewritten.
         if (
             options == (None,)
-            or self.path in overlay.run.removals[self._opened :]
+            or self.path in overlay.trace.removals[self._opened :]
             or not (self._appends or options == self._left)
         ):
             overlay.forget(overlay.pending(), "a file changes while it is open")

@@ -4,7 +4,7 @@ import os
 import re
 
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN, Command
+from mneme.model import UNKNOWN
 from mneme.predict.shell.commands import (
     builtins,
     conditions,
@@ -20,9 +20,10 @@ from mneme.predict.shell.commands import (
 )
 from mneme.predict.shell.commands.call import Call, Handler, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome
 
-READS, RUNS, NAMED, ANYWHERE = Reach
+READS, CHECKS, RUNS, NAMED, ANYWHERE = Reach
 
 # Names, their handler if they have one, and what they may do where it gives up.
 _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
@@ -66,7 +67,7 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("uv poetry pdm pipenv npx", wrappers.project_runner, NAMED),
     ("xargs find", find.for_each_file, ANYWHERE),
     ("tar unzip rsync parallel", None, ANYWHERE),
-    ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, RUNS),
+    ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, CHECKS),
     ("py_compile compileall", runners.compile_only, RUNS),
     ("go cargo rustc javac gcc g++ cc clang make mvn gradle npm pnpm yarn pip", None, RUNS),
     ("ls grep egrep fgrep wc cut tr rev nl tac diff cmp comm paste od hexdump base64 jq file stat du df", None, READS),
@@ -88,9 +89,11 @@ _FIXES_IF = {"ruff": r"format|--fix.*", "eslint": r"--fix.*", "go": r"fmt|fix|ge
 def run(shell: Shell, words: list[str]) -> Outcome:
     name = os.path.basename(words[0])
     call = Call(shell, name, words[1:], run)
-    written = frozenset(shell.overlay.pending()) if name == "git" else frozenset()
-    shell.overlay.run.commands.append(Command((name, *words[1:]), shell.cwd, written))
-    handler, reach = _lookup(words[0], call.args)
+    return shell.as_command([name, *words[1:]], lambda _: _follow(call, words[0]))
+
+
+def _follow(call: Call, program: str) -> Outcome:
+    handler, reach = _lookup(program, call.args)
     try:
         return handler(call) if handler else call.unknown(reach)
     except WillFail:
@@ -111,5 +114,5 @@ def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
     if name in _WRITES_IF:
         return None, NAMED if has_option(args, f"{_WRITES_IF[name]}|.*{UNKNOWN}.*") else READS
     if name in _FIXES_IF:
-        return None, ANYWHERE if has_option(args, _FIXES_IF[name]) else RUNS
+        return None, ANYWHERE if has_option(args, _FIXES_IF[name]) else CHECKS
     return _PROGRAMS.get(name, (None, NAMED))

@@ -6,7 +6,8 @@ import re
 from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.redirects import require_folder
-from mneme.predict.shell.state import Leave, Outcome, Shell
+from mneme.predict.shell.state import Leave, Shell
+from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.words import ASSIGNMENT
 
 _SHORT_OPTIONS = {"e": "errexit", "f": "noglob", "C": "noclobber", "a": "allexport"}

@@ -8,7 +8,8 @@ from enum import Enum
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome
 from mneme.workspace.root import is_within
 
 
@@ -16,6 +17,7 @@ class Reach(Enum):
     """What a program may do to files when its effect is not predicted."""
 
     READS = "writes nothing but its output"
+    CHECKS = "runs code that is not meant to change the project"
     RUNS = "runs code, but leaves the files that it is given as they are"
     NAMED = "may rewrite the files and folders that it is given"
     ANYWHERE = "may rewrite any file"
@@ -64,14 +66,14 @@ class Call:
         overlay, given = self.shell.overlay, self.shell.take_input()
         if reach is not Reach.READS:
             reason = reason or f"{self.label} may write files"
-            if reach is Reach.RUNS:
+            if reach in (Reach.CHECKS, Reach.RUNS):
                 doubted = []
             elif reach is Reach.ANYWHERE or any(UNKNOWN in argument for argument in self.args):
                 doubted = overlay.pending()
             else:
                 doubted = self._named(self.args) + overlay.mentioned_in(" ".join([*self.args, given, mentions]))
             overlay.forget(sorted(set(doubted) - self.shell.open_files), reason)
-            overlay.distrust(reason)
+            overlay.distrust(reason, is_meant_to_write=reach is not Reach.CHECKS)
         self.shell.emit(UNKNOWN)
         self.shell.emit(UNKNOWN, 2)
         return None

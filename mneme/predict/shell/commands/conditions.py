@@ -2,7 +2,7 @@
 
 from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 
 _FILE_KINDS = {"-e": ("file", "folder"), "-f": ("file",), "-d": ("folder",)}
 
@@ -23,7 +23,7 @@ def _holds(call: Call, args: list[str]) -> Outcome:
             return bool(text) == (operator == "-n")
         case [operator, name] if operator in _FILE_KINDS and name and not name.endswith("/"):
             path = call.shell.path(name)
-            call.shell.overlay.run.reads.append(path)
+            call.shell.overlay.trace.reads.append(path)
             known = call.shell.overlay.knows(path) and not path.startswith("/dev/")
             return call.shell.overlay.kind(path) in _FILE_KINDS[operator] if known else None
         case [left, "=" | "==" | "!=" as operator, right] if not set(right) & set("*?[\\"):

@@ -8,7 +8,8 @@ from mneme.model import UNKNOWN, Link
 from mneme.predict.overlay import FOLDER, SCRATCH_NAME, Entry
 from mneme.predict.shell.commands.call import Call
 from mneme.predict.shell.redirects import WillFail, require_folder
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome
 from mneme.workspace.root import ancestors, is_within
 
 
@@ -62,7 +63,7 @@ def mktemp(call: Call) -> Outcome:
     options, names = call.flags("d")
     if names:
         raise CannotTell("`mktemp` has a template")
-    path = call.shell.path(f"/tmp/{SCRATCH_NAME}{call.shell.overlay.run.step()}")
+    path = call.shell.path(f"/tmp/{SCRATCH_NAME}{call.shell.overlay.budget.step()}")
     call.shell.overlay.put(path, Entry((FOLDER if "d" in options else "",)))
     call.shell.emit(path + "\n")
     return True
@@ -127,7 +128,7 @@ def copy_or_move(call: Call) -> Outcome:
         require_folder(shell, os.path.dirname(target))
         _copy(shell, source, target)
         if moves:
-            shell.overlay.run.removals.append(target)
+            shell.overlay.trace.removals.append(target)
             shell.overlay.remove(source)
 
     return _each(call, options, list(destinations), transfer)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call, Reach, has_option
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 
 
 def for_each_file(call: Call) -> Outcome:
@@ -33,5 +33,5 @@ def _rewrites_found(call: Call) -> Outcome:
 
 
 def _only_reads(call: Call, words: list[str]) -> bool:
-    before, after = call.shell.overlay, call.shell.rehearse(lambda fork: call.run(fork, words)).overlay
+    before, after = call.shell.overlay, call.shell.trial(lambda fork: call.run(fork, words)).overlay
     return (before.entries, before.gaps) == (after.entries, after.gaps)

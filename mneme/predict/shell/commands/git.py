@@ -4,11 +4,12 @@ import os
 from functools import partial
 
 from mneme.errors import CannotTell, MnemeError
-from mneme.model import UNKNOWN, Command
+from mneme.model import UNKNOWN
 from mneme.predict.shell.commands import files, patches
 from mneme.predict.shell.commands.call import Call, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome
 from mneme.workspace.git import Repository
 from mneme.workspace.root import git_top, is_within
 
@@ -24,9 +25,10 @@ def git(call: Call) -> Outcome:
     def inside(shell: Shell) -> Outcome:
         for name, value in options:
             shell.cwd = shell.path(value) if name == "C" else shell.cwd
+        subcommand = Call(shell, f"git {words[0]}", words[1:], call.run)
         if options:
-            shell.overlay.run.commands.append(Command(("git", *words), shell.cwd, frozenset(shell.overlay.pending())))
-        return _subcommand(Call(shell, f"git {words[0]}", words[1:], call.run), words[0])
+            return shell.as_command(["git", *words], lambda _: _subcommand(subcommand, words[0]))
+        return _subcommand(subcommand, words[0])
 
     return call.shell.in_child(inside) if words else call.unknown(Reach.READS)
 
@@ -42,7 +44,7 @@ def _subcommand(call: Call, name: str) -> Outcome:
         call.shell.overlay.note(f"{call.label} changes the repository")
         return call.unknown(Reach.READS)
     if name in _KEEPING_FILES.split():
-        return call.unknown(Reach.RUNS)
+        return call.unknown(Reach.CHECKS)
     handlers = {"mv": _move, "rm": _remove, "apply": patches.git_apply}
     return handlers.get(name, partial(Call.unknown, reach=Reach.ANYWHERE))(call)
 

@@ -9,7 +9,7 @@ from mneme.model import UNKNOWN
 from mneme.predict import codex_patch, unified_diff
 from mneme.predict.overlay import Overlay
 from mneme.predict.shell.commands.call import Call, Reach
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 from mneme.workspace.root import git_top, is_within
 
 

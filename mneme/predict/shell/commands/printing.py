@@ -7,7 +7,7 @@ from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.budget import bounded
 from mneme.predict.shell.commands.call import Call
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax import escapes
 
 _CONVERSION = re.compile(r"(%%|%-?(?:0?[1-9]\d{0,3})?[a-zA-Z]|%)")

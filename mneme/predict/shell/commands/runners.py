@@ -5,10 +5,11 @@ import re
 from functools import partial
 
 from mneme.errors import CannotTell
-from mneme.model import UNKNOWN, Command
+from mneme.model import UNKNOWN
 from mneme.predict.shell.commands import builtins
 from mneme.predict.shell.commands.call import Call, Handler, Reach
-from mneme.predict.shell.state import Outcome, Shell
+from mneme.predict.shell.state import Shell
+from mneme.predict.shell.status import Outcome
 from mneme.workspace.programs import find_program
 
 
@@ -37,7 +38,7 @@ def _new_shell(call: Call, code: str, arguments: list[str], options: list[str]) 
 
     def inside(child: Shell) -> Outcome:
         child.variables = {name: value for name, value in child.variables.items() if name in child.exported}
-        child.functions, child.tested = {}, False
+        child.functions, child.in_condition = {}, False
         child.options = {"dash"} if os.path.realpath(find_program(call.name) or "").endswith("dash") else set()
         builtins.set_options(Call(child, "set", [*options, "--", *arguments], call.run))
         return child.interpret(child, code)
@@ -102,8 +103,7 @@ def python(call: Call) -> Outcome:
 def _module(call: Call, words: list[str], child: Shell) -> Outcome:
     if words[0] in ("pip", "pytest", "unittest", "py_compile", "compileall", "mypy", "ruff", "flake8", "pylint", "uv"):
         return call.run(child, words)
-    child.overlay.run.commands.append(Command(tuple(words), child.cwd))
-    return call.unknown(Reach.NAMED)
+    return child.as_command(words, lambda _: call.unknown(Reach.NAMED))
 
 
 def script(call: Call) -> Outcome:

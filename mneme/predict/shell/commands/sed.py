@@ -10,7 +10,7 @@ from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call, Reach
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
 
@@ -74,7 +74,7 @@ def _in_place(call: Call, name: str, arguments: list[str], given: dict[str, str]
         overlay.put(target + suffix, overlay.entry(target))
     if target != path:  # sed replaces a link with a file.
         overlay.put(target, overlay.entry(path)._replace(origin=None))
-    overlay.run.removals.append(target)
+    overlay.trace.removals.append(target)
     overlay.edit(target, partial(_run, arguments))
     return True
 

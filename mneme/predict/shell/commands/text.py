@@ -6,7 +6,7 @@ from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.shell.commands.call import Call, Reach
 from mneme.predict.shell.redirects import WillFail, open_output
-from mneme.predict.shell.state import Outcome
+from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.streams import Output
 
 

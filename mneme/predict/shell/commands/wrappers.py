@@ -2,14 +2,15 @@
 
 from mneme.predict.shell.commands import builtins
 from mneme.predict.shell.commands.call import Call, Reach
-from mneme.predict.shell.state import Leave, Outcome, Shell
+from mneme.predict.shell.state import Leave, Shell
+from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.words import ASSIGNMENT
 
 # Each wrapper's short options, its long ones, and how many operands come before the command.
 WRAPPERS = {
     "env": ("iu:C:", "ignore-environment unset= chdir=", 0),
     "timeout": ("k:s:v", "kill-after= signal= foreground preserve-status", 1),
-    "sudo": ("EHnSu:g:p:", "preserve-env user=", 0),
+    "sudo": ("EHnSikAu:g:p:", "preserve-env user=", 0),
     "nice": ("n:", "adjustment=", 0),
     "stdbuf": ("i:o:e:", "", 0),
     "nohup": ("", "", 0),

@@ -49,9 +49,14 @@ class Sequence(NamedTuple):
     steps: tuple["Node", ...]
 
 
+class ChainLink(NamedTuple):
+    runs_on_success: bool  # True after `&&`, and False after `||`.
+    command: "Node"
+
+
 class AndOr(NamedTuple):
     first: "Node"
-    rest: tuple[tuple[bool, "Node"], ...]  # Each runs if the outcome so far is the one paired with it.
+    rest: tuple[ChainLink, ...]
 
 
 class Pipeline(NamedTuple):

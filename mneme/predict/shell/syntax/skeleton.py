@@ -103,7 +103,8 @@ class Skeleton:
         links = []
         for wanted, members in pipelines:
             stages = tuple(self._command(member, depth) for member in members)
-            links.append((wanted, self._negated(members[0], nodes.Pipeline(stages) if stages[1:] else stages[0])))
+            command = nodes.Pipeline(stages) if len(stages) > 1 else stages[0]
+            links.append(nodes.ChainLink(wanted, self._negated(members[0], command)))
         return nodes.AndOr(links[0][1], tuple(links[1:])) if links[1:] else links[0][1]
 
     def _command(self, parsed: "Parsed", depth: int) -> Node:
