@@ -1,0 +1,1 @@
+"""What a command means, however it is spelt: its program, subcommand, options and operands."""
