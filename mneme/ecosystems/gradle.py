@@ -1,0 +1,108 @@
+"""Gradle's build scripts, which are read and never run, and its version catalogues."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from mneme.ecosystems import documents, folders
+from mneme.ecosystems.ecosystem import Ecosystem, Package
+from mneme.ecosystems.maven import SPELLING
+from mneme.languages.source import Source
+from mneme.workspace.tree import Tree
+
+_CATALOGUE = ".versions.toml"
+_STRING = rb'"""(?s:.*?)"""' rb'|"(?:[^"\\\n]|\\.)*"' rb"|'(?:[^'\\\n]|\\.)*'"
+_COMMENTS = rb"(?P<comment>//.*|/\*(?s:.*?)\*/)|" + _STRING
+# Within `dependencies`, these pin or leave out an artifact, and add none.
+_PINS = rb"\b(?:(?:enforcedP|p)latform\s*\((?:[^()]|\([^()]*\))*\)|exclude\b[^\n}]*|because\b[^\n}]*)"
+_PINNING_BLOCKS = {b"constraints", b"dependencyManagement", b"components", b"modules", b"resolutionStrategy"}
+
+_COORDINATES = rb"""["']([\w.-]+:[\w.-]+)(?:[:@][^"'\n]*)?"""
+_NAMED_PARTS = rb"""\bgroup\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']"""
+_TWO_ARGUMENTS = rb"""\(\s*"([\w.-]+)"\s*,\s*"([\w.-]+)"\s*[,)]"""
+_PROJECT = rb"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.-]*:)*([\w.-]+)["']"""
+_REFERENCE = rb"""(?<![\w."'$])[A-Za-z_]\w*(?:\.\w+)*"""
+
+
+def _alias(name: str) -> str:
+    return re.sub(r"[-_]", ".", name)
+
+
+def _libraries(source: Source) -> dict[str, Package]:
+    """A catalogue's artifacts, by their aliases."""
+    libraries = {}
+    for key, fields in documents.members(source.derive(documents.toml_entries), "libraries"):
+        written = fields.get("") or fields.get("module") or f"{fields.get('group')}:{fields.get('name')}"
+        libraries[_alias(key.text)] = Package(SPELLING, ":".join(written.split(":")[:2]), key.start, key.end)
+    return libraries
+
+
+def _accessors(tree: Tree, folder: str) -> dict[str, list[str]]:
+    """The artifacts behind each of `libs.joda.time` and `libs.bundles.web`, for the catalogues in a folder."""
+    accessors: dict[str, list[str]] = {}
+    for name in tree.children(folder) or ():
+        if not name.endswith(_CATALOGUE):
+            continue
+        path = posixpath.join(folder, name)
+        catalogue = Source(path, tree.text(path) or "")
+        prefix = name.removesuffix(_CATALOGUE)
+        libraries = _libraries(catalogue)
+        accessors |= {f"{prefix}.{alias}": [package.name] for alias, package in libraries.items()}
+        for entry in catalogue.derive(documents.toml_entries):
+            library = libraries.get(_alias(entry.value.text))
+            if library and entry.path.startswith("bundles/"):
+                accessors.setdefault(f"{prefix}.bundles.{_alias(entry.keys[1].text)}", []).append(library.name)
+    return accessors
+
+
+def _names_in_reach(source: Source, code: bytes) -> dict[str, list[str]]:
+    """What a script can name an artifact by: a catalogue's accessors, and its own variables."""
+    names: dict[str, list[str]] = {}
+    for folder in folders.upwards(posixpath.dirname(source.path)):
+        names = source.project.derive(_accessors, posixpath.join(folder, "gradle")) | names
+    for variable, name in re.findall(rb"\b(\w+)\s*=\s*" + _COORDINATES, code):
+        names.setdefault(variable.decode(), [name.decode()])
+    return names
+
+
+def _declarations(code: bytes) -> bytes:
+    """The script with spaces in place of all that is not in a `dependencies` block, or that only pins a version."""
+    kept = bytearray(b" " * len(code))
+    blocks: list[bytes] = []
+    start = 0
+    for token in re.finditer(_STRING + rb"|(?P<open>\b\w+\s*\{|\{)|(?P<close>\}|\Z)", code):
+        if not token.lastgroup:
+            continue
+        if b"dependencies" in blocks and _PINNING_BLOCKS.isdisjoint(blocks):
+            kept[start : token.start()] = code[start : token.start()]
+        start = token.end()
+        if token["open"]:
+            blocks.append(token["open"].rstrip(b"{ \t\n"))
+        elif blocks:
+            blocks.pop()
+    return documents.blanked(bytes(kept), rb"(?P<comment>" + _PINS + rb")|" + _STRING)
+
+
+def _script(source: Source) -> Iterator[Package]:
+    code = documents.blanked(source.data, _COMMENTS)
+    declarations = _declarations(code)
+    for found in re.finditer(_PROJECT, declarations):
+        yield Package(SPELLING, f":{found[1].decode()}", *found.span(1), is_local=True)
+    declarations = documents.blanked(declarations, rb"(?P<comment>" + _PROJECT + rb")")
+    for found in re.finditer(_COORDINATES, declarations):
+        yield Package(SPELLING, found[1].decode(), *found.span(1))
+    for pattern in (_NAMED_PARTS, rb"(?<!kotlin)" + _TWO_ARGUMENTS):
+        for found in re.finditer(pattern, declarations):
+            yield Package(SPELLING, f"{found[1].decode()}:{found[2].decode()}", found.start(1), found.end(2))
+    names = _names_in_reach(source, code)
+    for found in re.finditer(_REFERENCE + rb"(?!\s*=|\w)", declarations):
+        reference = re.sub(r"^(rootProject|project)\.|(\.asProvider|\.get)$", "", found[0].decode())
+        yield from (Package(SPELLING, name, *found.span()) for name in names.get(reference, ()))
+
+
+ECOSYSTEM = Ecosystem(
+    manifests={
+        r"[^/]+\.gradle(?:\.kts)?": _script,
+        r"[^/]+\.versions\.toml": lambda source: _libraries(source).values(),
+    },
+)

@@ -1,0 +1,16 @@
+"""Manifests that mneme knows by name and cannot read. They are reported as unevaluated."""
+
+from mneme.ecosystems.ecosystem import Ecosystem
+
+_NAMES = (
+    r"pubspec\.yaml",
+    r"mix\.exs|rebar\.config|gleam\.toml",
+    r"package\.swift|podfile|cartfile|[^/]+\.podspec",
+    r"[^/]+\.sbt|deps\.edn|project\.clj|ivy\.xml",
+    r"[^/]+\.cabal|elm\.json|dune-project|[^/]+\.opam",
+    r"conanfile\.(?:txt|py)|vcpkg\.json|module\.bazel|build\.zig\.zon",
+    r"paket\.(?:dependencies|references)|bower\.json",
+    r"cpanfile|[^/]+\.rockspec|[^/]+\.nimble|shard\.yml",
+)
+
+ECOSYSTEM = Ecosystem(manifests={"|".join(_NAMES): None})
