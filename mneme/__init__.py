@@ -1,7 +1,6 @@
 """A deterministic gate that makes coding agents keep a team's architecture decisions."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Every hook imports this package, and importing `typing` would be a third of its time.
 
 if TYPE_CHECKING:
     from mneme.errors import MnemeError
@@ -21,6 +20,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+
     if name not in _HOMES:
         raise AttributeError(f"module 'mneme' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

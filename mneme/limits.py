@@ -1,14 +1,25 @@
-"""Every bound on size and time. docs/configuration.md says what happens past each."""
+"""Every bound on size and time. docs/configuration.md says what happens past those that a user can meet.
+
+The hook client reads this module, so it imports nothing.
+"""
 
 MIB = 1024 * 1024
 
+# Files
 FILE_BYTES = 32 * MIB
 PARSED_BYTES = 4 * MIB
-POLICY_FILE_BYTES = 16 * MIB
-YAML_DEPTH = 20
 LINK_HOPS = 40
 CACHED_BLOB_BYTES = 4 * MIB
 
+# Decisions
+POLICY_FILE_BYTES = 16 * MIB
+YAML_DEPTH = 20
+ADR_FOLDER_DEPTH = 4  # Deeper folders are not searched for ADRs.
+LABEL_CHARS = 5_000  # A status or a supersession further into one paragraph is not seen.
+SUMMARY_CHARS = 600
+WHY_CHARS = 240
+
+# Predicting a call
 COMMAND_BYTES = 2 * MIB
 COMMAND_DEPTH = 32
 COMMAND_STEPS = 10_000
@@ -20,11 +31,69 @@ PREDICTION_SECONDS = 3.0
 SED_SECONDS = 1.0
 SED_MEMORY_BYTES = 512 * MIB
 
+# What the model and the user are told
+CONTEXT_CHARS = 10_000  # The most that max_chars may be, since hosts cut longer text.
+CONTEXT_ENTRY_CHARS = 1_500  # Past it, one decision gives only the rules that the prompt is about.
+FILE_RULES_CHARS = 4_000  # Further rules of a file are counted, not given.
+PROMPT_CHARS = 8_000  # Only the start and the end of a longer prompt are ranked on.
+PROMPT_PATHS = 50
+PROMPT_TERMS = 200
+INDEXED_CHARS = 100_000  # The rest of an ADR is not searched.
+FINDINGS_TOLD = 8  # Further findings are counted in a message to the model.
+PLACES_SHOWN = 10  # Further places are counted in the terminal and in a report.
+GAPS_ANNOTATED = 50
+NOTICES_OF_A_SORT = 5  # In one event.
+NOTICE_CHARS = 800
+
+# The agent's tools, and drafting
+TOOL_TEXT_CHARS = 20_000
+TOOL_RESULTS = 20
+PROPOSAL_CHARS = 50_000
+TRIAL_COMMITS = 200  # How far back `mneme try` goes by default.
+TRIAL_TOOL_SECONDS = 3.0  # As a tool, a trial then stops going back, and says how far it got.
+DRAFT_SOURCE_BYTES = 1 * MIB
+
+# Watching a working tree
 SNAPSHOT_FILES = 200_000
 SNAPSHOT_BYTES = 32 * MIB
-SNAPSHOT_SECONDS = 2.5
-CONVERSATIONS = 32
-PROJECTS = 16
+SNAPSHOT_SECONDS = 1.0
+SNAPSHOT_UNWATCHED_FILES = 200  # Of the uncommitted files that no rule covers, only the newest are remembered.
+UNWATCHED_CHANGES = 2_000  # Among more changed files than this, those that no rule covers are not read.
+REMEMBERED_MOVES = 10_000
+NAMED_REVISIONS = 50  # Of those that commands name between two looks.
+FOLLOWED_FILES = 500  # Of a merged branch's other changes, which may show where a finding moved from.
+REFLOG_ENTRIES = 1_000
+FILE_CLOCK_LAG_NANOSECONDS = 10_000_000  # How far a file's time may be behind the system's clock.
 
+# A conversation
+HOLDS_PER_TURN = 3
+WATCHED_PROJECTS = 16
+RUNNING_CALLS = 64
+REMEMBERED_AGENTS = 64
+REMEMBERED_NOTICES = 200
+REMEMBERED_CONTEXT_CHARS = 50_000
+REMEMBERED_FILES = 1_000  # Those whose rules one agent has been given.
+RECENT_PATHS = 10
+CALL_LOCK_SECONDS = 1.5  # After this, a call is judged by the state as last saved, so that a slow look stops no block.
+LOCK_SECONDS = 60.0
+SAVED_DAYS = 14
+SAVED_CONVERSATIONS = 1_000
+SAVED_BYTES = 512 * MIB
+
+# Processes
+CACHED_PROJECTS = 16
+CACHED_BASELINES = 8
+HOOK_SECONDS = 15.0
+HOOK_INPUT_BYTES = 64 * MIB
+SERVER_IDLE_SECONDS = 300.0
+PROBE_SECONDS = 30.0
+
+# The journal
 JOURNAL_ROWS = 50_000
 JOURNAL_BACKLOG = 5_000
+JOURNAL_FIELD_CHARS = 500
+JOURNAL_FLUSH_SECONDS = 0.25  # How long the end of a turn waits to learn whether the journal could be written.
+
+# Until the gate saves its conversations
+CONVERSATIONS = 32
+PROJECTS = 16
