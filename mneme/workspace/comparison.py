@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
-from mneme.model import FileChange, final_contents
+from mneme.model import Content, FileChange, final_contents
 from mneme.workspace.root import is_within, relative_to, seen_from
 from mneme.workspace.tree import Tree
 
@@ -25,6 +26,8 @@ def _no_changes() -> Sequence[FileChange]:
 
 @dataclass(frozen=True)
 class Comparison:
+    """A project before and after some changes, and what else bears on which findings are new."""
+
     before: Tree
     after: Tree
     changes: Sequence[FileChange]  # A path has several where the branches of a condition differ.
@@ -47,6 +50,12 @@ class Comparison:
         created = {change.path: None for change in changes}
         before = base.with_pending(created | {change.old_path: change.before for change in changes})
         return cls(before, base.with_pending(final_contents(changes)), changes, occasion, **details)
+
+    @cached_property
+    def committed_contents(self) -> dict[str, Content]:
+        """What is committed at the paths that the changes edit, move or delete. They are read in one go."""
+        existing = {change.old_path: change.before for change in self.changes if change.before is not None}
+        return existing if self.committed is None else self.committed.read_many(existing)
 
     def below(self, folder: str) -> "Comparison":
         """The part that lies in an inner project, with paths from that project's root."""

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 from mneme.model import Content
 from mneme.workspace import files
-from mneme.workspace.tree import Children, Tree
+from mneme.workspace.tree import Children, EmptyTree, Filtered, Tree
 
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
 
 
 class DiskTree(Tree):
-    """It remembers the folders that it has listed, so make a new one for each look."""
+    """The files on disk, and those that a sparse checkout leaves in the index.
+
+    It remembers the folders that it has listed, so make a new one for each look.
+    """
 
     def __init__(self, root: str, repository: "Repository | None" = None) -> None:
         super().__init__(root)
@@ -27,8 +30,23 @@ class DiskTree(Tree):
             return list(files.walk(self.root))
         return self.repository.visible_files()
 
+    @cached_property
+    def _left_out(self) -> Tree:
+        if self.repository is None or not self.repository.is_sparse:
+            return EmptyTree(self.root)
+        from mneme.workspace.git_tree import GitTree
+
+        return GitTree.of_left_out(self.root, self.repository)
+
     def read(self, path: str) -> Content | None:
-        return files.read(f"{self.root}/{path}")
+        content = files.read(f"{self.root}/{path}")
+        return self._left_out.read(path) if content is None else content
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        on_disk = {path: files.read(f"{self.root}/{path}") for path in paths}
+        found: dict[str, Content] = {path: content for path, content in on_disk.items() if content is not None}
+        missing = [path for path in paths if path not in found]
+        return found | self._left_out.read_many(missing) if missing else found
 
     def paths(self) -> Collection[str]:
         """Git also lists a tracked file that has been deleted, which then reads as None."""
@@ -36,23 +54,43 @@ class DiskTree(Tree):
 
     def children(self, folder: str) -> Children | None:
         if folder not in self._children:
-            try:
-                with os.scandir(f"{self.root}/{folder}") as entries:
-                    self._children[folder] = {entry.name: os.path.isdir(entry) for entry in entries}
-            except (OSError, ValueError):
-                self._children[folder] = None
+            on_disk, left_out = self._list(folder), self._left_out.children(folder)
+            self._children[folder] = {**left_out, **(on_disk or {})} if left_out else on_disk
         return self._children[folder]
+
+    def _list(self, folder: str) -> Children | None:
+        try:
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                return {entry.name: os.path.isdir(entry) for entry in entries}
+        except (OSError, ValueError):
+            return None
 
     def link_target(self, path: str) -> str | None:
         full = f"{self.root}/{path}"
-        return os.readlink(full) if os.path.islink(full) else None
+        if os.path.islink(full):
+            return os.readlink(full)
+        return self._left_out.link_target(path)
 
     def version(self, path: str) -> Hashable:
-        return files.stamp(f"{self.root}/{path}")
+        return files.stamp(f"{self.root}/{path}") or self._left_out.version(path)
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         inside_git = {path for path in paths if path.startswith(".git/")}
         others = set(paths) - inside_git
-        if self.repository is None or not others:
+        if not others:
             return inside_git
+        if self.repository is None:
+            return inside_git | {path for path in others if files.is_generated(self.root, path)}
         return inside_git | self.repository.ignored(others)
+
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        return self._left_out.filtered(paths)
+
+    def other_inputs(self) -> list[str]:
+        if self.repository is None:
+            return []
+        patterns = self.repository.git_dir + "/info/sparse-checkout"
+        return [patterns, self.repository.index_file] if self.repository.is_sparse else [patterns]
+
+    def checkout(self) -> "Repository | None":
+        return self.repository

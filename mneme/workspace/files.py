@@ -5,14 +5,18 @@ import stat
 import time
 import zlib
 from collections.abc import Iterator
+from itertools import accumulate
 
 from mneme import limits
 from mneme.model import Binary, Content, Link, Opaque, Unreadable
+from mneme.workspace.installed import is_environment
 
 Stamp = tuple[int, ...] | None
 
 _SNIFFED = 8000  # As git does, call a file binary if a NUL is this near its start.
-_UNTRACKED_FOLDERS = {"node_modules", "__pycache__", ".venv", "venv", ".tox", ".git", ".hg", ".svn"}
+_SECOND = 1_000_000_000
+_FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
+_GENERATED_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".git", ".hg", ".svn"}
 
 
 def decode(data: bytes) -> str | Binary:
@@ -47,10 +51,15 @@ def as_stored(content: Content) -> Content:
 
 
 def read(path: str) -> str | Opaque | None:
-    """A file's content, not following a final link. None for a folder or a missing file."""
+    """A file's content, not following a final link. None for a folder or a missing file.
+
+    Listings give a folder that cannot be read with a final slash, and such a path reads as Unreadable.
+    """
     try:
         status = os.lstat(path)
         if stat.S_ISDIR(status.st_mode):
+            if path.endswith("/"):
+                os.scandir(path).close()
             return None
         if stat.S_ISLNK(status.st_mode):
             return Link(os.readlink(path))
@@ -80,17 +89,51 @@ def stamp(path: str, follow: bool = False) -> Stamp:
         return None
     now = time.time_ns()
     # A file can change twice within one tick of its clock, so a fresh one never matches.
-    tick = 20_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
-    fresh = abs(now - status.st_ctime_ns) < tick
-    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now if fresh else 0)
+    has_fine_clock = status.st_ctime_ns % _SECOND != 0
+    tick = _FINE_TICK if has_fine_clock else _COARSE_TICK
+    is_fresh = abs(now - status.st_ctime_ns) < tick
+    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now if is_fresh else 0)
+
+
+def size(path: str) -> int | None:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return None
+
+
+def sha256(path: str) -> str | None:
+    import hashlib
+
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 def walk(root: str) -> Iterator[str]:
-    """Every file below `root`, less the folders that tools generate."""
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(n for n in subfolders if n not in _UNTRACKED_FOLDERS and not n.endswith("_cache"))
+    """Every file below `root`, less the folders that tools generate. A folder that cannot be read ends in a slash."""
+    failures: list[OSError] = []
+    for folder, subfolders, names in os.walk(root, onerror=failures.append):
+        subfolders[:] = sorted(name for name in subfolders if not _is_generated_folder(f"{folder}/{name}"))
         prefix = folder[len(root) :].strip("/")
         yield from (f"{prefix}/{name}" if prefix else name for name in sorted(names))
+    for failure in failures:
+        if isinstance(failure, PermissionError) and failure.filename != root:
+            yield failure.filename[len(root) :].strip("/") + "/"
+
+
+def is_generated(root: str, path: str) -> bool:
+    """Whether `walk` leaves a file out."""
+    folders = accumulate(path.split("/")[:-1], lambda above, name: f"{above}/{name}")
+    return any(_is_generated_folder(f"{root}/{folder}") for folder in folders)
+
+
+def _is_generated_folder(folder: str) -> bool:
+    name = os.path.basename(folder)
+    is_hidden_cache = name.startswith(".") and name.endswith("_cache")  # Such as .mypy_cache.
+    return name in _GENERATED_FOLDERS or is_hidden_cache or is_environment(folder)
 
 
 def replace_atomically(path: str, text: str) -> None:

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from mneme import limits
 from mneme.model import Content
 from mneme.workspace.git import Blob, Repository
-from mneme.workspace.tree import Children, Tree, folders_of
+from mneme.workspace.tree import Children, Filtered, Tree, folders_of
 
 
 def _size(content: Content) -> int:
@@ -16,7 +16,7 @@ def _size(content: Content) -> int:
 
 
 class GitTree(Tree):
-    """Git is not asked anything until the tree is read."""
+    """The files of a commit or of the index. Git is not asked anything until the tree is read."""
 
     def __init__(self, root: str, repository: Repository, list_blobs: Callable[[], dict[str, Blob]]) -> None:
         super().__init__(root)
@@ -35,6 +35,12 @@ class GitTree(Tree):
     @classmethod
     def of_index(cls, root: str, repository: Repository) -> "GitTree":
         return cls(root, repository, repository.index)
+
+    @classmethod
+    def of_left_out(cls, root: str, repository: Repository) -> "GitTree":
+        """The files that a sparse checkout keeps off the disk. It is the same tree until the index changes."""
+        inputs = [repository.index_file]
+        return repository.remembered("left out", inputs, lambda: cls(root, repository, repository.left_out))
 
     @cached_property
     def blobs(self) -> dict[str, Blob]:
@@ -74,6 +80,14 @@ class GitTree(Tree):
 
     def is_outside_git(self, path: str) -> bool:
         return self.repository.holds_no_copy(path)
+
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        if not paths:
+            return {}
+        return self.repository.filters.describe({path: self.blobs[path] for path in paths if path in self.blobs})
+
+    def checkout(self) -> Repository:
+        return self.repository
 
     def paths_differing_from(self, other: "GitTree") -> list[str]:
         paths = self.blobs.keys() | other.blobs.keys()

@@ -6,7 +6,7 @@ from mneme.workspace.comparison import Comparison, Occasion, changes_between
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git import Repository
 from mneme.workspace.git_tree import GitTree
-from mneme.workspace.tree import Tree
+from mneme.workspace.merges import other_sides as other_sides
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
@@ -41,7 +41,7 @@ def working_tree_against(disk: DiskTree, repository: Repository, base: str | Non
     before = GitTree.of_commit(disk.root, repository, base)
     committed = before if head == base else GitTree.of_commit(disk.root, repository, head)
     # Clean files come from HEAD, because a sparse checkout does not have them all on disk.
-    after = committed.with_pending({path: disk.read(path) for path in dirty})
+    after = committed.with_pending(dict.fromkeys(dirty) | disk.read_many(dirty))
     paths = {*dirty, *repository.changed_between(base, head)}
     return Comparison.between(
         before,
@@ -64,12 +64,6 @@ def index_against_head(root: str, repository: Repository) -> Comparison:
         inherited=other_sides(root, repository),
         earlier_on_branch=lambda: branch_changes(root, repository, head),
     )
-
-
-def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
-    """What a merge, rebase or cherry-pick in progress is bringing in."""
-    commits = filter(None, map(repository.commit_id, ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")))
-    return tuple(GitTree.of_commit(root, repository, commit) for commit in commits)
 
 
 def branch_changes(root: str, repository: Repository, tip: str | None) -> list[FileChange]:

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from mneme.model import FileChange
+from mneme.workspace import platforms
 
 
 def ancestors(path: str) -> Iterator[str]:
     """`path` itself, then each folder above it."""
-    while True:
+    yield path
+    while os.path.dirname(path) != path:
+        path = os.path.dirname(path)
         yield path
-        path, child = os.path.dirname(path), path
-        if path == child:
-            return
 
 
 def is_root(folder: str) -> bool:
@@ -29,11 +29,16 @@ def git_top(path: str) -> str | None:
 
 
 def relative_to(root: str, path: str) -> str | None:
-    """The path from `root`, or None for one outside it. Both are absolute and resolved."""
+    """The path from `root`, or None for one outside it. This is how a native path becomes a project path.
+
+    Both are absolute and resolved, or both are from one project's root.
+    """
+    if platforms.ignores_case(root):
+        path = platforms.as_spelt_on_disk(root, path)
     if path == root:
         return ""
     prefix = root.rstrip("/") + "/"
-    return path[len(prefix) :] if path.startswith(prefix) else None
+    return path.removeprefix(prefix) if path.startswith(prefix) else None
 
 
 def is_within(folder: str, path: str) -> bool:
@@ -52,13 +57,24 @@ def inner_root_finder(root: str) -> Callable[[str], str | None]:
     return lambda path: owner(path.rpartition("/")[0])
 
 
-def user_folder(variable: str, default: str) -> str:
-    """mneme's folder under one of the XDG base directories."""
-    return os.path.join(os.environ.get(variable) or os.path.expanduser(default), "mneme")
+def user_folder(variable: str, default: str = "") -> str:
+    """mneme's folder under the XDG base directory that `variable` names. These are used on macOS too."""
+    from platformdirs.unix import Unix
+
+    folders = Unix("mneme")
+    by_variable = {
+        "XDG_CACHE_HOME": folders.user_cache_dir,
+        "XDG_CONFIG_HOME": folders.user_config_dir,
+        "XDG_DATA_HOME": folders.user_data_dir,
+        "XDG_STATE_HOME": folders.user_state_dir,
+    }
+    return by_variable[variable]
 
 
 def seen_from(folder: str, change: FileChange) -> FileChange:
     """The change with paths from a folder that holds it. What moves in from outside brings no debt along."""
-    origin = change.moved_from and relative_to(folder, change.moved_from)
-    before = None if change.moved_from and not origin else change.before
-    return FileChange(relative_to(folder, change.path) or "", before, change.after, origin)
+    path = relative_to(folder, change.path) or ""
+    if not change.moved_from:
+        return FileChange(path, change.before, change.after)
+    origin = relative_to(folder, change.moved_from)
+    return FileChange(path, change.before if origin else None, change.after, origin)

@@ -4,13 +4,23 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from mneme import limits
 from mneme.model import Content, Link
 
+if TYPE_CHECKING:
+    from mneme.workspace.git import Repository
+
 T = TypeVar("T")
 Children = Mapping[str, bool]  # Each name in a folder, and whether it is a folder too.
+
+
+class Filtered(NamedTuple):
+    """A file that a tree holds as one of git's clean filters wrote it, and not as the disk would have it."""
+
+    driver: str
+    disk_surely_differs: bool  # Whether the file on disk is known to be another version.
 
 
 class Tree(ABC):
@@ -49,6 +59,18 @@ class Tree(ABC):
         """Whether only the disk has this path, as with an ignored folder or a submodule in a tree from git."""
         return False
 
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        """Those that this tree holds only as a clean filter wrote them."""
+        return {}
+
+    def other_inputs(self) -> list[str]:
+        """Native paths whose change can alter what this tree reads, while the files themselves stay as they are."""
+        return []
+
+    def checkout(self) -> "Repository | None":
+        """The git checkout that the tree is read from, if it has one and is the whole project."""
+        return None
+
     def is_file(self, path: str) -> bool:
         folder, name = posixpath.split(path)
         return (self.children(folder) or {}).get(name) is False
@@ -68,10 +90,10 @@ class Tree(ABC):
 
     def resolve(self, path: str) -> str:
         """The path with every link followed. One that leaves the tree is absolute, or starts with `..`."""
-        resolved, hops = "", 0
-        remaining = path.split("/")
         if path.startswith("/"):
             return path
+        resolved, hops = "", 0
+        remaining = path.split("/")
         while remaining:
             step = posixpath.normpath(posixpath.join(resolved, remaining.pop(0)))
             if is_outside(step):
@@ -121,6 +143,8 @@ def folders_of(paths: Collection[str]) -> dict[str, dict[str, bool]]:
 
 
 class EmptyTree(Tree):
+    """A project with no files."""
+
     def read(self, path: str) -> None:
         return None
 
@@ -199,8 +223,19 @@ class PendingTree(Tree):
     def is_outside_git(self, path: str) -> bool:
         return self.base.is_outside_git(path)
 
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        return self.base.filtered([path for path in paths if path not in self.pending])
+
+    def other_inputs(self) -> list[str]:
+        return self.base.other_inputs()
+
+    def checkout(self) -> "Repository | None":
+        return self.base.checkout()
+
 
 class _Subtree(Tree):
+    """One folder of another tree."""
+
     def __init__(self, outer: Tree, folder: str) -> None:
         super().__init__(f"{outer.root}/{folder}")
         self._outer, self._prefix = outer, folder + "/"
@@ -230,3 +265,10 @@ class _Subtree(Tree):
 
     def is_outside_git(self, path: str) -> bool:
         return self._outer.is_outside_git(self._prefix + path)
+
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        filtered = self._outer.filtered([self._prefix + path for path in paths])
+        return {path.removeprefix(self._prefix): facts for path, facts in filtered.items()}
+
+    def other_inputs(self) -> list[str]:
+        return self._outer.other_inputs()

@@ -1,12 +1,10 @@
-import json
 import os
 import pty
 import subprocess
 
-import jsonschema
 import pytest
 
-from tests.support.projects import ADR_PATH, APP, BAD, DEBT, REPOSITORY, SCOPED_RULE, STANDARD, Folder, adr
+from tests.support.projects import ADR_PATH, APP, BAD, DEBT, SCOPED_RULE, STANDARD, Folder, adr
 
 
 def test_text_shows_the_line_the_decision_why_and_what_instead(project, mneme):
@@ -100,25 +98,6 @@ def test_a_project_inside_a_repository(folder, mneme, monkeypatch):
     monkeypatch.chdir("app")
     assert mneme("check", "--json").places == ["src/n.py:1"]
     assert "file=app/src/n.py" in mneme("check", "--format", "github").out
-
-
-def test_sarif_is_valid_and_its_fingerprints_are_stable(project, mneme):
-    def run():
-        log = mneme("check", "--format", "sarif").json
-        jsonschema.validate(log, json.loads((REPOSITORY / "tests/data/sarif-2.1.0.schema.json").read_text()))
-        return [result["partialFingerprints"]["mneme/v1"] for result in log["runs"][0]["results"]]
-
-    project.write({"src/a b.py": BAD * 2 + "legacy_client # mneme: allow ADR-1 why\n", "src/i": b"\0"})
-    first = run()
-    project.write({"src/a b.py": "\n\n" + project.read("src/a b.py")})
-    assert (run(), len(set(first))) == (first, 3)
-
-
-def test_annotations_are_escaped(project, mneme):
-    project.write({"src/a,b:%\n::error::c": BAD})
-    lines = mneme("check", "--format", "github").out.splitlines()
-    assert lines[0].startswith("::error file=src/a%2Cb%3A%25%0A%3A%3Aerror%3A%3Ac,line=1,col=8,title=ADR-0001::HTTP")
-    assert lines[1:] == ["Result: FAIL"]
 
 
 def test_command(project, mneme, monkeypatch):

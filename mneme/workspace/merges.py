@@ -1,0 +1,93 @@
+"""What a merge, a rebase or a cherry-pick in progress is bringing in."""
+
+import os
+from collections.abc import Collection, Hashable
+from functools import cached_property
+
+from mneme.model import Content
+from mneme.workspace import files
+from mneme.workspace.git import Repository
+from mneme.workspace.git_tree import GitTree
+from mneme.workspace.tree import Children, Filtered, Tree
+
+# Git keeps one of these in its folder while it is at work, whichever way it stores its refs.
+_SIGNS = ("MERGE_HEAD", "MERGE_MSG", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply")
+
+
+class OtherSide(Tree):
+    """The commit that is being brought in. It brings only what it changed since `base`; `ours` is HEAD."""
+
+    def __init__(self, theirs: Tree, base: Tree, ours: Tree) -> None:
+        super().__init__(theirs.root)
+        self._theirs, self.base, self.ours = theirs, base, ours
+
+    @cached_property
+    def changed_paths(self) -> frozenset[str]:
+        paths = {*self.paths(), *self.base.paths()}
+        return frozenset(path for path in paths if self.version(path) != self.base.version(path))
+
+    def read(self, path: str) -> Content | None:
+        return self._theirs.read(path)
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        return self._theirs.read_many(paths)
+
+    def paths(self) -> Collection[str]:
+        return self._theirs.paths()
+
+    def children(self, folder: str) -> Children | None:
+        return self._theirs.children(folder)
+
+    def link_target(self, path: str) -> str | None:
+        return self._theirs.link_target(path)
+
+    def version(self, path: str) -> Hashable:
+        return self._theirs.version(path)
+
+    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
+        return self._theirs.filtered(paths)
+
+    def below(self, folder: str) -> "OtherSide":
+        return OtherSide(self._theirs.below(folder), self.base.below(folder), self.ours.below(folder))
+
+
+def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
+    """One tree for each commit that is being brought in. When there is none, git is not run."""
+    signs = [f"{repository.git_dir}/{name}" for name in _SIGNS]
+    announced = _announced_to_a_hook()
+    if not announced and not any(map(os.path.exists, signs)):
+        return ()
+    inputs = [*signs, repository.index_file]
+    return repository.remembered(("sides", *announced), inputs, lambda: _find_sides(root, repository, announced))
+
+
+def _announced_to_a_hook() -> list[str]:
+    """Git runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the commits in variables."""
+    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
+def _find_sides(root: str, repository: Repository, announced: list[str]) -> tuple[Tree, ...]:
+    def tree_of(commit: str | None) -> Tree:
+        return GitTree.of_commit(root, repository, commit)
+
+    head = repository.commit_id("HEAD")
+    ours = tree_of(head)
+    merged = files.read_text(repository.git_dir + "/MERGE_HEAD").split() or announced
+    bases: dict[str, str | None] = {}
+    for commit in filter(None, map(repository.commit_id, merged)):
+        shared = repository.lines("merge-base", "HEAD", commit, accept=(0, 1, 128))
+        bases[commit] = shared[0] if shared else None
+    if not bases:
+        picked = _picked_commit(repository)
+        bases = {picked: repository.commit_id(picked + "^")} if picked else {}
+    return tuple(OtherSide(tree_of(commit), tree_of(base), ours) for commit, base in bases.items())
+
+
+def _picked_commit(repository: Repository) -> str | None:
+    """The commit that a cherry-pick or a rebase is applying."""
+    if picked := repository.commit_id("CHERRY_PICK_HEAD"):
+        return picked
+    # REBASE_HEAD can outlive its rebase, and at an `edit` step its commit has been applied already.
+    is_rebasing = any(os.path.isdir(f"{repository.git_dir}/{name}") for name in ("rebase-merge", "rebase-apply"))
+    is_applied = os.path.exists(repository.git_dir + "/rebase-merge/amend")
+    return repository.commit_id("REBASE_HEAD") if is_rebasing and not is_applied else None
