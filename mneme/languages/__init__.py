@@ -1,1 +1,1 @@
-"""What source text says: imports, calls, comments, manifests and shell commands."""
+"""What source text says: its imports and what they resolve to, its calls and its comments."""

@@ -1,23 +1,22 @@
-"""The names that a file calls, resolved through its imports, aliases and own definitions."""
+"""The names that a file calls or reaches, followed through its imports, aliases and own definitions."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mneme.languages.imports import WILDCARD, Name, imports_of
+from mneme.errors import NoReader
+from mneme.languages import mentions
+from mneme.languages.imports import imports_of, resolve
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Spelt
 from mneme.languages.source import Source, parents, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SCOPES = {
-    *("function_definition", "class_definition", "lambda"),
-    *("function_declaration", "function_expression", "arrow_function", "method_definition", "statement_block"),
-    *("method_declaration", "func_literal", "function_item"),
-}
-# What every file can name with no import.
-_IMPLICIT = (("builtins",), ("globalThis",), ("window",), ("global",), ("java", "lang"))
-_LOADED = re.compile(r"""(?:await)?(?:require|import)\(['"`](?:node:)?([^'"`]+)['"`]\)""")
-_DOTTED = re.compile(r"[\w$@./-]+")
+_SEPARATOR = re.compile(r"::|->|[./\\]")
+_DOTTED = re.compile(r"[\w$@./-]+[?!]?")
+_DECORATION = re.compile(r"(::)?<[^()]*>|[?!&]+(?=\.|->)")  # Type arguments, and the marks of `a?.b` and `a!.b`.
+_LONGEST_NAME = 500
 _ALIAS_DEPTH = 8
 
 
@@ -33,76 +32,150 @@ class _Definition(NamedTuple):
     member: str
 
 
-def split_name(written: str) -> Name:
+def syntax_of(source: Source) -> CallSyntax:
+    assert source.language
+    syntax = source.language.reader.calls
+    if syntax is None:
+        raise NoReader(f"calls are not read in {source.language.name}")
+    return syntax
+
+
+def split_name(written: str, syntax: CallSyntax) -> Name:
     """One spelling for `a.b`, `a::b` and `a/b`, and for a builtin with or without its namespace."""
-    name = tuple(filter(None, re.split(r"::|[./]", written.removeprefix("node:"))))
-    return next((name[len(prefix) :] for prefix in _IMPLICIT if name[: len(prefix)] == prefix), name) or name
+    written = written.removeprefix("node:")
+    name = tuple(filter(None, _SEPARATOR.split(written.lower() if syntax.ignores_case else written)))
+    for prefix in syntax.implicit:
+        if name[: len(prefix)] == prefix and name != prefix:
+            return name[len(prefix) :]
+    return name
 
 
 def calls_of(source: Source) -> list[Call]:
-    resolver, calls = _Resolver(source), []
-    for captures in source.captures("calls"):
+    syntax = syntax_of(source)
+    scopes = source.derive(_Scopes)
+    calls = []
+    for text, first, last in [*_callees(source, syntax), *syntax.more_calls(source)]:
+        names = {split_name(".".join(name), syntax) for name in scopes.meanings(text, last)}
+        # `datetime.datetime.now` is written, and named, as `datetime.now`.
+        names |= {name[1:] for name in names if len(name) > 2 and name[0] == name[1]}
+        calls.append(Call(frozenset(names), first.start_byte, last.end_byte))
+    return sorted(calls, key=lambda call: call.start)
+
+
+def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
+    """What a file reaches below an import, as `scipy.stats` after `import scipy`. Each comes with that import."""
+    assert source.language
+    reader = source.language.reader
+    if reader.calls is None or not reader.calls.references:
+        return []
+    scopes = source.derive(_Scopes)
+    nodes = mentions.outermost(source.nodes(reader.calls.references))
+    references = [Spelt(text_of(node), node, node) for node in nodes]
+    reached = []
+    for text, first, last in [*references, *reader.calls.more_references(source)]:
+        local, *rest = _SEPARATOR.split("".join(text.split()))
+        if not all(segment.isidentifier() for segment in rest) or scopes.own_definition(local, first):
+            continue
+        for found, binding in scopes.imported.get(local, ()):
+            *path, member = filter(None, [binding.member, *rest])
+            # A relative module may end in the separator already, as `..` does.
+            joiner = "" if binding.module.endswith(reader.separator) or not path else reader.separator
+            module = binding.module + joiner + reader.separator.join(path)
+            mention = found._replace(module=module, members=(member,), bindings=(), uses=(), mention=True)
+            reached.append((found, mention._replace(start=first.start_byte, end=last.end_byte)))
+    return reached
+
+
+def _callees(source: Source, syntax: CallSyntax) -> Iterator[Spelt]:
+    for captures in source.captures(syntax.calls):
         callee = captures["callee"][0]
-        first = captures.get("receiver", [callee])[0]
-        written = text_of(callee) if first == callee else f"{text_of(first)}.{text_of(callee)}"
-        names = frozenset(split_name(".".join(name)) for name in resolver.resolve(written, callee))
-        names |= {name[1:] for name in names if name[2:] and name[0] == name[1]}  # As `datetime.now` is written.
-        calls.append(Call(names, first.start_byte, callee.end_byte))
-    return calls
+        receiver = captures.get("receiver", [callee])[0]
+        if callee.end_byte - receiver.start_byte <= _LONGEST_NAME:
+            text = text_of(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
+            yield Spelt(text, receiver, callee)
 
 
-class _Resolver:
+class _Scopes:
+    """What the first word of a dotted name means at each place in a file."""
+
     def __init__(self, source: Source) -> None:
-        self._imported: dict[str, list[Name]] = {}
-        for local, name in (binding for found in imports_of(source) for binding in found.bindings):
-            self._imported.setdefault(local, []).append(name)
-        # Outside Python an import's local name is the importer's choice, and a rule may well use it.
-        self._keeps_written = source.language is not None and source.language.name != "python"
-        self._defined: dict[str, list[_Definition]] = {}
+        self._source, self._syntax = source, syntax_of(source)
+        self.imported: dict[str, list[tuple[Import, Binding]]] = {}
+        for found in imports_of(source).found:
+            for binding in found.bindings:
+                self.imported.setdefault(binding.local, []).append((found, binding))
+        self._modules: dict[str, list[str]] = {}
+        self._defined: dict[str, dict[int, list[_Definition]]] = {}
         # A name can match two patterns, and the one that knows its value comes first.
-        for captures in sorted(source.captures("definitions"), key=lambda found: "value" not in found):
+        for captures in sorted(source.captures(self._syntax.definitions), key=lambda found: "value" not in found):
             node = (captures.get("name") or captures["parameter"])[0]
-            outers = list(parents(node))
-            if outers[0].child_by_field_name("name") == node:
-                del outers[0]  # A function's name belongs to the scope around it.
-            scope = next((outer for outer in outers if outer.type in _SCOPES), source.tree)
+            name = re.split(r"[^\w$]", text_of(node))[0]
+            value = captures["value"][0] if "value" in captures else None
             member = text_of(captures["member"][0]) if "member" in captures else ""
-            definition = _Definition(scope, captures["value"][0] if "value" in captures else None, member)
-            self._defined.setdefault(re.split(r"[^\w$]", text_of(node))[0], []).append(definition)
+            scope = self._scope_of(node)
+            self._defined.setdefault(name, {}).setdefault(scope.id, []).append(_Definition(scope, value, member))
 
-    def resolve(self, written: str, at: "Node", depth: int = 0) -> list[Name]:
-        if len(written) > 500 or depth > _ALIAS_DEPTH:
+    def _scope_of(self, name: "Node") -> "Node":
+        for outer in parents(name):
+            is_its_own_name = outer.child_by_field_name("name") == name  # That belongs to the scope around it.
+            if outer.type in self._syntax.scopes and not is_its_own_name:
+                return outer
+        return self._source.tree
+
+    def meanings(self, written: str, at: "Node", depth: int = 0) -> list[Name]:
+        """The full names that a dotted name may stand for."""
+        if len(written) > _LONGEST_NAME or depth > _ALIAS_DEPTH:
             return []
-        written = re.sub(r"(::)?<[^()]*>|[?!](?=\.)", "", "".join(written.split())).replace("::", ".").lstrip(".")
-        written = written[1:-1] if written.startswith("(") and written.endswith(")") else written
-        if loaded := _LOADED.match(written):
-            written = loaded[1] + written[loaded.end() :]
+        written = "".join(written.split())
+        if written.startswith("(") and written.endswith(")"):
+            written = written[1:-1]
+        if loaded := self._syntax.loaded(written):
+            module, rest_text = loaded
+            below = tuple(filter(None, _DECORATION.sub("", rest_text).split(".")))
+            return [(name, *below) for name in self._module_names(Import(module, 0, 0))]
+        written = _SEPARATOR.sub(".", _DECORATION.sub("", written)).lstrip(".")
         if not _DOTTED.fullmatch(written):
             return []
         first, *rest = written.split(".")
-        if loaded:
-            return [(first, *rest)]
-        if definition := self._visible(first, at):
+        if definition := self.own_definition(first, at):
             _, value, member = definition
-            aliased = self.resolve(text_of(value), value, depth + 1) if value else []
-            return [(*name, *filter(None, [member]), *rest) for name in aliased]
-        if first in self._imported:
-            names = [(*name, *rest) for name in self._imported[first]]
-            return [*names, (first, *rest)] if self._keeps_written and rest else names
-        return [(first, *rest), *((*module, first, *rest) for module in self._imported.get(WILDCARD, ()))]
+            aliased = self.meanings(text_of(value), value, depth + 1) if value else []
+            return [(*name, member, *rest) for name in aliased]
+        if first in self.imported:
+            names = [(*name, *rest) for name in self._imported_as(first)]
+            return [*names, (first, *rest)] if self._syntax.keeps_written and rest else names
+        return [(first, *rest), *((*name, first, *rest) for name in self._imported_as(WILDCARD))]
 
-    def _visible(self, name: str, at: "Node") -> _Definition | None:
+    def _imported_as(self, local: str) -> Iterator[Name]:
+        for found, binding in self.imported.get(local, ()):
+            for module in self._module_names(found._replace(module=binding.module, members=())):
+                yield module, binding.member
+
+    def _module_names(self, found: Import) -> list[str]:
+        if not found.relative and not self._syntax.has_aliases:
+            return [found.module]
+        if found.module not in self._modules:
+            source = self._source
+            targets = resolve(source.project, source.path, found, source.language)
+            full_names = [".".join(name) for target in targets for name in target.names]
+            self._modules[found.module] = [*full_names, *(target.module for target in targets)]
+        return self._modules[found.module]
+
+    def own_definition(self, name: str, at: "Node") -> _Definition | None:
         """The innermost of the file's own definitions of a name that is in scope."""
-        if name not in self._defined:
+        by_scope = self._defined.get(name)
+        if not by_scope:
             return None
-        in_function = False
+        is_in_a_function = False
         for scope in parents(at):
-            hidden = in_function and scope.type == "class_definition"  # Methods do not see their class's names.
-            in_function = in_function or scope.type in _SCOPES
-            for definition in () if hidden else self._defined[name]:
+            is_closed = is_in_a_function and scope.type in self._syntax.closed_scopes
+            is_fallback = scope.parent is None and name in self.imported  # As in `except ImportError: x = None`.
+            is_in_a_function = is_in_a_function or scope.type in self._syntax.scopes
+            if is_closed or is_fallback:
+                continue
+            for definition in by_scope.get(scope.id, ()):
                 value = definition.value
-                being_defined = value is not None and value.start_byte <= at.start_byte < value.end_byte
-                fallback = scope.parent is None and name in self._imported  # `except ImportError: x = None`
-                if definition.scope == scope and not being_defined and not fallback:
+                is_being_defined = value is not None and value.start_byte <= at.start_byte < value.end_byte
+                if not is_being_defined:
                     return definition
         return None

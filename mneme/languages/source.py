@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 from itertools import accumulate, repeat
 from operator import add
@@ -23,6 +23,14 @@ Captures = dict[str, list["Node"]]
 
 def text_of(node: "Node | None") -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def field_text(node: "Node", field: str) -> str:
+    return text_of(node.child_by_field_name(field))
+
+
+def is_inside(node: "Node", types: Container[str]) -> bool:
+    return any(outer.type in types for outer in parents(node))
 
 
 def parents(node: "Node") -> Iterator["Node"]:
@@ -52,10 +60,6 @@ class Source:
             self._derived[compute] = compute(self)
         return cast(T, self._derived[compute])
 
-    def exists(self, path: str) -> bool:
-        """Whether the project has this file or, with a final slash, this folder."""
-        return self.project.is_folder(path.rstrip("/")) if path.endswith("/") else self.project.is_file(path)
-
     def is_known(self, start: int, end: int) -> bool:
         return bisect_left(self.unknowns, start) == bisect_left(self.unknowns, end)
 
@@ -84,21 +88,37 @@ class Source:
         found = re.compile(re.escape(name) + rb"(?!\w|://)").finditer(self.data)
         return any(not self.data[match.start() - 1 : match.start()].isalnum() for match in found)
 
+    def reaches(self, word: str) -> bool:
+        """A cheap test for a dotted name with this word after its first."""
+        return any(separator + word.encode() in self.code for separator in (b".", b"::", b"\\"))
+
+    @property
+    def code(self) -> bytes:
+        """What the grammar is given. It is as long as `data`, with whatever is not code blanked out."""
+        return self.data
+
     @cached_property
     def tree(self) -> "Node":
+        return self.parse(self.code)
+
+    def parse(self, code: bytes) -> "Node":
         import tree_sitter
 
         if self.language is None:
             raise NoReader(f"there is no grammar for {languages.extension(self.path) or 'such'} files")
-        if len(self.data) > limits.PARSED_BYTES:
+        if len(code) > limits.PARSED_BYTES:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
-        return tree_sitter.Parser(languages.grammar(self.language.name)).parse(self.data).root_node
+        return tree_sitter.Parser(languages.grammar(self.language.name)).parse(code).root_node
 
-    def captures(self, section: str) -> list[Captures]:
-        """The matches of one section of the language's query file."""
+    def captures(self, query: str, tree: "Node | None" = None) -> list[Captures]:
+        """The matches of a tree-sitter query."""
         import tree_sitter
 
-        tree = self.tree
+        tree = tree or self.tree
         assert self.language
-        cursor = tree_sitter.QueryCursor(languages.query(self.language.name, section))
+        cursor = tree_sitter.QueryCursor(languages.query(self.language.name, query))
         return [captures for _, captures in cursor.matches(tree)]
+
+    def nodes(self, query: str, tree: "Node | None" = None) -> list["Node"]:
+        """What a query with one capture finds."""
+        return [node for captures in self.captures(query, tree) for nodes in captures.values() for node in nodes]

@@ -1,50 +1,68 @@
-"""The table of languages. One more is a grammar wheel, a file in queries/ and a row here."""
+"""The table of languages. One more is a grammar wheel, a module with a `READER`, and a row here."""
 
 import os
 import re
-from functools import cache
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import tree_sitter
 
+    from mneme.languages.reader import Reader
+
 
 class Language(NamedTuple):
     name: str
     extensions: tuple[str, ...]
     grammar: str  # `module:function`
-    queries: tuple[str, ...] = ()
-    separator: str = "."  # Between the parts of a module's name.
-    reader: str = "plain"  # The module of mneme.languages.imports that turns captures into imports.
+    module: str = ""  # In this package. With none, a language serves comments and syntax rules only.
+    interpreters: tuple[str, ...] = ()  # How the first line of a script with no extension names it.
+    configuration: tuple[str, ...] = ()  # Patterns for the names of files that can change what an import resolves to.
+    dialect_of: str = ""
+
+    @property
+    def reader(self) -> "Reader":
+        return _reader(self.module)
 
 
-_TYPED = ("javascript", "typescript")
-LANGUAGES = {
-    language.name: language
-    for language in (
-        Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", ("python",), ".", "python"),
-        Language(
-            "javascript", (".js", ".jsx", ".mjs", ".cjs"), "tree_sitter_javascript:language", _TYPED[:1], "/", "js"
-        ),
-        Language(
-            "typescript", (".ts", ".mts", ".cts"), "tree_sitter_typescript:language_typescript", _TYPED, "/", "js"
-        ),
-        Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", _TYPED, "/", "js"),
-        Language("go", (".go",), "tree_sitter_go:language", ("go",), "/"),
-        Language("java", (".java",), "tree_sitter_java:language", ("java",), ".", "java"),
-        Language("rust", (".rs",), "tree_sitter_rust:language", ("rust",), "::", "rust"),
-        # With no query file, a language serves comments and FORBID_SYNTAX only.
-        Language("bash", (".sh", ".bash"), "tree_sitter_bash:language"),
-        Language("json", (".json",), "tree_sitter_json:language"),
-        Language("toml", (".toml",), "tree_sitter_toml:language"),
-    )
-}
-_BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
-_SOURCE_WITHOUT_GRAMMAR = (
+_PYTHON_FILES = ("pyproject.toml", "setup.cfg", "setup.py", "__init__.py")
+_NODE_FILES = ("package.json", "*tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json", "deno.json*")
+_ROWS = (
+    Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", "python", ("python",), _PYTHON_FILES),
+    Language(
+        "javascript",
+        (".js", ".jsx", ".mjs", ".cjs"),
+        "tree_sitter_javascript:language",
+        "javascript",
+        ("node",),
+        _NODE_FILES,
+    ),
+    Language(
+        "typescript",
+        (".ts", ".mts", ".cts"),
+        "tree_sitter_typescript:language_typescript",
+        "javascript",
+        ("ts-node", "tsx", "deno", "bun"),
+    ),
+    Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", "javascript", dialect_of="typescript"),
+    Language("go", (".go",), "tree_sitter_go:language", "go", configuration=("go.mod", "go.work")),
+    Language("java", (".java",), "tree_sitter_java:language", "java"),
+    Language("rust", (".rs",), "tree_sitter_rust:language", "rust", configuration=("Cargo.toml",)),
+    Language("bash", (".sh", ".bash"), "tree_sitter_bash:language"),
+    Language("json", (".json",), "tree_sitter_json:language"),
+    Language("toml", (".toml",), "tree_sitter_toml:language"),
+)
+LANGUAGES = {language.name: language for language in _ROWS}
+_BY_EXTENSION = {extension: language for language in _ROWS for extension in language.extensions}
+_BY_INTERPRETER = {interpreter: language for language in _ROWS for interpreter in language.interpreters}
+_CONFIGURATION = tuple(pattern for language in _ROWS for pattern in language.configuration)
+_SOURCE_WITHOUT_READER = (
     ".astro .c .cc .clj .cpp .cs .cxx .dart .elm .erl .ex .exs .fs .groovy .h .hpp .hs .ipynb .jl .kt .kts .lua .m "
     ".ml .mm .nim .php .pl .pm .pyx .r .rb .scala .svelte .swift .vb .vue .zig"
 )
+_UNREAD_EXTENSIONS = frozenset(_SOURCE_WITHOUT_READER.split())
 
 
 def extension(path: str) -> str:
@@ -56,13 +74,41 @@ def language_of(path: str) -> Language | None:
 
 
 def language_of_script(text: str) -> Language | None:
-    interpreter = re.match(r"#!.{0,200}?\b(python|node)", text)
-    return LANGUAGES[interpreter[1].replace("node", "javascript")] if interpreter else None
+    if not text.startswith("#!"):
+        return None
+    first_line = text[:200].partition("\n")[0]
+    for word in re.findall(r"[a-z]+(?:-[a-z]+)?", first_line):
+        if word in _BY_INTERPRETER:
+            return _BY_INTERPRETER[word]
+    return None
 
 
-def lacks_grammar(path: str) -> bool:
-    """Whether this is source code, but in no language of the table."""
-    return extension(path) in _SOURCE_WITHOUT_GRAMMAR.split()
+def has_reader(path: str) -> bool:
+    """Whether the imports and calls of such a file can be read."""
+    language = language_of(path)
+    return language is not None and bool(language.module)
+
+
+def is_source(path: str) -> bool:
+    """Whether this is source code that can import, in a language with a reader or without."""
+    return has_reader(path) or extension(path) in _UNREAD_EXTENSIONS
+
+
+def may_be_source(path: str) -> bool:
+    """Like `is_source`, but a file with no extension counts too, since it may be a script."""
+    return is_source(path) or not extension(path)
+
+
+def is_configuration(path: str) -> bool:
+    """Whether a change to this file can change what another file's imports resolve to."""
+    name = path.rpartition("/")[2]
+    return any(fnmatchcase(name, pattern) for pattern in _CONFIGURATION)
+
+
+@cache
+def _reader(module: str) -> "Reader":
+    reader: Reader = import_module(f"{__package__}.{module}").READER
+    return reader
 
 
 @cache
@@ -73,13 +119,9 @@ def grammar(name: str) -> "tree_sitter.Language":
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
-@cache
-def query(name: str, section: str) -> "tree_sitter.Query":
-    """One `;; section` of a language's query files. Compiling is slow, so each is compiled when first needed."""
+@lru_cache(maxsize=256)
+def query(name: str, text: str) -> "tree_sitter.Query":
+    """A compiled query. Compiling is slow, so each waits until it is needed."""
     import tree_sitter
 
-    patterns = []
-    for stem in LANGUAGES[name].queries:
-        with open(os.path.join(os.path.dirname(__file__), "queries", f"{stem}.scm"), encoding="utf-8") as file:
-            patterns += [part.partition("\n")[2] for part in file.read().split(";; ") if part.startswith(section)]
-    return tree_sitter.Query(grammar(name), "\n".join(patterns))
+    return tree_sitter.Query(grammar(name), text)

@@ -1,141 +1,218 @@
 """FORBID_DEPENDENCY: an import, a manifest entry or an install command."""
 
-import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mneme.ecosystems import manifests
-from mneme.ecosystems.installs import MANIFESTS, installed_by
-from mneme.ecosystems.packages import Package
-from mneme.languages.imports import Import, Name, imports_of, js
+from mneme import ecosystems
+from mneme.ecosystems import Package
+from mneme.errors import CannotTell
+from mneme.languages import table as languages
+from mneme.languages.calls import reached_through_imports
+from mneme.languages.imports import imports_of, reader_of, resolve
+from mneme.languages.reader import Import, Origin, Target
 from mneme.languages.source import Source
-from mneme.languages.table import Language
 from mneme.model import Command, Rule
-from mneme.rules import call
+from mneme.rules import exemptions, names
+from mneme.rules.exemptions import Exemptions, in_words
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Doubt, Hit, Kind
-from mneme.workspace.globs import in_scope
+from mneme.workspace import globs
 from mneme.workspace.tree import Tree
+
+EVERYTHING = "*"
 
 
 class Options(NamedTuple):
-    allow_type_imports: bool = False
+    names: tuple[str, ...]
+    exemptions: Exemptions = Exemptions()
+
+
+class _Match(NamedTuple):
+    found: Import
+    target: Target
+    named: str  # What the rule's name stood for.
 
 
 def _read(fields: Fields) -> tuple[str, Options]:
-    return fields.text("value"), Options(fields.choice("type_imports", ("forbid", "allow")) == "allow")
+    written = names.read(fields, "value")
+    return ", ".join(written), Options(tuple(map(_without_last_wildcard, written)), exemptions.read(fields))
 
 
-def reads(rule: Rule, path: str) -> bool:
-    return call.reads(rule, path) or manifests.reader_for(path) is not None
+def _without_last_wildcard(name: str) -> str:
+    """`requests.*` has always covered `import requests` too."""
+    if name.strip("\"'") in (EVERYTHING, "**"):
+        return EVERYTHING
+    return re.sub(r"(\.|/|::|:|\\)\*+$", "", name)
 
 
-def _named(rule: Rule) -> str:
-    """The value, less a wildcard for what is below it, which is covered anyway."""
-    return re.sub(r"(\.|/|::|:)\*+$", "", rule.value)
+def _describe(rule: Rule) -> str:
+    options: Options = rule.options
+    if EVERYTHING in options.names:
+        own = "these files" if rule.include_paths else "this project"
+        what = f"anything from outside the standard library and {own}"
+    else:
+        what = in_words([f"`{name}`" for name in rule.value.split(", ")], "or")
+    return f"do not import, declare or install {what}{options.exemptions.describe()}"
 
 
-def _doubts(rule: Rule) -> Iterator[Doubt]:
-    is_name = not re.search(r"""[\s,"'`*<>=]""", _named(rule))
-    if not is_name:
-        remedy = "Name one module or package, with no quotes, version or remark."
-        yield Doubt(f"{rule.kind} {rule.value} matches nothing", remedy)
+def _find(rule: Rule, source: Source) -> Iterator[Hit]:
+    if ecosystems.is_manifest(source.path):
+        for package in source.derive(ecosystems.declared_in):
+            if _forbids_package(rule.options, package):
+                yield Hit(package.key, package.start, package.end, is_import=True)
+        if not languages.has_reader(source.path):
+            return
+    if reader_of(source):
+        yield from _find_imports(rule, source)
 
 
-def find(rule: Rule, source: Source) -> Iterator[Hit]:
-    if manifests.reader_for(source.path):
-        return (
-            Hit(_unversioned(p.key), p.start, p.end, is_import=True)
-            for p in source.derive(_packages)
-            if p.is_named(_named(rule))
-        )
-    language = call.language_to_read(source)
-    return _find_imports(rule, source, language) if language else iter(())
-
-
-def find_install(rule: Rule, command: Command, _tree: Tree) -> Iterator[str]:
-    for package in installed_by(command.words):
+def _find_installs(rule: Rule, command: Command, tree: Tree) -> Iterator[str]:
+    for install in ecosystems.installs_of(command, tree):
         # A scoped rule is a boundary, not a ban: it covers an install only where it covers the manifest.
-        beside = (posixpath.join(command.cwd or "", name) for name in MANIFESTS[package.ecosystem])
-        if package.is_named(_named(rule)) and any(in_scope(rule, path) for path in beside):
-            yield package.name
+        is_covered = any(globs.in_scope(rule, manifest) for manifest in install.manifests)
+        if is_covered and _forbids_package(rule.options, install.package):
+            yield install.package.name
 
 
-def _packages(source: Source) -> list[Package]:
-    reader = manifests.reader_for(source.path)
-    return list(reader(source)) if reader else []
+def _forbids_package(options: Options, package: Package) -> bool:
+    def is_among(written: Iterable[str]) -> bool:
+        return any(package.is_named(each) for name in written for each in globs.alternatives(name))
+
+    if is_among(options.exemptions.excepted):
+        return False
+    named = [name for name in options.names if name != EVERYTHING]
+    return is_among(named) or (EVERYTHING in options.names and not package.is_local)
 
 
-def _spellings(value: str, language: Language) -> set[Name]:
-    if language.reader == "js":
-        path = value.removeprefix("./").rstrip("/")
-        return {js.module_name(path), js.module_name(js.without_extension(path) if "/" in path else path)}
-    if language.separator == "/":
-        return {tuple(value.split("/"))}
-    first, *rest = value.replace("-", "_").split(language.separator)
-    return {(first, *rest), (first.lower(), *rest)}  # The distribution Flask is imported as flask.
-
-
-def _find_imports(rule: Rule, source: Source, language: Language) -> Iterator[Hit]:
-    # A relative import can take any part of the name from the file's own path.
-    wanted = [
-        name
-        for name in _spellings(_named(rule), language)
-        if all(part in source.path or part == "crate" or source.mentions(part) for part in reversed(name))
-    ]
+def _find_imports(rule: Rule, source: Source) -> Iterator[Hit]:
+    options: Options = rule.options
+    wanted = [name for name in options.names if _may_import(source, name)]
     if not wanted:
         return
-    # `./lodash` is not the package lodash, so a lone word is a path only where it names a folder at the root.
-    is_path = "/" in _named(rule) or source.exists(_named(rule) + "/")
-    beyond_own_folders = [name for name in wanted if name[1:] or name[0] not in source.path.split("/")[:-1]]
-    matched = [
-        (entry, name)
-        for entry in imports_of(source)
-        if (is_path or not entry.local) and not (entry.type_only and rule.options.allow_type_imports)
-        # A local folder may share a package's name, and its files' imports of each other are not that package.
-        if (name := _matching(entry, beyond_own_folders if entry.relative else wanted))
-    ]
-    # A file that only spells the name out in full has one dependency, however often it does so.
-    for entry, name in [pair for pair in matched if not pair[0].mention] or matched[:1]:
-        yield Hit(
-            _unversioned(language.separator.join(name)),
-            entry.start,
-            entry.end,
-            len(entry.bindings) or 1,
-            is_import=True,
-            names=tuple(local for local, _ in entry.bindings),
-        )
+    imports = imports_of(source)
+    matches, unresolved = [], []
+    for found in _candidates(source, wanted, options.exemptions):
+        for target in resolve(source.project, source.path, found, source.language):
+            if _is_exempt(options.exemptions, source, target):
+                continue
+            if named := _named(rule, wanted, source, found, target):
+                matches.append(_Match(found, target, named))
+            elif target.origin is Origin.UNRESOLVED and not found.mention:
+                unresolved.append(found)
+    yield from _hits(matches)
+    if imports.hidden_at:
+        raise CannotTell(f"a syntax error may hide an import on line {imports.hidden_at}")
+    if unresolved and any(names.may_be_a_path(name, source.project) for name in wanted):
+        line = source.line_of(unresolved[0].start)
+        raise CannotTell(f"the import on line {line} looks internal, but resolves to no file")
 
 
-def _unversioned(module: str) -> str:
-    """Moving to a Go module's next major version is not a new dependency."""
-    return re.sub(r"/v\d+\b", "", module)
+def _may_import(source: Source, name: str) -> bool:
+    """A cheap test that spares most files a parse."""
+    assert source.language
+    if names.may_be_a_path(name, source.project):
+        return True
+    for spelling in names.spellings(name, source.language.name):
+        words = [segment for segment in spelling if "*" not in segment]
+        # A relative import takes a part of its name from the file's own path.
+        if not words or words[-1] in source.path or source.mentions(words[-1]):
+            return True
+        if source.language.reader.has_alias_for(source, spelling):
+            return True
+    return False
 
 
-def _matching(entry: Import, wanted: list[Name]) -> Name | None:
-    """The module by which this import falls under one of the wanted names."""
-    for module in (entry.module, *entry.other_names):
-        for name in wanted:
-            if module[: len(name)] == name:
-                return name if entry.mention else module
-            if module == name[:-1] and name[-1] in entry.members:
-                return name
+def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Iterator[Import]:
+    """The file's imports, and then what it reaches through them with no import of its own."""
+    assert source.language
+    imports = [found for found in imports_of(source).found if not allowed.allow_form(found)]
+    yield from imports
+    spellings = [spelling for name in wanted for spelling in names.spellings(name, source.language.name)]
+    inner_segments = {segment for spelling in spellings for segment in spelling[1:]}
+    for found in imports:
+        for use in sorted(inner_segments.intersection(found.uses)):
+            yield found._replace(members=(use,), uses=(), mention=True)
+    last_words = {re.split(r"\W", name.rstrip("/*."))[-1] for name in wanted if re.search(r"[./:\\]\w", name)}
+    if any(source.reaches(word) for word in last_words):
+        for found, mention in source.derive(reached_through_imports):
+            if not allowed.allow_form(found):
+                yield mention
+
+
+def _is_exempt(allowed: Exemptions, source: Source, target: Target) -> bool:
+    return allowed.allow_target(target) or allowed.ignore_edge(source.project, source.path, target)
+
+
+def _named(rule: Rule, wanted: list[str], source: Source, found: Import, target: Target) -> str | None:
+    """What the rule forbids this target as, if it does."""
+    for name in wanted:
+        if name == EVERYTHING:
+            match = target.module if _is_from_outside(rule, source, found, target) else None
+        elif found.relative and re.fullmatch(r"[\w-]+", name) and _is_part_of(name, source):
+            match = None  # A folder may share a package's name, and its files do not import that package.
+        else:
+            match = names.match_target(name, target)
+        if match:
+            return match
     return None
 
 
+def _is_part_of(name: str, source: Source) -> bool:
+    return name in source.path.split("/")[:-1] or names.match_file(name, source.project, source.path) is not None
+
+
+def _is_from_outside(rule: Rule, source: Source, found: Import, target: Target) -> bool:
+    if target.origin in (Origin.STANDARD, Origin.PACKAGE):
+        # What is reached through an import was judged with that import.
+        return target.origin is Origin.PACKAGE and not (found.mention and found.members)
+    if not rule.include_paths or not target.path or (found.mention and found.members):
+        return False
+    suffix = languages.extension(source.path)
+    places = target.files or (target.path, target.path + suffix, f"{target.path}/file{suffix}")
+    return not any(globs.first_match(rule.include_paths, place) for place in places)
+
+
+def _hits(matches: list[_Match]) -> Iterator[Hit]:
+    """One for each import and module. A name that is only written out is one dependency, however often it is."""
+    hits: dict[tuple[int, str], Hit] = {}
+    named = {match.named for match in matches if not match.found.mention}
+    for found, target, name in sorted(matches, key=lambda match: match.found.start):
+        if found.mention and name in named:
+            continue
+        named.add(name)
+        is_member = name.startswith(target.module)
+        key = name if found.mention or is_member else target.module
+        weight = len(found.bindings) or 1
+        hit = Hit(key, found.start, found.end, weight, is_import=True, target=target.path, names=found.local_names)
+        hits.setdefault((found.start, key), hit)
+    return iter(hits.values())
+
+
+def _can_read(_rule: Rule, path: str) -> bool:
+    if ecosystems.is_manifest(path):
+        return ecosystems.can_read(path)
+    return languages.has_reader(path) or not languages.is_source(path)
+
+
 def _is_as_strict(new: Rule, old: Rule) -> bool:
-    is_wider = old.value.startswith(tuple(new.value + separator for separator in (".", "/", "::")))
-    return (is_wider or new.value == old.value) and new.options in (Options(), old.options)
+    is_as_wide = all(any(names.covers_name(wider, name) for wider in new.options.names) for name in old.options.names)
+    return is_as_wide and new.options.exemptions.are_within(old.options.exemptions)
+
+
+def _doubts(rule: Rule) -> Iterator[Doubt]:
+    yield from names.doubts(rule.kind, rule.options.names)
+    yield from rule.options.exemptions.doubts(rule.kind)
 
 
 KIND = Kind(
-    describe=lambda rule: f"do not import, declare or install `{rule.value}`",
-    fields=("type_imports",),
+    describe=_describe,
+    fields=exemptions.FIELDS,
     read=_read,
-    in_text=find,
-    in_command=find_install,
-    concerns=reads,
+    in_text=_find,
+    in_command=_find_installs,
+    concerns=lambda _rule, path: languages.may_be_source(path) or ecosystems.is_manifest(path),
+    can_read=_can_read,
     is_as_strict=_is_as_strict,
     doubts=_doubts,
     as_peer_entry=lambda rule: ("constraints", f"no {rule.value}"),

@@ -1,0 +1,84 @@
+"""A file's imports, and what they resolve to in a tree. The same calls serve every language."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from mneme.errors import NoReader
+from mneme.languages import table
+from mneme.languages.reader import FileImports, Import, Name, Reader, Target
+from mneme.languages.source import Source, parents
+from mneme.languages.table import Language
+from mneme.workspace.tree import Tree
+
+# Raise it whenever a reader gives something else for the same text, so that stored imports are read afresh.
+FORMAT = 1
+_TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
+
+
+def reader_of(source: Source) -> Reader | None:
+    """None for a file that is not source code. Source in a language with no reader raises NoReader."""
+    if source.language and source.language.module:
+        return source.language.reader
+    if table.is_source(source.path):
+        raise NoReader(f"there is no reader for {table.extension(source.path)} files")
+    return None
+
+
+def imports_of(source: Source) -> FileImports:
+    """The imports in the order of the file. They depend only on its language and its text."""
+    return source.derive(_read)
+
+
+def resolve(tree: Tree, path: str, found: Import, language: Language | None = None) -> tuple[Target, ...]:
+    """What an import in the file at `path` resolves to. Give the language for a script with no extension."""
+    language = language or table.language_of(path)
+    assert language
+    targets = language.reader.resolve(tree, path, found)
+    return tuple(target._replace(language=language.name) for target in targets)
+
+
+def module_names(tree: Tree, path: str) -> tuple[Name, ...]:
+    """The names by which a rule can call a file, besides its path."""
+    language = table.language_of(path)
+    if language is None or not language.module:
+        return ()
+    return tree.derive(language.reader.names_of, path)
+
+
+def _read(source: Source) -> FileImports:
+    reader = reader_of(source)
+    if reader is None:
+        return FileImports(())
+    found = sorted(reader.read(source), key=lambda entry: entry.start)
+    return FileImports(tuple(found), _hidden_at(source, reader, found))
+
+
+def _hidden_at(source: Source, reader: Reader, found: list[Import]) -> int | None:
+    """The first line that looks like an import and gave none, in a file that the grammar could not parse."""
+    if not source.tree.has_error:
+        return None
+    statements = [entry for entry in found if not entry.mention]
+    first_lines = [source.line_of(entry.start) for entry in statements]
+    last_lines = list(accumulate((source.line_of(entry.end) for entry in statements), max))
+    for match in re.finditer(reader.import_start, source.code, re.MULTILINE):
+        offset = match.end() - 1
+        line = source.line_of(offset)
+        earlier = bisect_right(first_lines, line)
+        was_read = earlier > 0 and last_lines[earlier - 1] >= line
+        if not was_read and not _is_plainly_text(source, offset):
+            return line
+    return None
+
+
+def _is_plainly_text(source: Source, offset: int) -> bool:
+    """Whether this is in a comment or a string that was parsed whole."""
+    node = source.tree.descendant_for_byte_range(offset, offset + 1)
+    if node is None:
+        return False
+    for outer in (node, *parents(node)):
+        if outer.has_error:
+            return False
+        if outer.child_count or outer.type.endswith("comment"):
+            return any(word in outer.type for word in _TEXT_NODES)
+    return False

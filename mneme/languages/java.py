@@ -1,0 +1,69 @@
+"""Java: imports of a class, of a static member or of everything in either, and names written out in full."""
+
+from collections.abc import Iterator
+
+from mneme.languages import jvm, mentions
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
+from mneme.languages.source import Source, text_of
+
+_IMPORTS = "(import_declaration [(identifier) (scoped_identifier)] @module (asterisk)? @wildcard)"
+_QUALIFIED_NAMES = """
+    [(scoped_type_identifier) (field_access)] @name
+    (marker_annotation name: (scoped_identifier) @name)
+    (annotation name: (scoped_identifier) @name)
+"""
+_USED_NAMES = """
+    (_ type: (type_identifier) @name)
+    (generic_type (type_identifier) @name)
+    (type_arguments (type_identifier) @name)
+    (array_type (type_identifier) @name)
+    (superclass (type_identifier) @name)
+    (type_list (type_identifier) @name)
+    (throws (type_identifier) @name)
+    (catch_type (type_identifier) @name)
+    (class_literal (type_identifier) @name)
+    (scoped_type_identifier . (type_identifier) @name)
+    (marker_annotation name: (identifier) @name)
+    (annotation name: (identifier) @name)
+    (method_invocation object: (identifier) @name)
+    (field_access object: (identifier) @name)
+    (method_reference . (identifier) @name)
+"""
+_VARIABLES = "(variable_declarator name: (identifier) @name) (formal_parameter name: (identifier) @name)"
+
+
+def _read(source: Source) -> list[Import]:
+    statements = mentions.with_uses(source, list(_statements(source)), _USED_NAMES)
+    variables = {"this", "super", *map(text_of, source.nodes(_VARIABLES))}
+    return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), variables)
+
+
+def _statements(source: Source) -> Iterator[Import]:
+    for captures in source.captures(_IMPORTS):
+        node = captures["module"][0]
+        name = mentions.compact(node)
+        if "wildcard" in captures:
+            yield Import(name, node.start_byte, node.end_byte, bindings=(Binding(WILDCARD, name),))
+        else:
+            module, _, member = name.rpartition(".")
+            yield Import(module, node.start_byte, node.end_byte, (member,), (Binding(member, module, member),))
+
+
+READER = Reader(
+    separator=".",
+    read=_read,
+    resolve=jvm.PACKAGES.resolve,
+    names_of=jvm.PACKAGES.names_of,
+    import_start=rb"^[ \t]*import(?=[ \t]+\w)",
+    calls=CallSyntax(
+        calls="""
+            (method_invocation object: (_)? @receiver name: (identifier) @callee)
+            (object_creation_expression type: (_) @callee)
+            (method_reference . (_) @receiver (identifier) @callee .)
+            (method_reference . (_) @callee "new")
+        """,
+        definitions="(method_declaration name: (identifier) @name) (class_declaration name: (identifier) @name)",
+        scopes=frozenset({"method_declaration"}),
+        implicit=(("java", "lang"),),
+    ),
+)

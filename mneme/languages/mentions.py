@@ -1,0 +1,57 @@
+"""Names that a file uses with no import of their own: written out in full, or taken from a whole namespace."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from mneme.languages.reader import WILDCARD, Import
+from mneme.languages.source import Source, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LONGEST_NAME = 500
+
+
+def outermost(nodes: Iterable["Node"]) -> Iterator["Node"]:
+    """Of `a.b.c` and the `a.b` that it starts with, only the first."""
+    longest: dict[int, Node] = {}
+    for node in nodes:
+        known = longest.get(node.start_byte)
+        if node.end_byte - node.start_byte <= _LONGEST_NAME and (known is None or node.end_byte > known.end_byte):
+            longest[node.start_byte] = node
+    return iter(sorted(longest.values(), key=lambda node: node.start_byte))
+
+
+def compact(node: "Node | None") -> str:
+    """A name's text, without the spaces and line breaks that may stand inside it."""
+    return "".join(text_of(node).split())
+
+
+def first_of_each(mentions: Iterable[Import]) -> list[Import]:
+    firsts: dict[tuple[str, str], Import] = {}
+    for mention in mentions:
+        firsts.setdefault((mention.module, mention.within), mention)
+    return list(firsts.values())
+
+
+def with_uses(source: Source, imports: list[Import], names_query: str) -> list[Import]:
+    """Gives each import of a whole namespace the names that the file uses, and does not import one by one."""
+    if not any(WILDCARD in found.local_names for found in imports):
+        return imports
+    bound = {local for found in imports for local in found.local_names}
+    statements = {source.line_of(found.start) for found in imports}
+    used = {text_of(node) for node in source.nodes(names_query) if source.line_of(node.start_byte) not in statements}
+    uses = tuple(sorted(used - bound))
+    return [found._replace(uses=uses) if WILDCARD in found.local_names else found for found in imports]
+
+
+def package_mentions(nodes: Iterable["Node"], variables: set[str]) -> list[Import]:
+    """The names in which a package in lower case leads to a class, as in `java.util.Date`."""
+    mentions = []
+    for node in outermost(nodes):
+        segments = compact(node).split(".")
+        is_name = all(segment.isidentifier() for segment in segments)
+        classes = [place for place, segment in enumerate(segments) if segment[:1].isupper()]
+        if is_name and classes and classes[0] > 0 and segments[0] not in variables:
+            mentions.append(Import(".".join(segments), node.start_byte, node.end_byte, mention=True))
+    return first_of_each(mentions)

@@ -1,0 +1,104 @@
+"""Resolution for the languages in which each file declares its namespace, wherever the file lies."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from mneme.languages import folders
+from mneme.languages.reader import Import, Name, Origin, Target
+from mneme.workspace.tree import Tree
+
+REMEMBERED_DECLARATIONS = 100_000
+
+_Declared = tuple[tuple[Name, tuple[str, ...]], ...]  # Each namespace of a file, with its top-level names.
+_Index = dict[Name, dict[str, list[str]]]  # For each namespace, the files that declare each name in it.
+_remembered: LRUCache[tuple[str, object], _Declared] = LRUCache(REMEMBERED_DECLARATIONS)
+
+
+class Namespaces(NamedTuple):
+    """One family of languages that share their namespaces. Declarations are found by pattern, with no parse."""
+
+    suffixes: tuple[str, ...]
+    separator: str
+    namespace: str  # A pattern whose group is a namespace that the file declares.
+    declaration: str  # A pattern whose groups are a declaration's indentation and its name.
+    standard: tuple[str, ...]  # The namespaces of the standard library.
+    sees_parents: bool = False  # Whether a name is also looked for in each namespace around the one that uses it.
+
+    def resolve(self, tree: Tree, path: str, found: Import) -> list[Target]:
+        module = self._split(found.module)
+        names = [(*module, member) for member in found.members] or [module]
+        return [target for name in names if name for target in self._targets(tree, found, name)]
+
+    def names_of(self, tree: Tree, path: str) -> tuple[Name, ...]:
+        stem = posixpath.splitext(posixpath.basename(path))[0]
+        declared = self.declared_in(tree.text(path) or "")
+        return tuple((*namespace, name) for namespace, names in declared for name in names or (stem,))
+
+    def _split(self, written: str) -> Name:
+        return tuple(filter(None, written.split(self.separator)))
+
+    def _targets(self, tree: Tree, found: Import, name: Name) -> list[Target]:
+        module = found.module.strip(self.separator) or name[0]
+        is_standard = any(folders.is_below(top, "/".join(name)) for top in self.standard)
+        if is_standard:
+            return [Target(Origin.STANDARD, module, (name,))]
+        index = tree.derive(_index, self)
+        around = self._split(found.within) if self.sees_parents else ()
+        for length in range(len(around), -1, -1):
+            if targets := list(self._in_project(index, (*around[:length], *name), found)):
+                return targets
+        # Generated code is in the project's own namespace, and in no file. So is a field of a field.
+        is_near = any(name[:length] in index for length in range(1, len(name)))
+        is_unsure = found.mention and len(name) < 3
+        return [Target(Origin.UNRESOLVED if is_near or is_unsure else Origin.PACKAGE, module, (name,))]
+
+    def _in_project(self, index: _Index, name: Name, found: Import) -> Iterator[Target]:
+        if name in index and not found.mention:
+            yield from self._whole_namespace(index[name], name, found.uses)
+            return
+        for length in range(len(name) - 1, 0, -1):
+            if files := index.get(name[:length], {}).get(name[length]):
+                yield Target(Origin.PROJECT, self.separator.join(name[:length]), (name,), files[0], tuple(files))
+                return
+
+    def _whole_namespace(self, declared: dict[str, list[str]], name: Name, uses: tuple[str, ...]) -> Iterator[Target]:
+        """The files whose names the importer uses or, if there are none, the namespace's folder."""
+        module = self.separator.join(name)
+        used = [use for use in uses if use in declared]
+        for use in used:
+            yield Target(Origin.PROJECT, module, ((*name, use),), declared[use][0], tuple(declared[use]))
+        if not used:
+            files = sorted({file for each in declared.values() for file in each})
+            holders = {folders.parent(file) for file in files}
+            in_one_folder = tuple(files) if len(holders) == 1 else ()
+            yield Target(Origin.PROJECT, module, (name,), posixpath.commonpath(list(holders)), in_one_folder)
+
+    def declared_in(self, text: str) -> _Declared:
+        text = re.sub(r"(?ms)^[ \t]*/\*.*?(?:\*/|\Z)", "", text.removeprefix("\ufeff"))
+        pieces = re.split(self.namespace, text, flags=re.MULTILINE)
+        declared = []
+        for namespace, body in zip(pieces[1::2], pieces[2::2], strict=True):
+            found = re.findall(self.declaration, body, re.MULTILINE)
+            outermost = min((len(indentation) for indentation, _ in found), default=0)
+            names = [name for indentation, name in found if len(indentation) == outermost]
+            declared.append((self._split(namespace.replace("`", "")), tuple(dict.fromkeys(names))))
+        return tuple(declared)
+
+
+def _index(tree: Tree, family: Namespaces) -> _Index:
+    """Only the files that changed since this process last saw them are read."""
+    keys = {path: (path, tree.version(path)) for path in sorted(tree.paths()) if path.endswith(family.suffixes)}
+    declared = {path: _remembered[key] for path, key in keys.items() if key in _remembered}
+    for path, content in tree.read_many(keys.keys() - declared.keys()).items():
+        if isinstance(content, str):
+            declared[path] = _remembered[keys[path]] = family.declared_in(content)
+    index: _Index = {}
+    for path in keys:
+        for namespace, names in declared.get(path, ()):
+            for name in names or ("",):
+                index.setdefault(namespace, {}).setdefault(name, []).append(path)
+    return index

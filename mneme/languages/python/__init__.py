@@ -1,0 +1,36 @@
+"""Python."""
+
+from mneme.languages.python import imports, resolution
+from mneme.languages.reader import CallSyntax, Reader
+
+_CALLS = CallSyntax(
+    calls="(call function: [(identifier) (attribute) (parenthesized_expression)] @callee)",
+    definitions="""
+        (function_definition name: (identifier) @name)
+        (class_definition name: (identifier) @name)
+        (assignment left: (identifier) @name right: (_) @value)
+        (parameters [(identifier) @name (typed_parameter . (identifier) @name)
+          (default_parameter name: (identifier) @name) (typed_default_parameter name: (identifier) @name)])
+        (lambda_parameters (identifier) @name)
+        (for_statement left: (identifier) @name)
+        (as_pattern_target (identifier) @name)
+        (pattern_list (identifier) @name)
+        (tuple_pattern (identifier) @name)
+        (for_in_clause left: (identifier) @name)
+        (named_expression name: (identifier) @name)
+    """,
+    references="(attribute) @name",
+    scopes=frozenset({"function_definition", "class_definition", "lambda"}),
+    closed_scopes=frozenset({"class_definition"}),
+    implicit=(("builtins",),),
+    keeps_written=False,
+)
+
+READER = Reader(
+    separator=".",
+    read=imports.read,
+    resolve=resolution.resolve,
+    names_of=resolution.names_of,
+    import_start=rb"^[ \t]*(?:import[ \t]+\w|from[ \t]+[\w.]+[ \t]+import\b)",
+    calls=_CALLS,
+)

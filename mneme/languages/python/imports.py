@@ -1,0 +1,119 @@
+"""Python's imports: statements, and `import_module` and `__import__` with a literal name."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mneme.languages.reader import WILDCARD, Binding, Import
+from mneme.languages.source import Source, field_text, is_inside, parents, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_STATEMENTS = "[(import_statement) (import_from_statement) (future_import_statement)] @import"
+_CALLS = "(call function: [(identifier) (attribute)] @callee arguments: (argument_list) @arguments)"
+_LOADERS = {"importlib.import_module", "importlib.__import__", "__import__", "builtins.__import__"}
+_FLAG = "TYPE_CHECKING"
+
+
+def read(source: Source) -> list[Import]:
+    statements = [(node, list(_statement(node))) for node in source.nodes(_STATEMENTS)]
+    bindings = [binding for _, entries in statements for entry in entries for binding in entry.bindings]
+    flags = {_FLAG} | {binding.local for binding in bindings if binding.member == _FLAG}
+    found = []
+    for node, entries in statements:
+        type_only = _is_for_type_checking(node, flags)
+        lazy = is_inside(node, ("function_definition",))
+        found += [entry._replace(type_only=type_only, lazy=lazy) for entry in entries]
+    if b"import_module" in source.code or b"__import__" in source.code:
+        found += _dynamic(source, bindings)
+    return [entry._replace(relative=True) if entry.module.startswith(".") else entry for entry in found]
+
+
+def _dotted(node: "Node | None") -> str:
+    return "".join(text_of(node).replace("\\", "").split())
+
+
+def _statement(statement: "Node") -> Iterator[Import]:
+    items = [
+        (item, _dotted(item.child_by_field_name("name") or item), field_text(item, "alias"))
+        for item in statement.children_by_field_name("name")
+    ]
+    items = [(item, name, alias) for item, name, alias in items if name]
+    if statement.type == "import_statement":
+        for item, name, alias in items:
+            top = name.partition(".")[0]
+            binding = Binding(alias, name) if alias else Binding(top, top)
+            yield Import(name, item.start_byte, item.end_byte, bindings=(binding,))
+        return
+    module = _dotted(statement.child_by_field_name("module_name")) or "__future__"
+    members = tuple(name for _, name, _ in items)
+    bindings = tuple(Binding(alias or name, module, name) for _, name, alias in items)
+    bindings = bindings or (Binding(WILDCARD, module),)
+    yield Import(module, statement.start_byte, statement.end_byte, members, bindings)
+
+
+def _is_for_type_checking(node: "Node", flags: set[str]) -> bool:
+    for block in parents(node):
+        branch = block.parent
+        if block.type != "block" or branch is None:
+            continue
+        if branch.type in ("if_statement", "elif_clause") and _is_flag(branch.child_by_field_name("condition"), flags):
+            return True
+        if branch.type == "else_clause" and branch.parent and branch.parent.type == "if_statement":
+            condition = branch.parent.child_by_field_name("condition")
+            if condition and condition.type == "not_operator" and _is_flag(condition.named_children[0], flags):
+                return True
+    return False
+
+
+def _is_flag(condition: "Node | None", flags: set[str]) -> bool:
+    """Whether a condition is false whenever the program runs."""
+    while condition is not None:
+        if condition.type == "parenthesized_expression":
+            condition = condition.named_children[0]
+        elif condition.type == "boolean_operator" and field_text(condition, "operator") == "and":
+            condition = condition.child_by_field_name("left")
+        elif condition.type == "attribute":
+            return field_text(condition, "attribute") == _FLAG
+        else:
+            return text_of(condition) in flags
+    return False
+
+
+def _dynamic(source: Source, bindings: list[Binding]) -> Iterator[Import]:
+    meanings = {local: f"{module}.{member}".rstrip(".") for local, module, member in bindings}
+    for captures in source.captures(_CALLS):
+        callee, arguments = captures["callee"][0], captures["arguments"][0]
+        first, dot, rest = text_of(callee).partition(".")
+        if meanings.get(first, first) + dot + rest not in _LOADERS:
+            continue
+        module = _loaded_module(arguments)
+        if module:
+            yield Import(module, callee.start_byte, arguments.end_byte, lazy=True)
+
+
+def _loaded_module(arguments: "Node") -> str:
+    given: dict[str, Node | None] = {}
+    for item in arguments.named_children:
+        if item.type == "keyword_argument":
+            given[field_text(item, "name")] = item.child_by_field_name("value")
+        elif item.type != "comment":
+            given.setdefault("package" if given else "name", item)
+    written = _literal(given.get("name"))
+    if not written.startswith(".") or text_of(given.get("package")) == "__package__":
+        return written
+    package = _literal(given.get("package"))
+    if not package:
+        return ""
+    below = written.lstrip(".")
+    level = len(written) - len(below)
+    base = package.rsplit(".", level - 1)[0]
+    return f"{base}.{below}".rstrip(".")
+
+
+def _literal(node: "Node | None") -> str:
+    if node is None or node.type != "string":
+        return ""
+    parts = node.named_children[1:-1]
+    is_plain = [part.type for part in parts] == ["string_content"]
+    return text_of(parts[0]) if is_plain else ""

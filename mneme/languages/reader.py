@@ -1,0 +1,111 @@
+"""What a language's module provides, and the plain values that it gives back."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from mneme.languages.source import Source
+from mneme.workspace.tree import Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Name = tuple[str, ...]  # The segments of a module's name, such as ("app", "db").
+WILDCARD = "*"
+
+
+class Binding(NamedTuple):
+    """A name that an import brings into the file."""
+
+    local: str  # WILDCARD where it brings in every name of the module.
+    module: str  # As it is written.
+    member: str = ""
+
+
+class Import(NamedTuple):
+    """One import as the file's text alone has it. It holds nothing of the file's path or of the project."""
+
+    module: str  # As it is written: `..db`, `@/infra/db`, `super::db`.
+    start: int
+    end: int
+    members: tuple[str, ...] = ()  # What is taken from the module, where each may be a module itself.
+    bindings: tuple[Binding, ...] = ()
+    type_only: bool = False
+    lazy: bool = False  # It is inside a function, or it is a dynamic import.
+    relative: bool = False  # It is spelt from the file's own place.
+    mention: bool = False  # Not a statement, but a name written out in full, which needs no import.
+    within: str = ""  # The namespace or inline module that it stands in, where the language looks there first.
+    uses: tuple[str, ...] = ()  # For an import of a whole namespace, the file's names that may come from it.
+
+    @property
+    def local_names(self) -> tuple[str, ...]:
+        return tuple(binding.local for binding in self.bindings)
+
+
+class FileImports(NamedTuple):
+    found: tuple[Import, ...]
+    hidden_at: int | None = None  # The line of a syntax error that may hide another import.
+
+
+class Origin(Enum):
+    PROJECT = "a file or folder of this project"
+    PACKAGE = "an outside package"
+    STANDARD = "the standard library"
+    UNRESOLVED = "it looks like a part of this project, but no file was found"
+
+
+class Target(NamedTuple):
+    """What an import resolves to."""
+
+    origin: Origin
+    module: str  # One spelling for it, however the import was written.
+    names: tuple[Name, ...]  # Each name that it goes by, with the member that is taken from it.
+    path: str = ""  # The project's file or folder. If it is unresolved, where it would be, if that is known.
+    files: tuple[str, ...] = ()  # The files that are imported: one, or all of a package that is imported whole.
+    language: str = ""  # The importer's, which says how a rule's name is cut into segments.
+
+    @classmethod
+    def of_file(cls, module: str, names: Iterable[Name], path: str) -> "Target":
+        return cls(Origin.PROJECT, module, tuple(names), path, (path,))
+
+
+class Spelt(NamedTuple):
+    """A dotted name at one place in a file, as it is written there."""
+
+    text: str
+    first: "Node"
+    last: "Node"
+
+
+class CallSyntax(NamedTuple):
+    """How to find a language's calls. The first three are tree-sitter queries."""
+
+    calls: str  # @callee, with @receiver where no one node holds both.
+    definitions: str  # @name or @parameter, with @value and @member for an alias.
+    references: str = ""  # @name: a dotted name by which a file can reach below what it has imported.
+    scopes: frozenset[str] = frozenset()  # The types of node that hold definitions.
+    closed_scopes: frozenset[str] = frozenset()  # Those whose names the functions inside them do not see.
+    implicit: tuple[Name, ...] = ()  # The namespaces that every file can use with no import.
+    keeps_written: bool = True  # Whether a rule may name a call by the local name that an import was given.
+    has_aliases: bool = False  # Whether an import that is not relative may still be another module's alias.
+    ignores_case: bool = False
+    # The calls and the references that no query finds, as in the arguments of a macro.
+    more_calls: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
+    more_references: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
+    loaded: Callable[[str], tuple[str, str] | None] = lambda _written: None  # Splits `require("m").f` in two.
+
+
+class Reader(NamedTuple):
+    separator: str  # Between the segments of a module's name.
+    read: Callable[[Source], Iterable[Import]]
+    # The targets of an import in the file at this path. It reads only through the tree.
+    resolve: Callable[[Tree, str, Import], Iterable[Target]]
+    # The module names that the file at this path goes by.
+    names_of: Callable[[Tree, str], tuple[Name, ...]]
+    # A pattern for where an import starts. After a syntax error, one that was not read makes the file unevaluated.
+    import_start: bytes
+    calls: CallSyntax | None = None
+    # The ways to cut a rule's name into segments, if that takes more than splitting it at the separator.
+    spellings: Callable[[str], Iterable[Name]] | None = None
+    # Whether the file could import this name without its last segment in the text, as through an alias.
+    has_alias_for: Callable[[Source, Name], bool] = lambda _source, _name: False
