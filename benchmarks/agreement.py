@@ -9,8 +9,9 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from benchmarks.stage import Stage, adr, commit, run, write
-from mneme.languages.imports import imports_of
+from mneme.languages.imports import imports_of, resolve
 from mneme.languages.source import Source
+from mneme.workspace.disk_tree import DiskTree
 
 LAYER_FILES = {
     **adr(1, "FORBID_DEPENDENCY", "django.http", "django/db/**"),
@@ -30,20 +31,29 @@ def measure(stage: Stage) -> Iterator[str]:
     listing = run([stage.programs["tools"] / "lint-imports", "--no-cache"], root, accept=(1,))
     theirs = {(module, int(line)) for module, line in re.findall(r"([\w.]+)\s+->\s+[\w.]+\s+\(l\.(\d+)\)", listing)}
     yield f"Layer rule: mneme finds {len(ours)} imports, import-linter {len(theirs)}; {len(ours ^ theirs)} differ."
+    tree = DiskTree(str(root))
     files = total = different = 0
     for path in sorted(root.rglob("*.py")):
         try:
             expected = Counter(_by_ast(root, path))
         except SyntaxError:  # Django keeps one for its own tests.
             continue
-        source = Source(str(path.relative_to(root)), path.read_text(), lambda name: (root / name).exists())
-        # Dynamic imports, and relative ones that lead out of the project, are left out on both sides.
-        statements = (entry for entry in imports_of(source) if entry.bindings and entry.module[0] != ".")
-        found = Counter((".".join(entry.module), entry.members) for entry in statements)
-        files, total, different = files + 1, total + expected.total(), different + (found != expected)
+        source = Source(str(path.relative_to(root)), path.read_text(), tree)
+        found = Counter(_by_mneme(source))
+        files += 1
+        total += expected.total()
         if found != expected:
+            different += 1
             yield f"{source.path}: {found - expected} against {expected - found}"
     yield f"Against `ast`: {total:,} imports in {files:,} files; {different} files differ."
+
+
+def _by_mneme(source: Source) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Dynamic imports, and relative ones that lead out of the project, are left out on both sides."""
+    for found in imports_of(source).found:
+        (module,) = resolve(source.project, source.path, found._replace(members=()))
+        if found.bindings and module.names:
+            yield ".".join(module.names[0]), found.members
 
 
 def _by_ast(root: Path, path: Path) -> Iterator[tuple[str, tuple[str, ...]]]:

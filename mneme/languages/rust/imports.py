@@ -52,7 +52,9 @@ def _anchored(found: Import, own_modules: set[str], bound: dict[str, str]) -> Im
 
     def anchor(path: str) -> str:
         first, *rest = _split(path)
-        if first in own_modules and not path.startswith("::"):
+        if path.startswith("::"):
+            return path.removeprefix("::")
+        if first in own_modules:
             return f"self::{path}"
         return "::".join([bound.get(first, first), *rest])
 
@@ -71,10 +73,13 @@ def _declaration(top: "Node") -> Iterator[Import]:
     lazy = is_inside(top, ("function_item",))
     within = _inline_modules(top)
     crate_alias = field_text(top.parent, "alias") if top.parent else ""
+    is_extern = top.parent is not None and top.parent.type == "extern_crate_declaration"
     groups: dict[str, Import] = {}
     for leaf, path in _leaves(top):
         prefix, _, last = path.rpartition("::")
         module, member = (prefix, last) if prefix else (path, "")
+        if is_extern:
+            module = f"::{module}"
         if member in ("self", WILDCARD):
             member = ""
         alias = crate_alias or field_text(leaf, "alias")

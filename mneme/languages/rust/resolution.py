@@ -102,7 +102,7 @@ def _relative(tree: Tree, path: str, found: Import, name: Name) -> Target:
 
 
 def _from_another_crate(tree: Tree, path: str, found: Import, name: Name) -> Target:
-    module = found.module.removeprefix("::")
+    module = found.module
     if name[0] in _STANDARD:
         return Target(Origin.STANDARD, module, (name,))
     home = folders.nearest(tree, folders.parent(path), _MANIFEST)
@@ -153,10 +153,16 @@ def _in_crate(tree: Tree, crate: _Crate, below: Name, names: tuple[Name, ...]) -
         folder = join(folder, name)
         if not tree.is_folder(folder):
             break
-    if tree.is_file(file):
+    if tree.is_file(file) and (len(below) < depth + 2 or _may_define(tree, file, below[depth])):
         return Target.of_file("::".join(names[0][: depth + 1]), names, file)
-    place = join(folders.parent(crate.root), *below)
-    return Target(Origin.UNRESOLVED, "::".join(names[0][:2]), names, place)
+    place = join(folders.parent(crate.root), *below[: depth + 1])
+    return Target(Origin.UNRESOLVED, "::".join(names[0][: depth + 2]), names, place)
+
+
+def _may_define(tree: Tree, file: str, name: str) -> bool:
+    """Whether a file may hold this item itself. If it only says `mod name;`, the module's file is missing."""
+    text = tree.derive(folders.text_at, file)
+    return "::*" in text or re.search(rf"(?<!mod )\b{re.escape(name)}\b|mod {re.escape(name)}\s*\{{", text) is not None
 
 
 def _module_file(tree: Tree, parent_file: str, folder: str, name: str) -> str | None:
