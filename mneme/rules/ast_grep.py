@@ -1,0 +1,168 @@
+"""Running ast-grep: its languages, and its patterns as people write them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from mneme.errors import CannotTell, MnemeError
+from mneme.languages.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+# The grammars that ast-grep has built in, and their files. It panics when it is given another name.
+LANGUAGES = {
+    "bash": (".sh", ".bash"),
+    "c": (".c", ".h"),
+    "cpp": (".cpp", ".cc", ".cxx", ".hpp", ".hh", ".h"),
+    "csharp": (".cs",),
+    "css": (".css",),
+    "elixir": (".ex", ".exs"),
+    "go": (".go",),
+    "haskell": (".hs",),
+    "html": (".html", ".htm"),
+    "java": (".java",),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs"),
+    "json": (".json",),
+    "kotlin": (".kt", ".kts"),
+    "lua": (".lua",),
+    "php": (".php",),
+    "python": (".py", ".pyi", ".pyw"),
+    "ruby": (".rb", ".rake"),
+    "rust": (".rs",),
+    "scala": (".scala",),
+    "swift": (".swift",),
+    "tsx": (".tsx",),
+    "typescript": (".ts", ".mts", ".cts"),
+    "yaml": (".yaml", ".yml"),
+}
+_NICKNAMES = {"c#": "csharp", "c++": "cpp", "golang": "go"}
+_DIALECTS = {"typescript": ("tsx",)}
+_EITHER_QUOTE = ("python", "javascript", "typescript", "tsx", "ruby", "php")
+# At the top of a file these grammars read a call as a declaration, or cannot read a statement or a method at all.
+_SURROUNDINGS = {
+    "c": (("void f() { ", "; }"),),
+    "cpp": (("void f() { ", "; }"),),
+    "csharp": (("class C { ", " }"), ("class C { void F() { ", "; } }")),
+    "go": (("func f() { ", " }"),),
+    "java": (("class C { ", " }"), ("class C { void f() { ", "; } }")),
+}
+_WILDCARD = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
+_STAND_IN = "WILDCARD_"
+
+
+def language_named(name: str) -> str | None:
+    """A language by its name, or by the extension of its files."""
+    lower = _NICKNAMES.get(name.lower(), name.lower())
+    by_extension = (language for language, extensions in LANGUAGES.items() if f".{lower}" in extensions)
+    return lower if lower in LANGUAGES else next(by_extension, None)
+
+
+def grammar_for(path: str, languages: tuple[str, ...]) -> str | None:
+    extension = os.path.splitext(path)[1].lower()
+    grammars = (grammar for language in languages for grammar in (language, *_DIALECTS.get(language, ())))
+    return next((grammar for grammar in grammars if extension in LANGUAGES[grammar]), None)
+
+
+@lru_cache(maxsize=1024)
+def needed_words(config: str) -> list[bytes]:
+    """Words that any match must hold, which spare most files a parse."""
+    pattern = json.loads(config)["rule"].get("pattern")
+    if not isinstance(pattern, str) or re.search(r"#|//|/\*", pattern):
+        return []
+    return re.findall(rb"[A-Za-z_]\w{2,}", _WILDCARD.sub(" ", pattern).encode())
+
+
+def _parse(text: str, grammar: str) -> "SgNode":
+    from ast_grep_py import SgRoot
+
+    return SgRoot(text, grammar).root()
+
+
+def _is_whole(node: "SgNode") -> bool:
+    """Whether there is no syntax error in it. A wildcard may stand where a name could not."""
+    if node.text() == _STAND_IN:
+        return True
+    is_missing = node.is_leaf() and not node.text()
+    if node.kind() == "ERROR" or (is_missing and node.kind() not in (";", "block")):
+        return False
+    return all(map(_is_whole, node.children()))
+
+
+def _node_of(pattern: str, grammar: str, before: str = "", after: str = "") -> "SgNode | None":
+    """The innermost node that is all of a pattern, if it parses as one."""
+    for stand_in in (lambda _: _STAND_IN, lambda found: "" if found[0].startswith("$$$") else _STAND_IN):
+        text = _WILDCARD.sub(stand_in, pattern).strip()
+        start, end = len(before), len(before) + len(text)
+        node, innermost = _parse(before + text + after, grammar), None
+        while inner := [n for n in node.children() if n.range().start.index <= start and end <= n.range().end.index]:
+            node = inner[0]
+            innermost = node if node.text().strip() == text else innermost
+        if innermost and _is_whole(innermost):
+            return innermost
+    return None
+
+
+def _readings(pattern: str, grammar: str) -> Iterator[Any]:
+    """Each way in which a pattern parses, with either kind of quotes where they mean the same."""
+    swapped = pattern.translate(str.maketrans("'\"", "\"'")) if grammar in _EITHER_QUOTE else pattern
+    for text in dict.fromkeys((pattern, swapped)):
+        if _node_of(text, grammar):
+            yield text
+        for before, after in _SURROUNDINGS.get(grammar, ()):
+            node = _node_of(text, grammar, before, after)
+            if node and node.is_named() and not node.is_leaf():
+                yield {"context": before + text + after, "selector": node.kind()}
+
+
+def _prepared(part: Any, grammar: str) -> Any:
+    if isinstance(part, list):
+        return [_prepared(item, grammar) for item in part]
+    if not isinstance(part, dict):
+        return part
+    prepared = {name: _prepared(value, grammar) for name, value in part.items()}
+    if "reverse" in prepared:  # Every scalar of a decision is text.
+        prepared["reverse"] = prepared["reverse"] == "true"
+    if isinstance(prepared.get("pattern"), str):
+        pattern = prepared.pop("pattern").strip()
+        readings = [{"pattern": reading} for reading in _readings(pattern, grammar)]
+        if not readings:
+            remedy = "Write one whole expression or statement, with $NAME for a part of it and $$$ for several."
+            raise MnemeError(f"the pattern {pattern!r} does not parse as {grammar}", remedy)
+        prepared["all"] = [{"any": readings}, *prepared.get("all", ())]
+    return prepared
+
+
+@lru_cache(maxsize=1024)
+def _config(config: str, grammar: str) -> Any:
+    prepared = _prepared(json.loads(config), grammar)
+    try:
+        _parse("", grammar).find(prepared)
+    except Exception as error:  # ast-grep raises nothing narrower.
+        causes = str(error).partition("Stack backtrace")[0].strip()
+        cause = " ".join(re.split(r"\n\s+\d+: ", causes)[-1].split())
+        remedy = "Compare it with ast-grep's reference for rule objects."
+        raise MnemeError(f"the rule is not valid ({cause.rstrip('.')})", remedy) from error
+    return prepared
+
+
+def validate(config: str, language: str) -> None:
+    _config(config, language)
+
+
+def matches(config: str, grammar: str, source: Source) -> Iterator[tuple[int, int]]:
+    """Where each match starts and ends, in bytes."""
+    try:
+        prepared = _config(config, grammar)
+    except MnemeError as error:
+        raise CannotTell(f"the pattern does not fit the {grammar} grammar") from error
+    text = source.text(0, len(source.data))
+    ranges = [node.range() for node in _parse(text, grammar).find_all(prepared)]
+    offset, counted = 0, 0
+    for start, end in sorted({(found.start.index, found.end.index) for found in ranges}):
+        offset += len(text[counted:start].encode())  # ast-grep counts characters.
+        counted = start
+        yield offset, offset + len(text[start:end].encode())
