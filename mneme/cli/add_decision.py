@@ -19,15 +19,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corpus, bullets = common.open_project(args.memory).corpus, []
+    corpus = common.open_project(args.memory).corpus
+    bullets = []
     for text in args.constraint:
         bullets.append(text)
         if phrase.is_prohibition(text):
             bullets += _rule(phrase.prohibited_by(text), "warn")
     for text in args.anti_pattern:
         bullets += [f"Avoid: {text}", *_rule(text, "fail")]
-    fields = {"id": args.id, **({"scope": args.scope} if args.scope else {})}
-    text = authoring.compose(args.decision, Status.ACCEPTED, args.rationale, "", bullets, fields)
+    fields = {"id": args.id}
+    if args.scope:
+        fields["scope"] = args.scope
+    text = authoring.compose(args.decision, Status.ACCEPTED, {"Context": args.rationale}, bullets, fields)
     existing = next((decision for decision in corpus.decisions if id_key(decision.id) == id_key(args.id)), None)
     if existing and not (authoring.has_text(existing, text) and list(existing.tags) == args.scope):
         raise MnemeError(f"the id {args.id} is already used by {existing.path}", "Choose another, or edit that file.")

@@ -37,9 +37,10 @@ def run(args: argparse.Namespace) -> int:
     common.print_table(decisions, (decision.status.value for decision in decisions))
     common.print_problems(problems)
     if not decisions and not problems:
-        raise MnemeError("it holds no ADRs", "They are Markdown files, such as 0001-title.md.", path=args.folder)
+        remedy = "They are Markdown, reStructuredText or AsciiDoc files, such as 0001-title.md."
+        raise MnemeError("it holds no ADRs", remedy, path=args.folder)
     if not args.apply:
-        return int(bool(problems))
+        return 1 if problems else 0
     if any(problem.is_error for problem in problems):
         raise MnemeError("nothing was recorded", "Mend the errors above first.")
     relative = os.path.relpath(folder, project.root)

@@ -7,8 +7,8 @@ from collections import Counter
 
 from mneme.cli import common
 from mneme.decisions import authoring
-from mneme.decisions.adr import is_decision_name
 from mneme.decisions.config import CONFIG_FILE
+from mneme.decisions.names import is_decision_name
 from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line
 from mneme.workspace.root import find_root

@@ -4,13 +4,13 @@ import argparse
 
 from mneme.cli import common
 from mneme.render import peer
-from mneme.render.phrases import one_line
+from mneme.render.phrases import escaped
 
 add_arguments = common.add_memory_option
 
 
 def run(args: argparse.Namespace) -> int:
     corpus = common.open_project(args.memory).corpus
-    lines = [one_line(line, len(line)) for decision in corpus.in_force for line in peer.listing(decision)]
+    lines = [escaped(line) for decision in corpus.in_force for line in peer.listing(decision)]
     print("\n".join(lines) or "(no decisions)")
     return common.reported(corpus)

@@ -7,7 +7,10 @@ from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.model import Status
 
-_HINT = "<!-- Rules go here as bullets, such as `- FORBID_DEPENDENCY: requests`. With none, this is guidance only. -->"
+_HINT = """<!-- Rules go in the fence, one to a bullet, such as `- FORBID_DEPENDENCY: requests`. -->
+
+```mneme
+```"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     corpus, title = common.open_project().corpus, " ".join(args.title)
-    text = authoring.compose(title, Status(args.status), args.why, "<!-- What is to be done? -->", args.rule or [_HINT])
+    sections = {"Context": args.why, "Decision": "<!-- What is to be done, and why? -->"}
+    text = authoring.compose(title, Status(args.status), sections, args.rule or [_HINT])
     decision = authoring.write_adr(corpus, title, text, rules_wanted=len(args.rule or ()))
     print(os.path.relpath(os.path.join(corpus.root, decision.path)))
     return 0

@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.render.phrases import one_line, rule_in_words
+from mneme.render.phrases import escaped, whole_rule
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +22,9 @@ def run(args: argparse.Namespace) -> int:
     lines = [f"{decision.id}: {decision.title}", f"status: {decision.status}", f"file: {decision.path}"]
     lines += [f"{name.replace('_', ' ')}: {', '.join(ids)}" for name, ids in links.items() if ids]
     for rule in decision.rules:
-        lines.append(f"rule: {rule.kind} ({rule.severity.lower()}): {rule_in_words(rule)}")
-        lines += [f"  instead: {rule.instead}"] * bool(rule.instead)
+        lines.append(f"rule: {rule.kind} ({rule.severity.lower()}): {whole_rule(rule)}")
+        if rule.instead:
+            lines.append(f"  instead: {rule.instead}")
     lines += [f"guidance: {text}" for text in decision.guidance if text not in decision.body]
-    print("\n".join(one_line(line, len(line)) for line in (*lines, "", *decision.body.split("\n"))).rstrip())
+    print("\n".join(escaped(line) for line in (*lines, "", *decision.body.split("\n"))).rstrip())
     return 0

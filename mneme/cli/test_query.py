@@ -4,7 +4,7 @@ import argparse
 
 from mneme.cli import common
 from mneme.render import peer
-from mneme.render.phrases import one_line
+from mneme.render.phrases import escaped
 from mneme.retrieval.retriever import DecisionRetriever
 
 
@@ -26,5 +26,5 @@ def run(args: argparse.Namespace) -> int:
     chosen = found[: max(0, args.top)]
     lines += ["", f"Injected (top {args.top}):", "[Mneme decisions applied]" if chosen else "(none)"]
     lines += [line for entry in chosen for line in ("", *peer.injected(entry.decision))]
-    print("\n".join(one_line(line, len(line)) for line in lines))
+    print("\n".join(escaped(line) for line in lines))
     return common.reported(corpus)

@@ -1,20 +1,30 @@
-"""Writing policy files on request: a new ADR, or a folder in the configuration."""
+"""Writing policy files on request: a new ADR, an ADR's acceptance, or a folder in the configuration."""
 
 import os
 import re
+import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
-from mneme.decisions.adr import id_from_name, is_decision_name, read_adr
+from mneme.decisions.adr import read_adr
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.directives import GUIDANCE_ONLY, Directive
+from mneme.decisions.document import parse
+from mneme.decisions.markup import is_document
+from mneme.decisions.markup.blocks import RULES_LANGUAGE
+from mneme.decisions.names import id_from_name, is_decision_name
+from mneme.decisions.status import stated_status
+from mneme.decisions.vocabulary import STATUS_WORDS
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
 from mneme.workspace import files
 
 DEFAULT_FOLDER = "docs/adr"
+_LONGEST_SLUG = 60
+_STATUS_LINES = 30  # How far below its label a status may be, as in a table or a history.
 _FIRST_CONFIG = """\
 # "strict" blocks a change that breaks a decision. "warn" lets it through, and says so.
 mode = "strict"
@@ -27,56 +37,142 @@ def home_folder(corpus: Corpus) -> str:
     return max(own, key=lambda folder: sum(d.path.startswith(folder + "/") for d in corpus.decisions))
 
 
+def rule_text(kind: str, fields: Mapping[str, object]) -> str:
+    """A rule as it is written after its bullet. Empty fields are left out."""
+    import yaml
+
+    given = {name: value for name, value in fields.items() if value}
+    value = given["value"]
+    if len(given) == 1 and isinstance(value, str) and re.fullmatch(r"[\w@.*/-][\w@.*/ :-]*(?<! )", value):
+        return f"{kind}: {value}"
+    lines = [f"{kind}:"]
+    for name, value in given.items():
+        flow_style = None if isinstance(value, list | dict) else False  # None puts a list of texts on one line.
+        dumped = yaml.safe_dump(
+            {name: value}, default_flow_style=flow_style, sort_keys=False, allow_unicode=True, width=1000
+        )
+        lines.append(textwrap.indent(dumped.rstrip("\n"), "    "))
+    return "\n".join(lines)
+
+
+def is_rule(constraint: str) -> bool:
+    directive = Directive.of(constraint.strip())
+    return directive is not None and directive.is_meant_as_rule and directive.kind != GUIDANCE_ONLY
+
+
 def compose(
     title: str,
     status: Status,
-    context: str,
-    decision: str,
+    sections: Mapping[str, str],
     constraints: Sequence[str],
-    fields: dict[str, object] | None = None,
+    fields: Mapping[str, object] | None = None,
 ) -> str:
+    """An ADR's text. Of the constraints, the rules go in a fence and the prose in bullets."""
     import yaml
 
     # The status is in the front matter, which nothing in the text below can override.
     front = {**(fields or {}), "status": status.value, "date": date.today()}
-    bullets = "\n".join(text if text.startswith("<!--") else "- " + text.replace("\n", "\n  ") for text in constraints)
-    sections = {"Context": context, "Decision": decision, "Constraints": bullets}
-    body = "".join(f"\n## {name}\n\n{text.strip()}\n" for name, text in sections.items() if text.strip())
-    return f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True)}---\n# {' '.join(title.split())}\n{body}"
+    parts = [f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True)}---\n# {' '.join(title.split())}"]
+    for name, text in {**sections, "Constraints": _constraints(constraints)}.items():
+        if text.strip():
+            parts.append(f"## {name}\n\n{text.strip()}")
+    return "\n\n".join(parts) + "\n"
+
+
+def _constraints(constraints: Sequence[str]) -> str:
+    prose = [text for text in constraints if not is_rule(text)]
+    bullets = "\n".join(text if text.startswith("<!--") else "- " + text.replace("\n", "\n  ") for text in prose)
+    rules = "\n".join(as_bullet(text) for text in constraints if is_rule(text))
+    if not rules:
+        return bullets
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", rules))])
+    return f"{bullets}\n\n{fence}{RULES_LANGUAGE}\n{rules}\n{fence}"
+
+
+def as_bullet(rule: str) -> str:
+    """A rule's text with one marker, and its fields indented under it."""
+    first, _, below = rule.strip().removeprefix("- ").partition("\n")
+    return f"- {first}\n{textwrap.indent(textwrap.dedent(below), '    ')}".rstrip()
 
 
 def has_text(decision: Decision, composed: str) -> bool:
-    """Whether the decision says the same, whatever its date and status."""
-    return decision.body.split() == composed.split("\n---\n", 1)[1].split()
+    """Whether the decision says the same, whatever its date and status, and whether or not its rules are fenced."""
+
+    def lines(body: str) -> list[str]:
+        return sorted(line.strip() for line in body.split("\n") if line.strip() and not line.startswith("```"))
+
+    return lines(decision.body) == lines(parse(composed).body)
 
 
-def write_adr(corpus: Corpus, title: str, text: str, rules_wanted: int = 0) -> Decision:
-    """Save the text under the next number. One that does not load is refused."""
-    if not title.strip():
-        raise MnemeError("the title is empty", "State the decision in a few words.")
-    folder = home_folder(corpus)
-    full = os.path.join(corpus.root, folder)
-    names = sorted(filter(is_decision_name, os.listdir(full))) if os.path.isdir(full) else []
-    ids = [*map(id_from_name, names), *(decision.id for decision in corpus.decisions)]
-    number = max((int(found[1]) for name in ids if (found := re.fullmatch(r"ADR-(\d{1,6})", name))), default=0) + 1
-    style = re.match(r"(?i)(adr[-_]?|)(\d{1,6})\D", names[-1]) if names else None
-    prefix = f"{style[1]}{number:0{len(style[2])}}" if style else f"{number:04}"
-    ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    name = f"{prefix}-{'-'.join(re.findall(r'[a-z0-9]+', ascii_title))[:60].strip('-') or 'decision'}.md"
-    path = f"{folder}/{name if is_decision_name(name) else prefix + '-decision.md'}"
+def load_composed(text: str, path: str = "proposal.md", rules_wanted: int = 0) -> Decision:
+    """The decision that a composed text states. One that does not load is refused."""
     if re.search("[\0\ud800-\udfff]", text):
         raise MnemeError("the text is not valid Unicode", "Remove the stray characters.")
     loaded = read_adr(path, text)
-    for problem in (problem for problem in loaded.problems if problem.is_error):
-        raise MnemeError(problem.message, problem.remedy)
+    for problem in loaded.problems:
+        if problem.is_error:
+            raise MnemeError(problem.message, problem.remedy)
     if len(loaded.decisions[0].rules) < rules_wanted:
-        raise MnemeError(
-            "a rule does not name its kind", "Write it as KIND: value, such as FORBID_DEPENDENCY: requests."
-        )
-    os.makedirs(full, exist_ok=True)
+        remedy = "Write it as KIND: value, such as FORBID_DEPENDENCY: requests, and close any fence in the prose."
+        raise MnemeError("a rule does not name its kind", remedy)
+    return loaded.decisions[0]
+
+
+def write_adr(corpus: Corpus, title: str, text: str, rules_wanted: int = 0) -> Decision:
+    """Save a composed text under the next number."""
+    if not title.strip():
+        raise MnemeError("the title is empty", "State the decision in a few words.")
+    folder = home_folder(corpus)
+    path = f"{folder}/{_next_name(corpus, folder, title)}".removeprefix("./")
+    decision = load_composed(text, path, rules_wanted)
+    os.makedirs(os.path.join(corpus.root, folder), exist_ok=True)
     with open(os.path.join(corpus.root, path), "x", encoding="utf-8") as file:
         file.write(text)
-    return loaded.decisions[0]
+    return decision
+
+
+def _next_name(corpus: Corpus, folder: str, title: str) -> str:
+    """A file name in the style of the folder's latest."""
+    full = os.path.join(corpus.root, folder)
+    names = sorted(filter(is_decision_name, os.listdir(full))) if os.path.isdir(full) else []
+    ids = [*map(id_from_name, names), *(decision.id for decision in corpus.decisions)]
+    number = max((int(name[4:]) for name in ids if re.fullmatch(r"ADR-\d{1,6}", name)), default=0) + 1
+    style = re.match(r"(?i)(adr[-_]?|)(\d{1,6})\D", names[-1]) if names else None
+    prefix = f"{style[1]}{number:0{len(style[2])}}" if style else f"{number:04}"
+    ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    slug = "-".join(re.findall(r"[a-z0-9]+", ascii_title))[:_LONGEST_SLUG].strip("-")
+    name = f"{prefix}-{slug}.md"
+    return name if slug and is_decision_name(name) else f"{prefix}-decision.md"
+
+
+def set_status(corpus: Corpus, decision: Decision, status: Status) -> None:
+    """Replace the word that makes an ADR a proposal. Every other byte of the file stays."""
+    by_hand = f"Change its status to {status} by hand."
+    if "/" in decision.id or not is_document(decision.path):
+        raise MnemeError(f"{decision.id} is not one of this project's ADR files", by_hand, path=decision.path)
+    full = os.path.realpath(os.path.join(corpus.root, decision.path))
+    text = Path(full).read_bytes().decode()
+    stated = stated_status(parse(_as_loaded(text), decision.path))
+    for edited in _edits(text, stated.line or 1, status):
+        if stated_status(parse(_as_loaded(edited), decision.path)).status is status:
+            files.replace_atomically(full, edited)
+            return
+    raise MnemeError(f"the status {stated.written!r} is not a word for proposed", by_hand, path=decision.path)
+
+
+def _as_loaded(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+def _edits(text: str, line: int, status: Status) -> Iterator[str]:
+    """The text with one word for "proposed" replaced, for each such word from a line on."""
+    lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", text)
+    start = len("".join(lines[: line - 1]))
+    end = len("".join(lines[: line + _STATUS_LINES]))
+    pattern = re.compile(rf"(?<![a-z]){STATUS_WORDS[Status.PROPOSED]}(?![a-z])", re.IGNORECASE)
+    for word in pattern.finditer(text, start, end):
+        spelt = status.value if word[0].islower() else status.value.capitalize()
+        yield text[: word.start()] + spelt + text[word.end() :]
 
 
 def record_folders(root: str, folders: Sequence[str]) -> None:
@@ -87,8 +183,10 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
     old = Path(path).read_bytes().decode("utf-8-sig") if os.path.exists(path) else _FIRST_CONFIG
     document = tomlkit.parse(old)
     if folders:
-        if not isinstance(listed := document.get("adr_dirs"), tomlkit.items.Array):
-            entries, listed = document.unwrap().get("adr_dirs", []), tomlkit.array()
+        listed = document.get("adr_dirs")
+        if not isinstance(listed, tomlkit.items.Array):
+            entries = document.unwrap().get("adr_dirs", [])
+            listed = tomlkit.array()
             listed.extend(entries if isinstance(entries, list) else [entries])
             document.pop("adr_dirs", None)
             document["adr_dirs"] = listed

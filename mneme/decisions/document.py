@@ -1,25 +1,33 @@
-"""An ADR's Markdown as front matter and blocks. Code and comments are left out, since they hold examples."""
+"""A document as front matter and blocks. Comments and code are left out, but for the fences that hold rules."""
 
 import json
 import re
+import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mneme.decisions import plain_yaml
+from mneme.decisions import markup, plain_yaml
+from mneme.decisions.markup.blocks import RULES_LANGUAGE
 from mneme.decisions.plain_yaml import Fields
 from mneme.errors import MnemeError
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(r"\s*+(?<![^\n])---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_UNCLOSED_FRONT_MATTER = re.compile(r"\s*+---[ \t]*(\n\s*+(\w+:|\w*\Z)|\Z)")
+_HUGO_FRONT_MATTER = re.compile(r"\s*+\+\+\+\n(.*?)\n\+\+\+", re.DOTALL)
+_HUGO_FIELD = re.compile(r"""(?m)^(title|status|state|id) *= *["'](.*)["'] *$""")
 _STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$")
 
 
 class Block(NamedTuple):
-    kind: Literal["heading", "text", "item", "row"]  # An item's own text follows it as a text block.
-    text: str  # For an item, its source lines. For a row, its cells joined by tabs.
+    # An item's own text follows it as a text block. "rules" is the inside of a `mneme` fence.
+    kind: Literal["heading", "text", "item", "row", "rules"]
+    text: str  # For an item, its source lines. For a row, its cells, each followed by a tab.
     line: int
     headings: tuple[str, ...]  # Those that it is under, outermost first, in lower case and without numbers.
 
@@ -42,50 +50,98 @@ def plain(markdown: str) -> str:
     return " ".join(re.sub(r"!?\[([^][]*)\]\([^()]*\)|\*\*", r"\1", markdown).split())
 
 
-def parse(text: str) -> Document:
-    fields, start = Fields(), 0
+def parse(text: str, path: str = "") -> Document:
+    """The path's suffix gives the markup language, which is Markdown by default."""
+    fields, start = _front_matter(text)
+    body = text[start:]
+    in_place = "\n" * text.count("\n", 0, start) + body
+    return Document(fields, _blocks(markup.as_markdown(path, in_place)), body.strip())
+
+
+def _front_matter(text: str) -> tuple[Fields, int]:
+    """The fields, and where the body starts."""
+    fields = Fields()
     if front := _FRONT_MATTER.match(text):
         # `deciders: @ann` is not valid YAML, but it is common, and can mean only one thing.
         lenient = re.sub(r"(?m)^([\w-]+: +| *- +)(@.*)", lambda line: line[1] + json.dumps(line[2]), front[1])
         loaded = plain_yaml.load(lenient, text.count("\n", 0, front.start(1)) + 1)
-        if isinstance(loaded, Fields):  # Otherwise the dashes were rules across the page.
-            start = front.end()
-            for key, value in loaded.items():
-                name = re.sub(r"[- ]", "_", key.lower())
-                fields[name], fields.lines[name] = value, loaded.lines[key]
-    elif hugo := re.match(r"(?s)\s*+\+\+\+\n(.*?)\n\+\+\+", text):
-        fields.update(re.findall(r"""(?m)^(title|status|id) *= *["'](.*)["'] *$""", hugo[1]))
-        start = hugo.end()
-    elif re.match(r"\s*+---[ \t]*(\n\s*+(\w+:|\w*\Z)|\Z)", text):
+        if not isinstance(loaded, Fields):  # The dashes were rules across the page.
+            return fields, 0
+        for key, value in loaded.items():
+            name = re.sub(r"[- ]", "_", key.lower())
+            fields[name] = value
+            fields.lines[name] = loaded.lines[key]
+        return fields, front.end()
+    if hugo := _HUGO_FRONT_MATTER.match(text):
+        fields.update(_HUGO_FIELD.findall(hugo[1]))
+        return fields, hugo.end()
+    if _UNCLOSED_FRONT_MATTER.match(text):
         raise MnemeError("the front matter is never closed", "End it with a line of `---`.", line=1)
-    body = text[start:]
-    return Document(fields, _blocks("\n" * text.count("\n", 0, start) + body), body.strip())
+    return fields, 0
 
 
 def _blocks(text: str) -> list[Block]:
-    lines, tokens = text.split("\n"), _parser().parse(text)
+    lines = text.split("\n")
     blocks: list[Block] = []
     open_headings: dict[str, str] = {}
-    quoted = 0
-    for previous, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
+    quote_depth = 0
+    tokens = _parser().parse(text)
+    for index, token in enumerate(tokens):
         first, last = token.map or (0, 0)
         headings = tuple(open_headings.values())
-        quoted += token.nesting * token.type.startswith("blockquote")
-        if token.type == "list_item_open" and not quoted:
+        if token.type.startswith("blockquote"):
+            quote_depth += token.nesting
+        elif token.type == "list_item_open" and not quote_depth:
             blocks.append(Block("item", "\n".join(lines[first:last]), first + 1, headings))
+        elif token.type == "fence" and token.info.lower().split()[:1] == [RULES_LANGUAGE]:
+            blocks.append(Block("rules", token.content, first + 2, headings))
         elif token.type == "tr_open":
             blocks.append(Block("row", "", first + 1, headings))
         elif token.type == "html_block" and token.content.lstrip().lower().startswith(("<table", "<p>", "<b>")):
-            rows = re.sub(r"(?i)</t[dh]>\s*(?=<t[dh])", ": ", _COMMENT.sub("", token.content)).replace("</tr>", "\n")
-            blocks.append(Block("text", re.sub(r"<[^<>]*>", "", rows).strip(), first + 1, headings))
+            blocks.append(Block("text", _html_as_text(token.content), first + 1, headings))
         elif token.type == "inline":
-            content = _STYLING.sub("", _COMMENT.sub("", token.content)).strip()
-            if previous.type == "heading_open":
-                open_headings = {tag: name for tag, name in open_headings.items() if tag < previous.tag}
-                open_headings[previous.tag] = re.sub(r"^[\W\d_]+", "", plain(content).lower()).rstrip(":_* ")
+            content, opener = _content(token), tokens[index - 1]
+            if opener.type == "heading_open":
+                open_headings = {tag: name for tag, name in open_headings.items() if tag < opener.tag}
+                open_headings[opener.tag] = _heading_name(content)
                 blocks.append(Block("heading", content, first + 1, tuple(open_headings.values())))
-            elif previous.type in ("th_open", "td_open"):
+            elif opener.type in ("th_open", "td_open"):
                 blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text}{content}\t")
             elif content:
-                blocks.append(Block("text", content, first + 1, headings))
+                blocks.append(Block("text", _unwrapped(content), first + 1, headings))
     return blocks
+
+
+def _content(token: "Token") -> str:
+    text = _STYLING.sub("", _COMMENT.sub("", token.content))
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def _heading_name(content: str) -> str:
+    return re.sub(r"^[\W\d_]+", "", plain(content).lower()).rstrip(":\uff1a_* ")
+
+
+def _html_as_text(html: str) -> str:
+    """A table's rows as lines of `label: value`."""
+    labelled = re.sub(r"(?i)</t[dh]>\s*(?=<t[dh])", ": ", _COMMENT.sub("", html))
+    return re.sub(r"<[^<>]*>", "", labelled.replace("</tr>", "\n")).strip()
+
+
+def _unwrapped(paragraph: str) -> str:
+    """A paragraph in which a line only starts where a statement does, since a status is known by starting one."""
+    previous, *lines = paragraph.split("\n")
+    pieces = [previous]
+    for line in lines:
+        pieces += [" " if _continues(previous, line) else "\n", line]
+        previous = line
+    return "".join(pieces)
+
+
+def _continues(previous: str, line: str) -> bool:
+    previous, line = previous.rstrip(), line.lstrip()
+    if re.match(r"\W*[\w -]{1,20}\W{0,2}:(?!/)", line):  # A label of its own.
+        return False
+    if _LEAVES_A_SENTENCE_OPEN.search(previous[-10:]):
+        return True
+    is_mid_sentence = len(previous.split()) >= 3 and (previous[-1].isalpha() or previous[-1] in ",)`")
+    return is_mid_sentence and line[:1].islower()

@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.decisions.document import Block, Document, plain
+from mneme.decisions.vocabulary import STATUS_LABEL
 
-_METADATA = re.compile(r"meta\w*|details|summary|overview|header|info\w*|date|(\w+ )?status.*")
+_METADATA = re.compile(
+    rf"meta\w*|details|summary|overview|header|info\w*|date|(\w+ )?status.*|{STATUS_LABEL}( ?[^\w ].*)?"
+)
 _ABOUT_OTHER_THINGS = re.compile(r"option|alternative|pros and cons")
 _RECORD_COLUMNS = re.compile(r"(?i)\b(date|authors?|deciders?|id|adr|status\W*$)\b")
+# A label starts its line, or follows a separator, a date or a bold mark. A colon, a dash or a bold mark ends it.
+_BEFORE_LABEL = r"(?:^[\W_]*+|[|\u00b7,;] ?\W{0,2}|\d |\*\*)"
+_AFTER_LABEL = r"(?:[*_\s]*+[:\uff1a=|\u2013\u2014]|\*\*| -)[*_\s]*+"
 _FOOTER_BLOCKS = 3
+_BLOCKS_IN_REACH = 20
+_NOTHING = "(?!)"
 
 
 class Labelled(NamedTuple):
@@ -20,7 +29,7 @@ class Labelled(NamedTuple):
 
 def prose(document: Document) -> list[tuple[Block, bool]]:
     """The blocks that may speak of this decision, each with whether it is among the metadata."""
-    blocks = [block for block in document.blocks if block.kind != "item"]
+    blocks = [block for block in document.blocks if block.kind not in ("item", "rules")]
     title = next((block.headings for block in blocks if block.kind == "heading"), ())
     return [
         (block, block.headings in ((), title) or _METADATA.fullmatch(block.headings[-1]) is not None)
@@ -29,46 +38,72 @@ def prose(document: Document) -> list[tuple[Block, bool]]:
     ]
 
 
-def labelled(document: Document, label: str, exact: str = "") -> Iterator[Labelled]:
-    """Sections first, then lines and tables. `exact` is the spelling that can mean nothing else."""
+def labelled(document: Document, label: str, exact: str = _NOTHING) -> Iterator[Labelled]:
+    """Sections first, then lines and tables. Both are patterns: `exact` has the spellings that mean nothing else."""
     blocks = prose(document)
+    yield from _in_sections([block for block, _ in blocks], label, exact)
+    for index, (block, is_metadata) in enumerate(blocks):
+        is_footer = index >= len(blocks) - _FOOTER_BLOCKS
+        if not is_metadata and not is_footer:
+            continue
+        following = [later for later, _ in blocks[index + 1 : index + _BLOCKS_IN_REACH]]
+        if block.kind != "row":
+            yield from _in_lines(block, following, label, exact if is_metadata else _NOTHING)
+        elif is_metadata:
+            yield from _in_table(block, following, label, exact)
+
+
+def _in_sections(blocks: list[Block], label: str, exact: str) -> Iterator[Labelled]:
     sections: dict[tuple[str, ...], list[Block]] = {}
-    for block, _ in blocks:
+    for block in blocks:
         if block.kind != "heading" and block.headings and re.fullmatch(label, block.headings[-1]):
             sections.setdefault(block.headings, []).append(block)
     for headings, members in sections.items():
         lines = [line for block in members for line in block.text.split("\n")]
-        yield Labelled(lines, members[0].line, headings[-1] == exact and len(headings) <= 2)
-    inline = re.compile(
-        rf"(?:^[\W_]*+|[|\u00b7,;] ?\W{{0,2}}|\d |\*\*)({label})(?:[*_ ]*+[:=|\u2013\u2014]|\*\*| -)[*_ ]*+(.*)", re.I
-    )
-    for index, (block, is_metadata) in enumerate(blocks):
-        if not is_metadata and index < len(blocks) - _FOOTER_BLOCKS:
-            continue
-        following = [later for later, _ in blocks[index + 1 : index + 20]]
-        if block.kind == "row" and is_metadata:
-            yield from _in_table(block, following, label, exact)
-        lines = block.text.split("\n") if block.kind != "row" else []
-        for number, line in enumerate(lines):
-            if found := inline.search(line[:2000]):
-                below = lines[number + 1 :] or [later.text for later in following if later.kind == "text"]
-                is_prose = block.headings[-1:] in (("summary",), ("overview",))
-                is_certain = is_metadata and not is_prose and bool(found[2]) and found[1].lower() == exact
-                yield Labelled([found[2]] if found[2] else below, block.line, is_certain)
+        is_certain = len(headings) <= 2 and re.fullmatch(exact, headings[-1]) is not None
+        yield Labelled(lines, members[0].line, is_certain)
+
+
+def _in_lines(block: Block, following: list[Block], label: str, exact: str) -> Iterator[Labelled]:
+    pattern = re.compile(rf"{_BEFORE_LABEL}(?P<label>{label}){_AFTER_LABEL}(?P<value>.*)", re.IGNORECASE)
+    is_prose = block.headings[-1:] in (("summary",), ("overview",))
+    lines = block.text.split("\n")
+    for number, line in enumerate(lines):
+        found = pattern.search(line[: limits.LABEL_CHARS])
+        if found and found["value"]:
+            is_certain = not is_prose and re.fullmatch(exact, found["label"].lower()) is not None
+            yield Labelled([found["value"]], block.line, is_certain)
+        elif found:
+            below = lines[number + 1 :] or [later.text for later in following if later.kind == "text"]
+            yield Labelled(below, block.line, is_certain=False)
 
 
 def _in_table(row: Block, following: list[Block], label: str, exact: str) -> Iterator[Labelled]:
-    cells = row.text.split("\t")[:-1]
-    under = [
-        later.text.split("\t")
-        for n, later in enumerate(following)
-        if later.kind == "row" and later.line <= row.line + n + 2
-    ]
+    cells = _cells(row)
     for index, cell in enumerate(cells):
-        if re.fullmatch(label, name := plain(cell).strip(":_ ").lower()):
-            others = " ".join(cells[:index] + cells[index + 1 :])
-            # A table of services may have a Status column too.
-            if _RECORD_COLUMNS.fullmatch(plain(others).strip()) or (len(cells) > 2 and _RECORD_COLUMNS.search(others)):
-                yield Labelled(["".join(below[index : index + 1]) for below in under], row.line, name == exact)
-            elif index == 0 and cells[1:]:
-                yield Labelled([cells[1]], row.line, name == exact and len(cells) == 2)
+        name = plain(cell).strip(":_* ").lower()
+        if not re.fullmatch(label, name):
+            continue
+        is_exact = re.fullmatch(exact, name) is not None
+        if _heads_a_record(cells, index):
+            column = ["".join(below[index : index + 1]) for below in _rows_under(row, following)]
+            yield Labelled(column, row.line, is_exact)
+        elif index == 0 and len(cells) > 1:
+            yield Labelled([cells[1]], row.line, is_exact and len(cells) == 2)
+
+
+def _heads_a_record(cells: list[str], index: int) -> bool:
+    """Whether the row's other cells are a record's columns. A table of services may have a Status column too."""
+    others = " ".join(cells[:index] + cells[index + 1 :])
+    if len(cells) > 2:
+        return _RECORD_COLUMNS.search(others) is not None
+    return _RECORD_COLUMNS.fullmatch(plain(others)) is not None
+
+
+def _cells(row: Block) -> list[str]:
+    return row.text.split("\t")[:-1]
+
+
+def _rows_under(header: Block, following: list[Block]) -> list[list[str]]:
+    first_line = header.line + 2  # A rule of dashes comes between.
+    return [_cells(row) for n, row in enumerate(following) if row.kind == "row" and row.line <= first_line + n]

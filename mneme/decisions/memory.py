@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from mneme import limits
 from mneme.decisions.adr import Loaded
+from mneme.decisions.directives import suggestion
 from mneme.decisions.status import status_of
-from mneme.errors import MnemeError, did_you_mean
+from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Rule, Severity, Status
 from mneme.rules import DIRECTIVES
 from mneme.rules.building import build_rule
@@ -20,6 +21,7 @@ from mneme.rules.fields import Fields
 from mneme.rules.phrase import is_prohibition
 
 _MEND = "Mend the file, or restore it from git."
+_PATH_RULE = re.compile(r"(?i)(FORBID_PATH) (.*)", re.DOTALL)  # mneme-hq keeps this one among the constraints.
 
 
 class _Item(Struct):
@@ -90,32 +92,36 @@ def read_memory(path: str, text: str) -> Loaded:
         offset = re.search(r"\(byte (\d+)\)", str(error))
         line = data.count(b"\n", 0, int(offset[1])) + 1 if offset else None
         return Loaded((), (Problem(f"the memory file is not valid ({error})", _MEND, path, line),))
-    decisions, problems = [], []
-    for entry in entries:
-        status, why = status_of(entry.status), (entry.rationale or "").partition("\n## ")[0]
-        if status is None:
-            message = f"the status {entry.status!r} of {entry.id} is not known, so it is not in force"
-            problems.append(Problem(message, "Use active, superseded, deprecated or inactive.", path, is_error=False))
-        decision = Decision(
-            entry.id,
-            " ".join(entry.decision.split()),
-            status or Status.PROPOSED,
-            path,
-            why=" ".join(re.sub(r"(?m)^#.*", "", why).split())[:240],
-            body=entry.rationale or "",
-            tags=tuple(entry.scope),
-            guidance=tuple(
-                text for text in entry.constraints if not (is_prohibition(text) or re.match(r"(?i)FORBID_PATH ", text))
-            ),
-        )
-        try:
-            decision = replace(decision, rules=tuple(_rules(entry)))
-        except MnemeError as error:
-            problems.append(Problem(f"in {entry.id}, {error.message}", error.remedy, path))
-        decisions.append(decision)
+    problems: list[Problem] = []
+    decisions = [_decision(entry, path, problems) for entry in entries]
     imported = (str(entry.source.get("path")) for entry in content.decisions if entry.source)
     sources = tuple(os.path.normpath(os.path.join(os.path.dirname(path), name)) for name in imported)
     return Loaded(tuple(decisions), tuple(problems), sources)
+
+
+def _decision(entry: _Decision, path: str, problems: list[Problem]) -> Decision:
+    status = status_of(entry.status)
+    if status is None:
+        message = f"the status {entry.status!r} of {entry.id} is not known, so it is not in force"
+        problems.append(Problem(message, "Use active, superseded, deprecated or inactive.", path, is_error=False))
+    try:
+        rules = tuple(_rules(entry))
+    except MnemeError as error:
+        rules = ()
+        problems.append(Problem(f"in {entry.id}, {error.message}", error.remedy, path))
+    first_section = (entry.rationale or "").partition("\n## ")[0]
+    why = " ".join(re.sub(r"(?m)^#.*", "", first_section).split())
+    return Decision(
+        entry.id,
+        " ".join(entry.decision.split()),
+        status or Status.PROPOSED,
+        path,
+        rules,
+        why=why[: limits.WHY_CHARS],
+        body=entry.rationale or "",
+        tags=tuple(entry.scope),
+        guidance=tuple(text for text in entry.constraints if not is_prohibition(text) and not _PATH_RULE.match(text)),
+    )
 
 
 def _plain(content: _File) -> Iterator[_Decision]:
@@ -135,21 +141,29 @@ def _indexed(index: _Index) -> Iterator[_Decision]:
             {"type": rule.rule_type, **rule.rule_payload, **rule.applicability}
         )
     for record in index.decisions:
-        if v := versions.get(record.active_version_id or ""):
-            parts = (v.rationale, v.context_scope, v.constraints, v.anti_patterns, rules.get(v.version_id, []))
-            yield _Decision(record.decision_id, v.statement, *parts, record.lifecycle_status)
+        version = versions.get(record.active_version_id or "")
+        if version is not None:
+            yield _Decision(
+                record.decision_id,
+                version.statement,
+                version.rationale,
+                version.context_scope,
+                version.constraints,
+                version.anti_patterns,
+                rules.get(version.version_id, []),
+                record.lifecycle_status,
+            )
         elif record.lifecycle_status == "active":
             raise MnemeError(f"{record.decision_id} has no active version")
 
 
 def _rules(entry: _Decision) -> Iterator[Rule]:
-    paths = [
-        {"type": "FORBID_PATH", "value": c.partition(" ")[2]} for c in entry.constraints if c.startswith("FORBID_PATH ")
-    ]
+    among_constraints = filter(None, map(_PATH_RULE.match, entry.constraints))
+    paths = [{"type": found[1], "value": found[2]} for found in among_constraints if found[1].isupper()]
     for written in (*entry.rules, *paths):
         kind = str(written.get("type", "")).upper()
         if kind not in DIRECTIVES:
-            raise MnemeError(f"{kind!r} is not a kind of rule", did_you_mean(kind, DIRECTIVES))
+            raise MnemeError(f"{kind!r} is not a kind of rule", suggestion(kind))
         yield build_rule(kind, Fields({name: value for name, value in written.items() if name != "type" and value}))
     yield from (Rule("anti_pattern", text) for text in entry.anti_patterns)
     yield from (Rule("constraint", c.strip(), severity=Severity.WARN) for c in entry.constraints if is_prohibition(c))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 from urllib.parse import unquote
 
+from mneme import limits
 from mneme.decisions.document import Document
 from mneme.decisions.labels import labelled, prose
+from mneme.decisions.markup import is_document
+from mneme.decisions.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES
 
-PARTLY = r"part(?:ly|ial(?:ly)?)|in part"
-_FORWARD, _BACKWARD = r"super[sc]ed(?:es|ing)|replaces", r"(?:super[sc]eded|replaced)[-_ *]+by"
 # In running text, only a sentence that is plainly about this decision counts.
 _ABOUT_ITSELF = (
     r"(?:^[\W_]*+(?:(?:note|update|status)\W++)?"
@@ -17,46 +18,67 @@ _ABOUT_ITSELF = (
 )
 _IN_METADATA = rf"(?:{_ABOUT_ITSELF}|[.;,(\u2013\u2014-]\s*|\b(?:and|accepted|it|later|now)\s+)"
 _REFERENCE = re.compile(
-    r"(?:[,&\s*`]|and\b)*+(?:\[\[?([^]]*+)\]\]?(?:\(<?([^)\s>]*+)[^)]*\))?"
-    r"|([\w./-]+\.md|(?:[\w-]+/)?(?:adr[ #]|[a-z]+[-_]?|#)?\d+[\w-]*+))",
-    re.I,
+    r"""(?:[,&\s*`]|and\b)*+
+    (?: \[\[? (?P<label>[^]]*+) \]\]? (?: \(<? (?P<target>[^)\s>]*+) [^)]*\) )?
+      | (?P<name> [\w./-]+\.(?:md|rst|adoc) | (?:[\w-]+/)? (?:adr[ #]|[a-z]+[-_]?|\#)? \d+[\w-]*+ ) )""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_EMPTY_VALUES = ("null", "~", "none", "n/a", "-", "")
 
 
 def is_partial(text: str) -> bool:
-    sentence = re.split(r"\. |\n", re.sub(r"\[[^]]*\]\([^)]*\)", "", text[:2000]))[0]
-    return re.search(rf"\b({PARTLY}|parts?|only|sections?|except)\b|^\S*'s", sentence, re.I) is not None
+    """Whether the first sentence speaks of only a part of a decision."""
+    without_links = re.sub(r"\[[^]]*\]\([^)]*\)", "", text[: limits.LABEL_CHARS])
+    sentence = re.split(r"\. |\n", without_links)[0]
+    return re.search(rf"(?i)\b({PARTLY}|parts?|only|sections?|except)\b|^\S*'s", sentence) is not None
 
 
 def supersedes(document: Document) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_related(document, "supersedes", _FORWARD)))
+    return _related(document, "supersedes", SUPERSEDES)
 
 
 def superseded_by(document: Document) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_related(document, "superseded_by", _BACKWARD)))
+    return _related(document, "superseded_by", SUPERSEDED_BY)
 
 
-def _related(document: Document, field: str, verb: str) -> Iterator[str]:
-    values = document.fields.get(field) or []
-    for value in map(str, values if isinstance(values, list) else [values]):
-        if value.lower() not in ("null", "~", "none", "n/a", "-", "") and not is_partial(value.partition(" ")[2]):
+def _related(document: Document, field: str, verb: str) -> tuple[str, ...]:
+    found = list(_in_front_matter(document, field))
+    status = str(document.fields.get("status", ""))
+    if re.search(verb, " ".join(f"{document.body} {status}".lower().split())):
+        found += _under_labels(document, verb)
+        found += _in_sentences(status, verb, is_metadata=True)
+        for block, is_metadata in prose(document):
+            found += _in_sentences(block.text, verb, is_metadata)
+    return tuple(dict.fromkeys(found))
+
+
+def _in_front_matter(document: Document, field: str) -> Iterator[str]:
+    written = document.fields.get(field) or []
+    for value in map(str, written if isinstance(written, list) else [written]):
+        remark = value.partition(" ")[2]
+        if value.lower() not in _EMPTY_VALUES and not is_partial(remark):
             yield from _references(value) or [value]
-    if not re.search(r"(?i)super[sc]ed|replace", f"{document.body} {document.fields.get('status')}"):
-        return
+
+
+def _under_labels(document: Document, verb: str) -> Iterator[str]:
     for place in labelled(document, verb):
         for line in takewhile(_references, place.lines):
-            yield from () if is_partial(line) else _references(line)
-    texts = [(block.text, is_metadata) for block, is_metadata in prose(document)]
-    for text, is_metadata in [(str(document.fields.get("status", "")), True), *texts]:
-        lead = _IN_METADATA if is_metadata else _ABOUT_ITSELF
-        for found in re.finditer(rf"(?im){lead}(?:{verb})[*_:\s]*+", text[:5000]):
-            rest = text[found.end() :]
-            # "replaces 1 server" is prose, so a bare number must be padded, or end the sentence in the metadata.
-            alone = is_metadata and re.match(r"\S+\s*($|\n|[.,;(]|and\b)", rest)
-            if not is_partial(rest):
-                yield from (
-                    r for r in _references(rest) if alone or rest[0] == "[" or re.match(r"(?i)(.*/)?adr|0|.*\.md", r)
-                )
+            if not is_partial(line):
+                yield from _references(line)
+
+
+def _in_sentences(text: str, verb: str, is_metadata: bool) -> Iterator[str]:
+    lead = _IN_METADATA if is_metadata else _ABOUT_ITSELF
+    for found in re.finditer(rf"(?im){lead}{verb}[*_:\s]*+", text[: limits.LABEL_CHARS]):
+        rest = text[found.end() :]
+        if is_partial(rest):
+            continue
+        # "replaces 1 server" is prose, so a bare number must be padded, or end the sentence in the metadata.
+        ends_the_sentence = is_metadata and re.match(r"\S+\s*($|\n|[.,;(]|and\b)", rest)
+        for reference in _references(rest):
+            looks_like_an_adr = re.match(r"(?i)(.*/)?adr|0", reference) or is_document(reference)
+            if ends_the_sentence or rest.startswith("[") or looks_like_an_adr:
+                yield reference
 
 
 def _references(text: str) -> list[str]:
@@ -65,9 +87,11 @@ def _references(text: str) -> list[str]:
     position = 0
     while reference := _REFERENCE.match(text, position):
         position = reference.end()
-        target = unquote(reference[2] or "").partition("#")[0]
-        if target.lower().endswith(".md"):
+        target = unquote(reference["target"] or "").partition("#")[0]
+        if is_document(target):
             found.append(target)
-        else:
-            found += _references(reference[1]) if reference[1] else filter(None, [reference[3]])
+        elif reference["label"]:
+            found += _references(reference["label"])
+        elif reference["name"]:
+            found.append(reference["name"])
     return found

@@ -73,7 +73,9 @@ class Tools:
     def propose(self, title: str, decision: str, context: str = "", constraints: list[str] | None = None) -> Result:
         """Write a new decision down as a proposed ADR. Nothing enforces it until a person accepts it."""
         corpus = self._project.corpus
-        text = authoring.compose(title, Status.PROPOSED, context, decision, constraints or [])
+        text = authoring.compose(
+            title, Status.PROPOSED, {"Decision": decision, "Rationale": context}, constraints or []
+        )
         if len(text) > _LONGEST_PROPOSAL or not decision.strip():
             raise MnemeError(
                 "the proposal is empty or too long", f"State it in under {_LONGEST_PROPOSAL:,} characters."

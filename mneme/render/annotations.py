@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from mneme import limits
 from mneme.errors import place
 from mneme.model import Decision, Finding, Report, Severity
 from mneme.render import phrases
@@ -15,7 +16,6 @@ from mneme.version import VERSION
 
 _SARIF_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "note"}
 _GITHUB_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "warning"}
-_MOST_GAPS = 50
 
 
 def sarif(report: Report, prefix: str) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def github(report: Report, prefix: str) -> Iterator[str]:
         file = prefix + problem.path if problem.path else None
         yield _command("error", one_line(str(problem), 2000), file=file, line=problem.line)
     if report.unevaluated:
-        gaps = "\n".join(phrases.gap_in_words(gap) for gap in report.unevaluated[:_MOST_GAPS])
+        gaps = "\n".join(phrases.gap_in_words(gap) for gap in report.unevaluated[: limits.GAPS_ANNOTATED])
         yield _command("notice", gaps, title=f"Not checked ({len(report.unevaluated)})")
     if findings:
         yield _command("notice", f"{phrases.totals(report)}. This step's log lists them all.", title="mneme")

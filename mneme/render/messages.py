@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from mneme import limits
 from mneme.model import Finding, PolicyChange, Rule, Severity
 from mneme.render.phrases import chain, counted, one_line, rule_in_words, where
 
-_MOST_FINDINGS = 8
-
 
 def _left_off(findings: Sequence[Finding]) -> list[str]:
-    more = len(findings) - _MOST_FINDINGS
+    more = len(findings) - limits.FINDINGS_TOLD
     return [f"({counted(more, 'more finding')} left off.)"] if more > 0 else []
 
 
@@ -17,7 +16,7 @@ def evidence(findings: Sequence[Finding], version: str = "") -> str:
     """Each finding's place and rule. A rule's reason and alternative are given once."""
     entries = []
     explained: set[tuple[str, Rule]] = set()
-    for finding in findings[:_MOST_FINDINGS]:
+    for finding in findings[: limits.FINDINGS_TOLD]:
         lines = _what_and_where(finding, version)
         if (finding.decision.id, finding.rule) not in explained:
             explained.add((finding.decision.id, finding.rule))
@@ -50,13 +49,13 @@ def _why_and_instead(finding: Finding) -> list[str]:
 
 
 def _way_out(findings: Sequence[Finding]) -> str:
-    ids = one_line(", ".join(dict.fromkeys(finding.decision.id for finding in findings[:_MOST_FINDINGS])))
+    ids = one_line(", ".join(dict.fromkeys(finding.decision.id for finding in findings[: limits.FINDINGS_TOLD])))
     return f"If the task cannot be done within {ids}, stop and ask the user to revisit it; do not edit it yourself."
 
 
 def listing(findings: Sequence[Finding]) -> str:
     lines = []
-    for finding in findings[:_MOST_FINDINGS]:
+    for finding in findings[: limits.FINDINGS_TOLD]:
         verb = "needs approval under" if finding.rule.severity is Severity.ASK else "breaks"
         decision = one_line(f'{finding.decision.id} "{finding.decision.title}"')
         lines.append(f"- {where(finding)} {verb} {decision}")
@@ -65,8 +64,8 @@ def listing(findings: Sequence[Finding]) -> str:
 
 def losses(changes: Iterable[PolicyChange]) -> str:
     lines = [f"- {one_line(change.message)}" for change in changes]
-    if len(lines) > _MOST_FINDINGS:
-        lines[_MOST_FINDINGS:] = [f"- and {len(lines) - _MOST_FINDINGS} more"]
+    if len(lines) > limits.FINDINGS_TOLD:
+        lines[limits.FINDINGS_TOLD :] = [f"- and {len(lines) - limits.FINDINGS_TOLD} more"]
     return "\n".join(lines)
 
 

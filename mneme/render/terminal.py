@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from mneme import limits
 from mneme.model import Finding, Report, Rule, Severity
 from mneme.render import phrases
 from mneme.render.phrases import counted, one_line, rule_in_words, where
 
-_MOST_GAPS = 10
 _MOST_EXCERPTS = 3
-_MOST_PLACES = 10
 _COLOURS = {Severity.FAIL: 31, Severity.WARN: 33, Severity.ASK: 36}
 
 
@@ -24,9 +23,9 @@ def render(report: Report, whole_files: bool, colour: bool = False) -> str:
             lines += _finding(finding, whole_files, colour)
     lines += [f"policy weakened: {one_line(change.message, 1000)}" for change in report.policy_changes]
     lines += [f"waived: {where(w.finding)} ({w.finding.decision.id}): {one_line(w.reason)}" for w in report.waived]
-    lines += [f"not checked: {phrases.gap_in_words(gap)}" for gap in report.unevaluated[:_MOST_GAPS]]
-    if len(report.unevaluated) > _MOST_GAPS:
-        lines.append(f"not checked: {len(report.unevaluated) - _MOST_GAPS:,} more, which --json lists")
+    lines += [f"not checked: {phrases.gap_in_words(gap)}" for gap in report.unevaluated[: limits.PLACES_SHOWN]]
+    if len(report.unevaluated) > limits.PLACES_SHOWN:
+        lines.append(f"not checked: {len(report.unevaluated) - limits.PLACES_SHOWN:,} more, which --json lists")
     return "\n".join([*lines, _summary(report, whole_files), f"Result: {phrases.result(report)}"])
 
 
@@ -80,12 +79,12 @@ def _excerpt(finding: Finding, margin: str, remark: str) -> Iterator[str]:
 def _group(findings: Sequence[Finding], colour: bool) -> Iterator[str]:
     files = counted(len({finding.path for finding in findings}), "file")
     yield f"{_heading(findings[0], colour)} ({counted(len(findings), 'finding')} in {files})"
-    for finding in findings[:_MOST_PLACES]:
+    for finding in findings[: limits.PLACES_SHOWN]:
         yield f"  --> {where(finding)}: {one_line(finding.snippet.strip() or finding.trigger, 100)}"
         if finding.chain:
             yield f"      through {phrases.chain(finding)}"
-    if len(findings) > _MOST_PLACES:
-        yield f"  ... and {len(findings) - _MOST_PLACES:,} more, which --json lists"
+    if len(findings) > limits.PLACES_SHOWN:
+        yield f"  ... and {len(findings) - limits.PLACES_SHOWN:,} more, which --json lists"
     yield from _notes("  ", _about_the_rule(findings[0]))
     yield ""
 

@@ -4,27 +4,25 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.model import Rule
 from mneme.retrieval.terms import terms
 from mneme.rules import kind_named
 from mneme.workspace import globs
 
-_MOST_PATHS = 50
-_LONGEST_PROMPT = 8000
-
 
 def shortened(prompt: str) -> str:
     """The start and the end of a long prompt, which is where the request is."""
-    if len(prompt) <= _LONGEST_PROMPT:
+    if len(prompt) <= limits.PROMPT_CHARS:
         return prompt
-    half = _LONGEST_PROMPT // 2
+    half = limits.PROMPT_CHARS // 2
     return f"{prompt[:half]} {prompt[-half:]}"
 
 
 def paths_in(prompt: str) -> list[str]:
     """The words that look like a file or a folder."""
     words = [word for word in re.findall(r"[\w@./-]+", prompt) if re.search(r"\w[/.]\w|\w/$", word)]
-    return [word.removeprefix("./").rstrip(".").strip("/") for word in words[:_MOST_PATHS]]
+    return [word.removeprefix("./").rstrip(".").strip("/") for word in words[: limits.PROMPT_PATHS]]
 
 
 def is_about(rule: Rule, path: str) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.model import Decision
 from mneme.retrieval.terms import EVERYDAY_TERMS, terms
 
@@ -15,12 +16,11 @@ _FIELDS: dict[str, tuple[float, Callable[[Decision], str]]] = {
     "scope": (3.0, lambda d: " ".join(d.tags)),
     "constraints": (2.0, lambda d: " ".join([*d.guidance, *(f"{rule.value} {rule.instead}" for rule in d.rules)])),
     "summary": (1.0, lambda d: d.summary),
-    "rationale": (1.0, lambda d: re.sub(r"\]\([^)\s]*\)|https?://\S+", " ", d.body[:100_000])),
+    "rationale": (1.0, lambda d: re.sub(r"\]\([^)\s]*\)|https?://\S+", " ", d.body[: limits.INDEXED_CHARS])),
 }
 _PROMINENT = 0b111  # The first three fields.
 _SATURATION, _LENGTH_BIAS = 1.5, 0.75
 _TYPO_WEIGHT, _PREFIX_WEIGHT = 0.7, 0.6
-_MOST_TERMS = 200
 
 
 class Match(NamedTuple):
@@ -45,7 +45,8 @@ class Index:
         for bit, (weight, text_of) in enumerate(_FIELDS.values()):
             documents = [Counter(terms(text_of(decision))) for decision in decisions]
             lengths = [document.total() for document in documents]
-            average = sum(lengths) / max(1, sum(map(bool, lengths)))
+            filled = [length for length in lengths if length]
+            average = sum(filled) / max(1, len(filled))
             for number, document in enumerate(documents):
                 for term, count in document.items():
                     norm = 1 - _LENGTH_BIAS + _LENGTH_BIAS * lengths[number] / average
@@ -55,19 +56,20 @@ class Index:
         self._vocabulary = sorted(self._weights)
 
     def search(self, query: str) -> dict[int, Match]:
-        wanted = list(dict.fromkeys(terms(query)))[:_MOST_TERMS]
+        wanted = list(dict.fromkeys(terms(query)))[: limits.PROMPT_TERMS]
         matches: dict[int, Match] = {}
         for written in wanted:
             term, trust = self._known(written)
             weights = self._weights.get(term, {})
             rarity = self._rarity(len(weights)) / self._rarity(1) if weights else 0
             for number, weight in weights.items():
-                gain, bits = trust * rarity * weight / (_SATURATION + weight), self._fields[term][number]
-                telling = bool(bits & _PROMINENT) or (trust == 1 and term not in EVERYDAY_TERMS)
+                gain = trust * rarity * weight / (_SATURATION + weight)
+                bits = self._fields[term][number]
                 score, evidence, coverage, seen = matches.get(number, NO_MATCH)
-                matches[number] = Match(
-                    score + gain, evidence + gain * telling, coverage + telling / len(wanted), seen | bits
-                )
+                if bits & _PROMINENT or (trust == 1 and term not in EVERYDAY_TERMS):
+                    evidence += gain
+                    coverage += 1 / len(wanted)
+                matches[number] = Match(score + gain, evidence, coverage, seen | bits)
         return matches
 
     def _rarity(self, holders: int) -> float:
@@ -81,8 +83,11 @@ class Index:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        alike = self._vocabulary[bisect_left(self._vocabulary, term[0]) : bisect_left(self._vocabulary, term[0] + "~")]
-        close = process.extract(term, alike, scorer=OSA.distance, score_cutoff=1 + (len(term) > 8), limit=5)
+        start = bisect_left(self._vocabulary, term[0])
+        end = bisect_left(self._vocabulary, term[0] + "~")
+        alike = self._vocabulary[start:end]  # A typo seldom changes the first letter.
+        most_edits = 2 if len(term) > 8 else 1
+        close = process.extract(term, alike, scorer=OSA.distance, score_cutoff=most_edits, limit=5)
         for candidate, *_ in close:
             # One changed letter in a short word usually makes another word, not a typo.
             if len(term) > 5 or sorted(candidate) == sorted(term) or len(candidate) > len(term):

@@ -12,7 +12,6 @@ from typing import Any
 from mneme.decisions.config import ContextSettings
 from mneme.errors import MnemeError
 from mneme.model import Decision
-from mneme.workspace.root import user_folder
 
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _WORDS_PER_PASSAGE, _PASSAGES = 120, 6
@@ -53,12 +52,12 @@ class _Model:
 def _model(name: str, may_download: bool) -> _Model:
     if os.path.isdir(name):
         nested = os.path.join(name, _FILES[1])
-        return _Model(
-            os.path.join(name, _FILES[0]), nested if os.path.exists(nested) else os.path.join(name, "model.onnx")
-        )
+        weights = nested if os.path.exists(nested) else os.path.join(name, "model.onnx")
+        return _Model(os.path.join(name, _FILES[0]), weights)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = [path for file in _FILES if isinstance(path := try_to_load_from_cache(name, file), str)]
+    looked_up = [try_to_load_from_cache(name, file) for file in _FILES]
+    cached = [path for path in looked_up if isinstance(path, str)]
     if len(cached) == len(_FILES):
         return _Model(*cached)
     return _Model(*(hf_hub_download(name, file, local_files_only=not may_download) for file in _FILES))
@@ -100,12 +99,13 @@ class Embeddings:
 
 def _vectors(model: _Model, decision: Decision) -> Any:
     import numpy
+    import platformdirs
 
     words = decision.body.split()[: _WORDS_PER_PASSAGE * _PASSAGES]
     parts = [" ".join(words[n : n + _WORDS_PER_PASSAGE]) for n in range(0, len(words), _WORDS_PER_PASSAGE)]
     passages = [f"{decision.title}. {text}" for text in (" ".join([decision.summary, *decision.guidance]), *parts)]
     digest = hashlib.sha256(repr((model.fingerprint, passages)).encode()).hexdigest()
-    path = os.path.join(user_folder("XDG_CACHE_HOME", "~/.cache"), "vectors", f"{digest}.npy")
+    path = os.path.join(platformdirs.user_cache_dir("mneme"), "vectors", f"{digest}.npy")
     with suppress(OSError, ValueError, EOFError):
         return numpy.load(path)
     vectors = numpy.stack([model.embed(passage) for passage in passages])

@@ -42,10 +42,13 @@ _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english", 0), threading.Lock()
 @lru_cache(maxsize=65536)
 def _terms_of_word(word: str) -> tuple[str, ...]:
     parts = [part for part in _CAMEL_PART.findall(word) if len(part) > 1] if word.isascii() else []
-    words = [text.casefold() for text in (word, *(parts if parts[1:] else ()))]
+    words = [word.casefold()]
+    if len(parts) > 1:
+        words += [part.casefold() for part in parts]
     # British and American spellings meet, and so do an acronym and its plural.
     words = [re.sub(r"(?<=\w{3})is(?=e[ds]?$|ing$|ations?$)", "iz", text) for text in words]
-    words = [words[0][:-1]] if re.fullmatch(r"[A-Z]{2,}s", word) else words
+    if re.fullmatch(r"[A-Z]{2,}s", word):
+        words = [words[0][:-1]]
     with _STEMMER_LOCK:
         return tuple(_STEMMER.stemWords([text for text in words if len(text) > 1 and text not in _STOP_WORDS]))
 

@@ -1,0 +1,131 @@
+"""An ADR's Constraints section: its rules, its guidance, and whatever only looks like a rule."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from mneme.decisions import directives, markup
+from mneme.decisions.directives import GUIDANCE_ONLY, Directive
+from mneme.decisions.document import Block, Document, plain
+from mneme.errors import MnemeError
+from mneme.model import Problem, Rule
+from mneme.rules import DIRECTIVES, kind_named
+
+_ANY_KIND = "|".join(name.replace("_", r"(?:\\?_|[- ])") for name in DIRECTIVES)
+_STARTS_WITH_A_KIND = re.compile(rf"(?im)^(?:[\W_]|\[x\]|rule\b)*+({_ANY_KIND})[*_` ]*[:\uff1a=\t]")
+_NAMES_A_KIND = re.compile(rf"(?<![A-Z])({_ANY_KIND})(?![A-Z])")
+_INVENTED_KIND = re.compile(
+    r"\W*((?:ALLOW|ALWAYS|AVOID|BLOCK|DO_NOT|DONT|ENFORCE|ENSURE|LOCK|MUST|NEVER|NO|ONLY|PREFER|PROHIBIT|PROTECT"
+    r"|RESTRICT|USE|FORBID|REQUIRE|FREEZE|BAN|DENY|DISALLOW)\\?_[A-Z_]+)\b(?:[*`]*:| (?![a-z]+ [a-z]))"
+)
+# Prettier and mdformat escape or respell these outside a code span, and flatten indentation.
+_FORMATTERS_REWRITE = re.compile(r"[*\\<]|(?<![^\W_])_|_(?![^\W_])|\S  +\S")
+_WHERE_RULES_GO = "Put it in a ```mneme fence under `## Constraints`, as `- KIND: value`."
+
+
+class Constraints(NamedTuple):
+    rules: list[Rule]
+    guidance: list[str]
+    problems: list[Problem]
+    hints: list[Problem]  # Warnings that only `lint` gives.
+
+
+def read_constraints(document: Document, path: str) -> Constraints:
+    reader = _Reader(path)
+    for block in document.blocks:
+        reader.read(block)
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, path: str) -> None:
+        self.found = Constraints([], [], [], [])
+        self._path = path
+        self._read_up_to = 0  # The last line of the latest rule. The blocks within it are its fields.
+
+    def read(self, block: Block) -> None:
+        if block.line <= self._read_up_to:
+            return
+        is_constraint = "constraints" in block.headings
+        if block.kind == "rules" and is_constraint:
+            for line, text in _rules_in_fence(block):
+                self._add(partial(directives.read_rule, text, line), line)
+        elif block.kind == "rules":
+            remedy = "Move it under a `## Constraints` heading. Give an example another language, such as markdown."
+            self._warn("this mneme fence is not enforced", remedy, block.line - 1)
+        elif block.kind == "item" and is_constraint:
+            self._read_bullet(block)
+        elif block.kind != "item":
+            self._read_prose(block, is_constraint)
+
+    def _read_bullet(self, block: Block) -> None:
+        directive = Directive.of(block.text)
+        if directive is None or not directive.is_meant_as_rule:
+            return  # Its text comes next, as a block of its own.
+        self._read_up_to = block.line + block.text.rstrip().count("\n")
+        if directive.kind == GUIDANCE_ONLY and directive.has_colon:
+            self.found.guidance.append(f"{GUIDANCE_ONLY} {directive.value}")
+            self._hint(f"{GUIDANCE_ONLY} is only guidance", "Nothing enforces it. Reword it as prose.", block.line)
+            return
+        self._add(partial(directives.build, directive, block.line, may_have_prose=True), block.line)
+        if markup.is_markdown(self._path) and _is_fragile(block.text, directive):
+            message = f"a Markdown formatter would rewrite this {directive.kind}"
+            self._hint(message, "Put it in a ```mneme fence, which formatters leave alone.", block.line)
+
+    def _read_prose(self, block: Block, is_constraint: bool) -> None:
+        named = _STARTS_WITH_A_KIND.search(block.text)
+        if named and not is_constraint and " " in named[1] and not named[1].isupper():
+            named = None  # "Require change: ..." is English.
+        if is_constraint:
+            named = named or _NAMES_A_KIND.search(block.text)
+        invented = _INVENTED_KIND.match(block.text) if is_constraint else None
+        if named:
+            kind = re.sub(r"\\?[-_ ]", "_", named[1]).upper()
+            remedy = f"{_WHERE_RULES_GO} An example goes in any other fence."
+            self._warn(f"this {kind} is not enforced", remedy, block.line)
+        elif invented:
+            message = f"{invented[1]} is not a kind of rule, so this is only guidance"
+            self._warn(message, directives.suggestion(invented[1]), block.line)
+        if is_constraint and block.kind == "text":
+            self.found.guidance.append(plain(block.text))
+
+    def _add(self, build: Callable[[], Rule], line: int) -> None:
+        try:
+            rule = build()
+        except MnemeError as error:
+            self.found.problems.append(Problem(error.message, error.remedy, self._path, error.line or line))
+            return
+        self.found.rules.append(rule)
+        for doubt in kind_named(rule.kind).doubts(rule):
+            self._warn(doubt.message, doubt.remedy, line)
+
+    def _warn(self, message: str, remedy: str, line: int) -> None:
+        self.found.problems.append(Problem(message, remedy, self._path, line, is_error=False))
+
+    def _hint(self, message: str, remedy: str, line: int) -> None:
+        self.found.hints.append(Problem(message, remedy, self._path, line, is_error=False))
+
+
+def _rules_in_fence(block: Block) -> Iterator[tuple[int, str]]:
+    """Each rule's first line and its text. A rule starts at the margin, and its fields are indented."""
+    uncommented = re.sub(r"(?m)^#.*", "", block.text)
+    lines = textwrap.dedent(uncommented).split("\n")
+    starts = [number for number, line in enumerate(lines) if line[:1].strip() and not line.startswith("#")]
+    first_filled = next((number for number, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), None)
+    if first_filled is not None and first_filled not in starts:
+        starts.insert(0, first_filled)
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        yield block.line + start, "\n".join(lines[start:end])
+
+
+def _is_fragile(bullet: str, directive: Directive) -> bool:
+    has_fields = re.match(r"\s*[a-z_]+:", directive.below) is not None
+    fields = [line.expandtabs(4) for line in directive.below.split("\n") if has_fields and line.strip()]
+    indents = {len(line) - len(line.lstrip()) for line in fields}
+    if len(indents) > 1 or any(line.lstrip().startswith("- ") for line in fields):
+        return True
+    is_whole_in_code = re.match(r"\W*`[^`]+:[^`]+`", bullet) is not None
+    texts = fields if is_whole_in_code else [directive.value, *fields]
+    return any(_FORMATTERS_REWRITE.search(re.sub(r"(`+).+?\1", "x", text)) for text in texts)

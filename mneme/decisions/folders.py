@@ -1,0 +1,87 @@
+"""Where a project keeps its ADRs."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from mneme import limits
+from mneme.decisions.config import CONFIG_FILE, Folder, default_namespace
+from mneme.decisions.markup import is_document
+from mneme.decisions.names import is_cover, is_decision_name, is_numbered
+from mneme.decisions.policy_files import PolicyFiles
+from mneme.errors import MnemeError
+from mneme.model import Problem
+from mneme.workspace.root import relative_to
+from mneme.workspace.tree import Children
+
+POINTER_FILE = ".adr-dir"
+USUAL_FOLDERS = ("adrs", "adr", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions")
+_SKIPPED_FOLDERS = ("template", "templates", "node_modules")
+
+
+def find_folders(files: PolicyFiles, configured: Sequence[Folder], problems: list[Problem]) -> list[Folder]:
+    """The configured folders, the one that `.adr-dir` names, and the usual ones that exist."""
+    found: dict[str, Folder] = {}
+    try:
+        named = [(folder, CONFIG_FILE) for folder in configured]
+        if pointer := (files.read(POINTER_FILE) or "").strip():
+            named.append((Folder(pointer.partition("\n")[0].strip()), POINTER_FILE))
+        for written, origin in named:
+            folder = _placed(written, files.root)
+            if files.children(folder.path) is None:
+                problems.append(Problem(f"there is no folder {written.path}", "Correct the path, or fetch it.", origin))
+            else:
+                found.setdefault(folder.path, folder)
+        for usual in USUAL_FOLDERS:
+            for path in _in_any_case(files, usual):
+                found.setdefault(path, Folder(path))
+    except MnemeError as error:
+        problems.append(Problem.of(error))
+    return list(found.values())
+
+
+def _placed(folder: Folder, root: str) -> Folder:
+    """The folder with its path from the root or, if it lies outside, with a namespace."""
+    path = os.path.normpath(os.path.expanduser(folder.path))
+    inside = relative_to(root, os.path.normpath(os.path.join(root, path)))
+    if inside is None:
+        return Folder(path, folder.namespace or default_namespace(path))
+    return Folder(inside or ".", folder.namespace)
+
+
+def _in_any_case(files: PolicyFiles, path: str) -> list[str]:
+    found = [""]
+    for part in path.split("/"):
+        parents, found = found, []
+        for parent in parents:
+            children = files.children(parent) or {}
+            found += [
+                os.path.join(parent, name) for name in sorted(children) if children[name] and name.lower() == part
+            ]
+    return found
+
+
+def adrs_below(files: PolicyFiles, folder: str, problems: list[Problem], depth: int = 0) -> Iterator[str]:
+    try:
+        children = files.children(folder) or {}
+    except MnemeError as error:
+        problems.append(Problem.of(error))
+        return
+    if depth and (cover := _lone_adr(folder, children)):
+        yield os.path.join(folder, cover)
+        return
+    for name, is_folder in sorted(children.items()):
+        path = os.path.normpath(os.path.join(folder, name))
+        if name.startswith("."):
+            continue
+        if not is_folder and is_decision_name(name):
+            yield path
+        elif is_folder and depth < limits.ADR_FOLDER_DEPTH and name.lower().strip("_") not in _SKIPPED_FOLDERS:
+            yield from adrs_below(files, path, problems, depth + 1)
+
+
+def _lone_adr(folder: str, children: Children) -> str | None:
+    """The README of a numbered folder that one ADR has to itself."""
+    holds_others = any(is_numbered(name) and (children[name] or is_document(name)) for name in children)
+    if holds_others or not is_numbered(os.path.basename(folder)):
+        return None
+    return next(filter(is_cover, sorted(children)), None)

@@ -1,0 +1,54 @@
+"""What a file's name says: whether it is a decision, and its id."""
+
+import os
+import re
+
+from mneme.decisions.markup import is_document
+
+_DATED = re.compile(r"(19|20)\d\d-?[01]\d-?[0-3]\d")
+_NUMBERED = re.compile(r"(?P<prefix>[A-Za-z]{2,5}[-_ ]?)?(?P<number>\d+)(?![A-Za-z\d])")
+# A numbered file is a decision even when it is about an index or a template, as in 0005-email-template.md.
+_NOT_DECISIONS = re.compile(
+    r"""_.* | summary | contributing | changelog | licen[cs]e | agents | claude | overview | glossary
+    | (adrs?|decisions?) ([-_ ](log|list|index|process))?
+    | (adr\W?)? (nnn+|xxx+|yyyy) .*                                       # NNNN-title
+    | (?!\d|[a-z]+[-_ ]?\d)                                               # With no number:
+      ( ((.*[-_ .])? (readme|template) | index | toc) (\.\w+)?            # adr-template, README.de
+      | (m?adr[-_ ])? templates? [-_ .] .* )                              # template-short
+    | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (template|readme|index)
+    | ([a-z]+[-_ ]?)? 0+ [-_ ] .* template                                # 0000-our-template
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_decision_name(name: str) -> bool:
+    """False for templates, indexes and READMEs."""
+    return is_document(name) and not _NOT_DECISIONS.fullmatch(os.path.splitext(name)[0])
+
+
+def is_numbered(name: str) -> bool:
+    return _NUMBERED.match(name) is not None
+
+
+def is_cover(name: str) -> bool:
+    """Whether it is the page that stands for its folder."""
+    return is_document(name) and os.path.splitext(name)[0].lower() in ("readme", "index")
+
+
+def stem(path: str) -> str:
+    """The file's name or, where an ADR has a folder to itself, the folder's."""
+    folder, name = os.path.split(path)
+    return os.path.basename(folder) if is_cover(name) else os.path.splitext(name)[0]
+
+
+def id_from_name(path: str) -> str:
+    name = stem(path)
+    numbered = _NUMBERED.match(name)
+    if numbered is None or _DATED.match(name):
+        return name
+    prefix = (numbered["prefix"] or "ADR").rstrip("-_ ")
+    # In `use-2-regions`, "use" is a word and not a prefix.
+    if prefix.isupper() or prefix.lower() == "adr" or numbered["number"].startswith("0"):
+        return f"{prefix.upper()}-{numbered['number']}"
+    return name
