@@ -1,5 +1,7 @@
 """ADRs as teams keep them: other markup, other languages, wrapped prose."""
 
+# ruff: noqa: RUF001
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -135,7 +137,7 @@ def test_other_markup_gives_the_same_decision_with_true_lines(name, text):
         ("md", "# T\n\n## E\u0301tat\n\nRejete\u0301e", "rejected"),
         ("md", "# T\n\n## Status\n\nAngenommen am 3.1.2020", "accepted"),
         ("md", "# T\n\n| Stato | Rifiutata |\n|---|---|", "rejected"),
-        ("md", "# T\n\n## Статус\n\nОтклонено", "rejected"),
+        ("md", "# T\n\n## Статус\n\nОтклонен", "rejected"),
         ("md", "# T\n\n状态\uff1a已接受", "accepted"),
         ("md", "# T\n\n## 状态\uff1a已废弃", "deprecated"),
         ("md", "# T\n\n## ステータス\n\n承認済み", "accepted"),
