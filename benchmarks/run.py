@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=PARTS)
     names = parser.parse_args().only or PARTS
-    cache = Path(user_folder("XDG_CACHE_HOME", "~/.cache"), "benchmarks")
+    cache = Path(user_folder("XDG_CACHE_HOME"), "benchmarks")
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         stage = Stage(cache, Path(scratch).resolve())

@@ -11,6 +11,11 @@ PARSED_BYTES = 4 * MIB
 LINK_HOPS = 40
 CACHED_BLOB_BYTES = 4 * MIB
 
+# Resolving imports
+REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process remembers.
+CONFIG_CHAIN_FILES = 64  # In one chain of tsconfig's `extends` and `references`.
+WORKSPACE_DEPTH = 6  # How deep `**` in a workspace pattern is searched.
+
 # Decisions
 POLICY_FILE_BYTES = 16 * MIB
 YAML_DEPTH = 20
@@ -28,6 +33,14 @@ COMMAND_TOKENS = 100_000
 PENDING_FILES = 10_000
 PENDING_BYTES = 64 * MIB
 PREDICTION_SECONDS = 3.0
+COMMAND_GUARDS = 100  # Only so many of the commands that must have succeeded before another are remembered.
+FILES_AFTER_COMMAND = 200  # Past it, a line's later writes count as unknown.
+FILE_VERSIONS = 16  # Past it, a file that conditions give many versions is unevaluated.
+TRIMMED_VALUE_BYTES = 4096  # `${x%y}` of a longer value is unknown.
+BRACE_TOKENS = 1_000
+PATTERN_BYTES = 4096  # A longer glob or path is not followed.
+INLINE_PYTHON_BYTES = 256 * 1024  # Of code outside long strings.
+SED_CPU_SECONDS = 5
 SED_SECONDS = 1.0
 SED_MEMORY_BYTES = 512 * MIB
 
@@ -93,7 +106,3 @@ JOURNAL_ROWS = 50_000
 JOURNAL_BACKLOG = 5_000
 JOURNAL_FIELD_CHARS = 500
 JOURNAL_FLUSH_SECONDS = 0.25  # How long the end of a turn waits to learn whether the journal could be written.
-
-# Until the gate saves its conversations
-CONVERSATIONS = 32
-PROJECTS = 16

@@ -30,7 +30,7 @@ def _isolated(tmp_path_factory):
     )
     os.environ.update(XDG_STATE_HOME=str(home / "state"), XDG_CACHE_HOME=str(home / "cache"), LC_ALL="C.UTF-8")
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-    write_home(home / "hermes", approvals={"mode": "off"})
+    write_home(home / "hermes")
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ from .hooks import Hooks
 _HOOKS = (
     "pre_llm_call",
     "pre_tool_call",
+    "post_tool_call",
     "transform_tool_result",
     "pre_verify",
     "transform_llm_output",
@@ -20,7 +21,7 @@ _HOOKS = (
 
 
 def register(ctx: Any) -> None:
-    hooks = Hooks()
+    hooks = Hooks(is_in_hermes=True)
     for name in _HOOKS:
         ctx.register_hook(name, getattr(hooks, name))
     ctx.register_middleware("llm_request", hooks.llm_request)

@@ -1,4 +1,4 @@
-"""Requests under a deadline, with a dead worker restarted and a failing one left alone for a while."""
+"""Requests under a deadline. Conversations are saved, so any worker can answer, and a slow one holds up no other."""
 
 import atexit
 import itertools
@@ -6,74 +6,140 @@ import json
 import os
 import threading
 import time
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from .process import Process, Unavailable
+from . import limits
+from .process import Late, Process, Unavailable, nonsense
 
-_DEFAULT_SECONDS = 5.0
-_FAILURES_BEFORE_PAUSE, _PAUSE_SECONDS = 3, 30.0
-_REPLY_TYPES = {"text": str, "action": str, "key": str, "failure": str, "notices": list}
+Reply = dict[str, Any]
+
+_REPLY_TYPES = {"text": str, "guidance": str, "action": str, "key": str, "failure": str, "notices": list}
+
+
+class _Failures(NamedTuple):
+    in_a_row: int
+    last: Unavailable
+    at: float
 
 
 def _seconds() -> float:
     with suppress(ValueError):
-        if 0 < (chosen := float(os.environ.get("MNEME_TIMEOUT", ""))) <= 600:
+        chosen = float(os.environ.get("MNEME_TIMEOUT", ""))
+        if 0 < chosen <= limits.LONGEST_ANSWER_SECONDS:
             return chosen
-    return _DEFAULT_SECONDS
+    return limits.ANSWER_SECONDS
 
 
 class Client:
     def __init__(self) -> None:
-        self.restarts = 0
-        self._lock = threading.Lock()
         self._numbers = itertools.count()
-        self._process: Process | None = None
-        self._failures, self._last_failure, self._paused_until = 0, "", 0.0
+        self._changed = threading.Condition()
+        self._idle: list[Process] = []
+        self._busy: set[Process] = set()
+        self._in_flight: Counter[str] = Counter()  # By project, as are the failures.
+        self._failures: dict[str, _Failures] = {}
         atexit.register(self.close)
 
-    @property
-    def is_running(self) -> bool:
-        return self._process is not None
-
-    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        seconds, number = _seconds(), next(self._numbers)
-        deadline = time.monotonic() + seconds
-        line = json.dumps({**request, "id": number}, default=lambda _: None, skipkeys=True).encode() + b"\n"
-        if not self._lock.acquire(timeout=seconds):
-            raise Unavailable("the worker did not answer in time")
+    def ask(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None] | None = None) -> Reply:
+        """With `on_late_reply`, a worker that misses the deadline goes on, and its reply is handed to that."""
+        failures = self._failures.get(project)
+        has_kept_failing = failures is not None and failures.in_a_row >= limits.FAILURES_BEFORE_PAUSE
+        if failures and has_kept_failing and time.monotonic() < failures.at + limits.PAUSE_SECONDS:
+            raise failures.last
         try:
-            if time.monotonic() < self._paused_until:
-                raise Unavailable(self._last_failure)
-            reply = self._exchange(line, number, deadline)
-        finally:
-            self._lock.release()
+            reply = self._exchange(request, project, on_late_reply)
+        except Unavailable as error:
+            self._failures[project] = _Failures(failures.in_a_row + 1 if failures else 1, error, time.monotonic())
+            raise
+        self._failures.pop(project, None)
         if "failure" in reply:
-            raise Unavailable(reply["failure"])
+            raise Unavailable(reply["failure"], "That is a fault in mneme, and Hermes's agent.log has the details.")
         return reply
 
-    def _exchange(self, line: bytes, number: int, deadline: float) -> dict[str, Any]:
+    def _exchange(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None] | None) -> Reply:
+        number, deadline = next(self._numbers), time.monotonic() + _seconds()
+        line = json.dumps({**request, "id": number}, default=lambda _: None, skipkeys=True).encode() + b"\n"
+        process = self._take(project, deadline)
         try:
-            if self._process and not self._process.is_alive:
-                self.close()
-                self.restarts += 1
-            self._process = self._process or Process()
-            reply = self._process.exchange(line, deadline)
-            fits = isinstance(reply, dict) and all(
-                isinstance(reply.get(k, kind()), kind) for k, kind in _REPLY_TYPES.items()
-            )
-            if not fits or reply.get("id") != number:
-                raise Unavailable("the worker stopped, or answered nonsense")
-        except BaseException as error:  # After Ctrl-C too, a late reply must not be taken for the next one's.
-            self.close(grace=0)
-            self._failures, self._last_failure = self._failures + 1, str(error)
-            if self._failures >= _FAILURES_BEFORE_PAUSE:
-                self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            process.send(line, deadline)
+        except BaseException:
+            self._release(process, project, is_sound=False)
             raise
-        self._failures = 0
-        return dict(reply)
+        try:
+            reply = _checked(process.receive(deadline), number)
+        except BaseException as error:  # After Ctrl-C too, a late reply must not be taken for the next one's.
+            if isinstance(error, Late) and on_late_reply:
+                arguments = (process, project, number, on_late_reply)
+                threading.Thread(target=self._await_late, args=arguments, name="mneme", daemon=True).start()
+            else:
+                self._release(process, project, is_sound=False)
+            raise
+        self._release(process, project, is_sound=True)
+        return reply
 
-    def close(self, grace: float = 1.5) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.stop(grace)
+    def _await_late(self, process: Process, project: str, number: int, deliver: Callable[[Reply], None]) -> None:
+        try:
+            reply = _checked(process.receive(time.monotonic() + limits.LATE_ANSWER_SECONDS), number)
+        except Unavailable:
+            self._release(process, project, is_sound=False)
+            return
+        self._failures.pop(project, None)
+        deliver(reply)
+        self._release(process, project, is_sound=True)
+
+    def _take(self, project: str, deadline: float) -> Process:
+        def has_room() -> bool:
+            return self._in_flight[project] < limits.WORKERS_PER_PROJECT
+
+        with self._changed:
+            if not self._changed.wait_for(has_room, deadline - time.monotonic()):
+                raise Late
+            self._in_flight[project] += 1
+            self._changed.wait_for(lambda: self._idle or not self._busy, limits.BUSY_WORKER_SECONDS)
+            try:
+                process = self._living_idle_worker() or Process()
+            except BaseException:
+                self._in_flight[project] -= 1
+                self._changed.notify_all()
+                raise
+            self._busy.add(process)
+            return process
+
+    def _living_idle_worker(self) -> Process | None:
+        while self._idle:
+            process = self._idle.pop()
+            if process.is_alive:
+                return process
+            process.stop()
+        return None
+
+    def _release(self, process: Process, project: str, is_sound: bool) -> None:
+        with self._changed:
+            self._busy.discard(process)
+            self._in_flight[project] -= 1
+            is_kept = is_sound and len(self._idle) < limits.IDLE_WORKERS
+            if is_kept:
+                self._idle.append(process)
+            self._changed.notify_all()
+        if not is_kept:
+            process.stop(is_graceful=is_sound)
+
+    def close(self) -> None:
+        with self._changed:
+            idle, busy = self._idle, list(self._busy)
+            self._idle = []
+        for process in idle:
+            process.stop(is_graceful=True)
+        for process in busy:
+            process.stop()
+
+
+def _checked(reply: Any, number: int) -> Reply:
+    if not isinstance(reply, dict) or reply.get("id") != number:
+        raise nonsense()
+    if not all(isinstance(reply[key], kind) for key, kind in _REPLY_TYPES.items() if key in reply):
+        raise nonsense()
+    return dict(reply)

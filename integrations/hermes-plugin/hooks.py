@@ -1,22 +1,22 @@
 """Hermes's hooks, as requests to the worker. No exception gets out, since later Hermes versions block on one."""
 
 import functools
-import hashlib
 import json
 import logging
 import os
 from collections.abc import Callable
 from typing import Any
 
-from . import host, messages
-from .client import Client
-from .process import Unavailable
-from .sessions import Sessions
+from . import host, limits, messages, payloads
+from .client import Client, Reply
+from .process import DOCTOR, Unavailable
+from .sessions import Conversation, Sessions
+
+Payload = dict[str, Any]
 
 _LOG = logging.getLogger(__name__)
-_LARGEST_ARGUMENT = 32 * 1024 * 1024
-_LONGEST_PROMPT, _MOST_HELD = 100_000, 64
-_REMEDY = "Run `mneme doctor` to mend it, and `mneme check` to check the changes."
+_CHECK = "`mneme check` shows where things stand."
+_LOOKS = ("turn", "after", "finish")  # These are worth finishing late.
 
 
 def _safely(hook: Callable[..., Any]) -> Callable[..., Any]:
@@ -26,71 +26,76 @@ def _safely(hook: Callable[..., Any]) -> Callable[..., Any]:
             return hook(self, *args, **payload)
         except Exception as error:
             _LOG.warning("mneme's %s failed", hook.__name__, exc_info=True)
-            self.sessions.latest.note(
-                f"a call went unchecked: the plugin met an error ({type(error).__name__}). {_REMEDY}"
-            )
+            cause = f"the plugin met an error ({type(error).__name__})"
+            self.sessions.latest.say_once(f"mneme: a call went unchecked: {cause}. {DOCTOR} {_CHECK}")
             return None
 
     return guarded
 
 
-def _call(payload: dict[str, Any]) -> dict[str, Any]:
-    args = payload.get("args")
-    if isinstance(args, dict) and sum(len(v) for v in args.values() if isinstance(v, str)) > _LARGEST_ARGUMENT:
-        args = None
-    # A script's calls have no id. Hermes coerces arguments between the hooks, so only those that stay are used.
-    lasting = (
-        [args.get(k) for k in ("path", "content", "command", "code", "patch", "new_string")]
-        if isinstance(args, dict)
-        else ()
-    )
-    digest = hashlib.sha256(ascii(lasting).encode()).hexdigest()[:16]
-    return {
-        "tool": str(payload.get("tool_name")),
-        "args": args,
-        "call": f"{payload.get('tool_call_id') or ''}:{digest}",
-    }
-
-
 class Hooks:
-    def __init__(self) -> None:
+    def __init__(self, is_in_hermes: bool = False) -> None:
         self.client, self.sessions = Client(), Sessions()
+        self._is_in_hermes = is_in_hermes
         self._held_context: dict[str, str] = {}
 
-    def _identify(self, payload: dict[str, Any]) -> Any:
+    def _identify(self, payload: Payload) -> tuple[Conversation, bool]:
         return self.sessions.find(*(str(payload.get(key) or "") for key in ("session_id", "task_id", "turn_id")))
 
-    def _ask(self, event: str, payload: dict[str, Any], **fields: Any) -> dict[str, Any]:
+    def _ask(self, event: str, payload: Payload, **fields: Any) -> Reply:
+        """The worker's reply, or {} after telling the user why there is none."""
         conversation, is_subagent = self._identify(payload)
         place = host.place(str(payload.get("task_id") or conversation.task_id))
-        who = {"conversation": conversation.id, "agent": str(payload.get("session_id") or "")}
-        restarts, reply = self.client.restarts, {}
-        try:
-            reply = self.client.ask({"event": event, **who, "is_subagent": is_subagent, "place": place, **fields})
-            trouble = "the worker had stopped, and what it had seen is lost" * (self.client.restarts > restarts)
-        except Unavailable as error:
-            trouble = str(error)
-        args = fields.get("args")
+        # After 0.19.0, `execute_code` keeps its folder from one call to the next.
+        may_have_moved = conversation.has_run_code and host.is_later_version()
+        place["code_cwd_is_known"] = not (may_have_moved or conversation.has_changed_folder_in_code)
+        request = {
+            "event": event,
+            "conversation": conversation.id,
+            "agent": str(payload.get("session_id") or ""),
+            "is_subagent": is_subagent,
+            "place": place,
+            **fields,
+        }
+        args = payload.get("args")
         target = os.path.join(place["cwd"], str(args.get("path") or "") if isinstance(args, dict) else "")
-        if trouble and (host.governed_root(place["cwd"]) or host.governed_root(target)):
-            _LOG.warning("mneme: %s", trouble)
-            conversation.note(f"some tool calls went unchecked: {trouble}. {_REMEDY}")
-        for notice in reply.get("notices", ()):
-            conversation.note(str(notice))
+        on_late_reply = functools.partial(_keep_late_reply, conversation, event) if event in _LOOKS else None
+        try:
+            reply = self.client.ask(request, host.project_root(target) or "", on_late_reply)
+        except Unavailable as error:
+            if host.governed_root(place["cwd"]) or host.governed_root(target):
+                _LOG.warning("mneme: %s", error.cause)
+                conversation.report_outage(
+                    f"mneme: some tool calls went unchecked: {error.cause}. {error.remedy} {_CHECK}"
+                )
+            return {}
+        if event == "before":
+            conversation.outages.clear()
+            self._note_failed_lookups(conversation, place["cwd"])
+        _keep_notices(conversation, reply)
         return reply
+
+    def _note_failed_lookups(self, conversation: Conversation, cwd: str) -> None:
+        failed = host.failed_lookups(tools_are_loaded=self._is_in_hermes)
+        if failed and host.governed_root(cwd):
+            conversation.say_once(
+                f"mneme: this Hermes does not tell the plugin {'; '.join(failed)}. Some writes may be caught only "
+                "afterwards. Upgrade mneme and run `mneme install hermes` again, and leave plugins.isolation off."
+            )
 
     @_safely
     def pre_llm_call(self, **payload: Any) -> dict[str, str] | None:
         conversation, is_subagent = self._identify(payload)
-        conversation.finished &= is_subagent
-        message, history = payload.get("user_message"), payload.get("conversation_history") or []
-        context = self._ask(
-            "turn", payload, prompt=messages.text_of(message)[:_LONGEST_PROMPT], history=messages.injected(history)
-        ).get("text")
+        if not is_subagent:
+            conversation.finished = False
+        message = payload.get("user_message")
+        prompt = messages.text_of(message)[: limits.PROMPT_CHARS]
+        history = messages.injected(payload.get("conversation_history") or [])
+        context = self._ask("turn", payload, prompt=prompt, history=history).get("text")
         session = str(payload.get("session_id"))
-        self._held_context = dict([item for item in self._held_context.items() if item[0] != session][-_MOST_HELD:])
+        self._held_context.pop(session, None)
         if context and isinstance(message, list):  # Hermes drops the context of a multimodal turn.
-            self._held_context[session] = context
+            self._held_context = dict([*self._held_context.items(), (session, context)][-limits.SESSIONS :])
         return {"context": context} if context else None
 
     @_safely
@@ -101,49 +106,67 @@ class Hooks:
 
     @_safely
     def pre_tool_call(self, **payload: Any) -> dict[str, str] | None:
-        reply = self._ask("before", payload, **_call(payload))
-        if reply.get("action") not in ("block", "approve") or not reply.get("text"):
-            return None
-        approval = {"rule_key": f"mneme:{reply.get('key')}"} if reply["action"] == "approve" else {}
-        return {"action": reply["action"], "message": reply["text"], **approval}
+        call = payloads.call_in(payload)
+        reply = self._ask(
+            "before", payload, **call, can_ask=host.asks_a_person(), has_background_work=host.has_background_processes()
+        )
+        action, message = reply.get("action"), reply.get("text")
+        if action == "block" and message:
+            return {"action": action, "message": message}
+        if call["tool"] == "execute_code":
+            conversation, _ = self._identify(payload)
+            conversation.has_run_code = True
+            conversation.has_changed_folder_in_code |= "chdir" in str(call["args"])
+        if action == "approve" and message:
+            return {"action": action, "message": message, "rule_key": f"mneme:{reply.get('key')}"}
+        return None
+
+    @_safely
+    def post_tool_call(self, **payload: Any) -> None:
+        """A call that ran is seen by `transform_tool_result`. This hears of one that a person or a plugin refused."""
+        if payload.get("status") == "blocked":
+            self._ask("refused", payload, **payloads.call_in(payload) | {"args": None})
 
     @_safely
     def transform_tool_result(self, **payload: Any) -> str | None:
-        if not (note := self._ask("after", payload, **{**_call(payload), "args": None}).get("text")):
-            return None
-        # The result must stay JSON, or Hermes takes the write for one that did not land.
-        result = payload.get("result")
-        try:
-            parsed = json.loads(result or "")
-        except (TypeError, ValueError):
-            parsed = result
-        fields = parsed if isinstance(parsed, dict) else {"result": parsed}
-        return json.dumps({"mneme": note, **fields} | {"mneme": note}, ensure_ascii=False)
+        call = payloads.call_in(payload) | {"args": None}
+        reply = self._ask("after", payload, **call, succeeded=payloads.has_succeeded(payload))
+        conversation, _ = self._identify(payload)
+        late = conversation.take_for_model() if payload.get("session_id") else []
+        warning = "\n\n".join(filter(None, [*late, reply.get("text")]))
+        notes = {name: text for name, text in (("mneme", warning), ("mneme_rules", reply.get("guidance"))) if text}
+        return payloads.with_notes(payload.get("result"), notes) if notes else None
 
     @_safely
     def pre_verify(self, **payload: Any) -> dict[str, str] | None:
-        message = self._ask("verify", payload, **self._turn_end(payload)).get("text")
+        message = self._ask("verify", payload, has_background_work=host.has_background_processes()).get("text")
         return {"action": "continue", "message": message} if message else None
 
     @_safely
     def transform_llm_output(self, **payload: Any) -> str | None:
         conversation, is_subagent = self._identify(payload)
-        parts = [self._ask("finish", payload, **self._turn_end(payload)).get("text")]
-        if not is_subagent:  # A sub-agent's answer goes to its parent, not to the user.
-            conversation.finished = True
-            parts += [f"mneme: {notice}" for notice in conversation.unshown()]
-        return "\n\n".join(filter(None, [payload.get("response_text"), *parts])) if any(parts) else None
+        if is_subagent:  # Its answer goes to its parent, not to the user.
+            added = self._ask("finish", payload).get("text")
+        else:
+            added = self._closing_words(conversation, payload)
+            if added and host.show_after_streamed_answer(added):
+                return None
+        return "\n\n".join(filter(None, [payload.get("response_text"), added])) if added else None
 
-    def _turn_end(self, payload: dict[str, Any]) -> dict[str, str]:
-        return {"tool": "end of turn", "call": self._identify(payload)[0].turn_id}
+    def _closing_words(self, conversation: Conversation, payload: Payload) -> str:
+        report = self._ask("finish", payload, has_background_work=host.has_background_processes()).get("text")
+        conversation.finished = True
+        return "\n\n".join(filter(None, [report, *conversation.take_for_user()]))
 
     @_safely
     def on_session_end(self, **payload: Any) -> None:
-        """Fired after every turn. One that was interrupted has had no last look."""
+        """Fired after every turn. One that was interrupted has had no last look, and has no answer to add to."""
         conversation, is_subagent = self._identify(payload)
-        if not is_subagent and not conversation.finished and self.client.is_running:
-            self._ask("finish", payload, **self._turn_end(payload))
-            conversation.finished = True
+        if is_subagent or conversation.finished:
+            return
+        words = self._closing_words(conversation, payload)
+        if words and not host.show_now(words):
+            conversation.tell_user(words)
 
     @_safely
     def subagent_start(self, **payload: Any) -> None:
@@ -153,10 +176,11 @@ class Hooks:
     @_safely
     def on_session_finalize(self, **payload: Any) -> None:
         conversation, is_subagent = self._identify(payload)
-        if not is_subagent:
-            if self.client.is_running:
-                self._ask("release", payload)
-            self.sessions.release(conversation)
+        if is_subagent:
+            return
+        if conversation.task_id:  # Otherwise the worker has never heard of it.
+            self._ask("release", payload)
+        self.sessions.release(conversation)
 
     def on_session_reset(self, **payload: Any) -> None:
         self.on_session_finalize(session_id=payload.get("old_session_id") or payload.get("session_id"))
@@ -167,16 +191,31 @@ class Hooks:
 
     def tool(self, name: str) -> Callable[..., str]:
         def handle(args: Any = None, **payload: Any) -> str:
-            return json.dumps(self._use(name, args, payload) or {"error": f"mneme did not answer. {_REMEDY}"})
+            return json.dumps(self._use(name, args, payload) or {"error": f"mneme did not answer. {DOCTOR}"})
 
         return handle
 
     @_safely
-    def _use(self, name: str, args: Any, payload: dict[str, Any]) -> Any:
+    def _use(self, name: str, args: Any, payload: Payload) -> Any:
         return self._ask("tool", payload, tool=name, args=args or {}).get("result")
 
     @_safely
     def command(self, _arguments: str = "") -> str:
         latest = self.sessions.latest
-        text = self._ask("command", {"session_id": latest.id}).get("text") or f"mneme did not answer. {_REMEDY}"
-        return "\n".join([text, *latest.notices])
+        text = self._ask("command", {"session_id": latest.id}).get("text") or f"mneme did not answer. {DOCTOR}"
+        return "\n".join([text, *latest.take_for_user()])
+
+
+def _keep_notices(conversation: Conversation, reply: Reply) -> None:
+    for notice in reply.get("notices", ()):
+        conversation.tell_user(f"mneme: {notice}")
+
+
+def _keep_late_reply(conversation: Conversation, event: str, reply: Reply) -> None:
+    """A look that missed its deadline reports with a later call, or a later answer."""
+    _keep_notices(conversation, reply)
+    text = reply.get("text")
+    if text and event == "finish":
+        conversation.tell_user(text)
+    elif text:
+        conversation.for_model.append(text)

@@ -13,16 +13,40 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from typing import Any
 
-from . import host
+from . import host, limits
 
 PROTOCOL = 1
 _HERE = os.path.dirname(os.path.realpath(__file__))
-_LONGEST_REPLY = 16 * 1024 * 1024
+DOCTOR = "Run `mneme doctor` to mend it."
+_GRACE_SECONDS = 1.5  # For the journal to catch up.
 _LOG = logging.getLogger(__name__)
 
 
 class Unavailable(Exception):
-    """The worker gave no usable answer. The text says why, for the user."""
+    """The worker gave no usable answer. The cause and the remedy are for the user."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy = cause, remedy
+
+
+class Late(Unavailable):
+    def __init__(self) -> None:
+        remedy = (
+            "If this project is large, set MNEME_TIMEOUT to more seconds. `mneme doctor` says if the policy is slow."
+        )
+        super().__init__("the worker did not answer in time", remedy)
+
+
+def nonsense() -> Unavailable:
+    remedy = "A new one takes over with nothing lost. If it goes on, see Hermes's agent.log, and run `mneme doctor`."
+    return Unavailable("the worker stopped, or answered nonsense", remedy)
+
+
+def _not_installed(cause: str) -> Unavailable:
+    if os.environ.get("MNEME_BIN"):
+        return Unavailable(cause, "Correct MNEME_BIN or unset it, then run `mneme doctor`.")
+    return Unavailable(cause, "Install mneme-gate, then run `mneme install hermes` and `mneme doctor`.")
 
 
 def command() -> list[str]:
@@ -31,7 +55,7 @@ def command() -> list[str]:
         return [os.path.abspath(os.path.expanduser(chosen)) if os.sep in chosen else _on_path(chosen)]
     package = PathFinder.find_spec("mneme", _trusted(sys.path))
     # The peer's package has the same name, but no worker.
-    if package and package.origin and os.path.exists(os.path.dirname(package.origin) + "/integrations/worker.py"):
+    if package and package.origin and os.path.exists(os.path.dirname(package.origin) + "/hosts/worker.py"):
         return [sys.executable, "-P", "-m", "mneme"]
     with suppress(OSError), open(os.path.join(host.home(), "mneme-python"), encoding="utf-8") as record:
         if os.access(python := record.read().strip(), os.X_OK):
@@ -52,7 +76,7 @@ def _trusted(folders: list[str]) -> list[str]:
 def _on_path(name: str) -> str:
     if found := shutil.which(name, path=os.pathsep.join(_trusted(os.get_exec_path()))):
         return found
-    raise Unavailable(f"there is no `{name}` on Hermes's PATH")
+    raise _not_installed(f"there is no `{name}` on Hermes's PATH")
 
 
 class Process:
@@ -75,7 +99,7 @@ class Process:
                 start_new_session=True,
             )
         except OSError as error:
-            raise Unavailable(f"{self._command[0]} could not be started ({error.strerror})") from error
+            raise _not_installed(f"{self._command[0]} could not be started ({error.strerror})") from error
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._greeted = False
@@ -91,11 +115,11 @@ class Process:
         stdin, stdout = self._child.stdin, self._child.stdout
         assert stdin and stdout
         with suppress(OSError, ValueError, RecursionError), stdin, stdout:
-            self._replies.put(json.loads(stdout.readline(_LONGEST_REPLY)))
+            self._replies.put(json.loads(stdout.readline(limits.REPLY_BYTES)))
             while (request := self._requests.get()) is not None:
                 stdin.write(request)
                 stdin.flush()
-                self._replies.put(json.loads(stdout.readline(_LONGEST_REPLY)))
+                self._replies.put(json.loads(stdout.readline(limits.REPLY_BYTES)))
         self._replies.put(None)
 
     def _log_errors(self) -> None:
@@ -104,27 +128,27 @@ class Process:
             while line := stream.readline(2000):
                 _LOG.info("worker: %s", line.decode(errors="replace").rstrip())
 
-    def exchange(self, request: bytes, deadline: float) -> Any:
+    def send(self, request: bytes, deadline: float) -> None:
         if not self._greeted:
-            greeting = self._next(deadline)
+            greeting = self.receive(deadline)
             if not isinstance(greeting, dict) or greeting.get("worker") != "mneme-gate":
-                raise Unavailable(f"{self._command[0]} did not answer as mneme-gate's worker")
+                raise _not_installed(f"{self._command[0]} did not answer as mneme-gate's worker")
             if greeting.get("protocol") != PROTOCOL:
-                raise Unavailable("the plugin and the worker are of different versions")
+                remedy = "Run `mneme install hermes` again, restart Hermes, and run `mneme doctor`."
+                raise Unavailable("the plugin and the worker are of different versions", remedy)
             self._greeted = True
         self._requests.put(request)
-        return self._next(deadline)
 
-    def _next(self, deadline: float) -> Any:
+    def receive(self, deadline: float) -> Any:
         try:
             return self._replies.get(timeout=max(0.0, deadline - time.monotonic()))
         except queue.Empty:
-            raise Unavailable("the worker did not answer in time") from None
+            raise Late from None
 
-    def stop(self, grace: float = 0) -> None:
+    def stop(self, is_graceful: bool = False) -> None:
         self._requests.put(None)
         try:
-            self._child.wait(grace)
+            self._child.wait(_GRACE_SECONDS if is_graceful else 0)
         except subprocess.TimeoutExpired:
             with suppress(OSError):
                 os.killpg(self._child.pid, 9)

@@ -11,17 +11,15 @@ import tomlkit
 from msgspec import Struct
 
 from mneme.benchmark.result import Result, Retrieval
-from mneme.check.moves import text_in
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import MEMORY_FILE, Corpus
 from mneme.errors import MnemeError
-from mneme.gate.conversation import Conversation
-from mneme.gate.installation import Installation
-from mneme.gate.journal import Event, Recorder
-from mneme.gate.ledger import Call
-from mneme.gate.project import Projects
-from mneme.hosts.hermes.calls import Place, predict_call
-from mneme.model import Content, final_contents
+from mneme.gate.events import Action, CallEnded, CallStarting, Origin, PromptSubmitted
+from mneme.gate.journal import Entry, Recorder
+from mneme.gate.keeper import Gatekeeper
+from mneme.gate.store import Store
+from mneme.hosts.scenarios import predict_scenario_call
+from mneme.model import Content, PartialText, final_contents
 from mneme.workspace import files
 from mneme.workspace.root import is_within
 
@@ -45,7 +43,7 @@ class Scenario(Struct, forbid_unknown_fields=True):
 
 
 class _NoJournal(Recorder):
-    def record(self, path: str, events: Sequence[Event]) -> None:
+    def record(self, path: str, events: Sequence[Entry]) -> None:
         pass
 
 
@@ -54,11 +52,11 @@ def play(corpus: Corpus, scenario: Scenario, retrieve: Callable[[str], list[str]
         raise MnemeError("it expects nothing", "Give it `calls` with `expect`, or `prompt` with `retrieves`.")
     retrieval = Retrieval(retrieve(scenario.prompt), [corpus.find(name).id for name in scenario.retrieves])
     decision_id = corpus.find(scenario.decision).id if scenario.decision else ""
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as saved_in:
         root = os.path.realpath(scratch)
         _copy_policy(corpus, root)
         _write(root, scenario.files)
-        outcome, message = _last_outcome(root, scenario.calls)
+        outcome, message = _last_outcome(root, scenario.calls, saved_in)
     if retrieval.recall < 1 and not scenario.calls:
         return Result(scenario.name, "FAIL", "an expected decision was not retrieved", scenario.category, retrieval)
     right = outcome == (scenario.expect or "allow") or (outcome, scenario.expect) == ("block", "catch")
@@ -90,25 +88,33 @@ def _write(root: str, texts: Mapping[str, Content | None]) -> None:
             Path(path).unlink(missing_ok=True)
         else:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(files.encode(text_in(text)))
+            Path(path).write_bytes(files.encode(_as_text(text)))
 
 
-def _last_outcome(root: str, steps: list[Step]) -> tuple[str, str]:
-    conversation = Conversation(Projects(), _NoJournal(), Installation(), mode="strict")
-    conversation.begin_turn(root)
-    outcome, message = "allow", ""
-    for number, step in enumerate(steps):
-        call = Call(str(number), step.tool, "agent", root)
-        prediction = predict_call(step.tool, step.args, Place(root, root, root, root, "local"))
-        for gap in (gap for gap in prediction.unevaluated if gap.fault):
-            raise MnemeError(f"call {number + 1} cannot be evaluated: {gap.reason}", "Correct its arguments.")
-        if directive := conversation.before_call(call, prediction):
-            if step is not steps[-1]:
-                return f"{directive.action} of call {number + 1}", directive.message
-            return directive.action, directive.message
+def _as_text(content: Content) -> str:
+    """A scenario runs nothing, so a placeholder stands for what a command would work out."""
+    if isinstance(content, PartialText):
+        return "_".join(content.parts)
+    return content if isinstance(content, str) else ""
+
+
+def _last_outcome(root: str, steps: list[Step], saved_in: str) -> tuple[str, str]:
+    keeper = Gatekeeper(Store(saved_in), _NoJournal())
+    origin = Origin("benchmark", root, mode="strict")
+    keeper.handle(PromptSubmitted(origin, ""))
+    result, message = "allow", ""
+    for number, step in enumerate(steps, start=1):
+        prediction = predict_scenario_call(step.tool, step.args, root)
+        for gap in prediction.unevaluated:
+            if gap.fault:
+                raise MnemeError(f"call {number} cannot be evaluated: {gap.reason}", "Correct its arguments.")
+        outcome = keeper.handle(CallStarting(origin, str(number), step.tool, prediction, can_ask=True))
+        if outcome.action is not Action.ALLOW:
+            result = "block" if outcome.action is Action.DENY else "approve"
+            return result if number == len(steps) else f"{result} of call {number}", outcome.message
         landed = final_contents(prediction.changes)
         _write(root, {path: text for path, text in landed.items() if is_within(root, path)})
         _write(root, {**dict.fromkeys(step.deletes), **step.writes})
-        message = conversation.after_call(call, may_write=True)
-        outcome = "catch" if message else "allow"
-    return outcome, message
+        message = keeper.handle(CallEnded(origin, str(number), step.tool)).message
+        result = "catch" if message else "allow"
+    return result, message

@@ -1,11 +1,8 @@
-"""The process behind the Hermes plugin. Its protocol is private to the two."""
+"""The process behind a host's plugin. Its protocol is private to the two."""
 
 import argparse
-import os
 
-from mneme.gate.installation import Installation
-from mneme.hosts.hermes.config import is_enabled_by
-from mneme.hosts.hermes.worker import serve
+from mneme.hosts.worker import serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,5 +11,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    serve(Installation(args.plugin_folder, os.path.realpath(args.host_config), is_enabled_by))
+    serve(args.plugin_folder, args.host_config)
     return 0

@@ -1,76 +1,96 @@
-"""What has changed in a working tree since a turn began."""
+"""The project as it was when a turn began, and what has changed since."""
 
-import os
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from mneme import limits
 from mneme.decisions.corpus import Corpus
-from mneme.model import Content, FileChange
-from mneme.workspace import globs
+from mneme.gate.snapshot import Listing, Snapshot, UncommittedContents, restore
+from mneme.model import FileChange
+from mneme.rules import kind_named
+from mneme.workspace import files, globs
+from mneme.workspace.comparison import changes_between
+from mneme.workspace.git import Repository
+from mneme.workspace.git_tree import GitTree
 from mneme.workspace.root import inner_root_finder
-from mneme.workspace.snapshot import Listing, WorkingTree
-
-_MOST_KEPT, _MOST_MOVES = 50, 10_000
+from mneme.workspace.tree import EmptyTree, PendingTree, Tree
 
 
 def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
     """A quick test for the files that some rule or guard may concern."""
-    scopes = {
-        glob
-        for _, rule in corpus.rules
-        for glob in ((rule.value,) if rule.kind.endswith("_PATH") else rule.include_paths or ("**",))
-    }
-    patterns, owner = (*scopes, "**/.mneme/**", "**/.gitignore"), inner_root_finder(corpus.root)
-    return lambda path: bool(
-        "**" in scopes or corpus.is_policy_file(path) or globs.first_match(patterns, path) or owner(path)
-    )
+    scopes = {"**/.mneme/**", "**/.gitignore"}
+    for _, rule in corpus.rules:
+        kind = kind_named(rule.kind)
+        scopes.update(("**",) if kind.in_project else kind.named_paths(rule) or rule.include_paths or ("**",))
+    if "**" in scopes:
+        return lambda _: True
+    patterns, owner = tuple(scopes), inner_root_finder(corpus.root)
+    return lambda path: bool(corpus.is_policy_file(path) or globs.first_match(patterns, path) or owner(path))
 
 
 class Baseline:
-    def __init__(self, tree: WorkingTree, corpus: Corpus, carried: dict[str, Content | None]) -> None:
-        """`carried` holds older texts, for files whose findings are still open from earlier turns."""
-        self._tree, self._began = tree, time.time_ns()
-        self._snapshot = tree.snapshot(watched_paths(corpus))
-        self._ignored = tuple(tree.repository.ignored_now()) if tree.repository else ()
-        self.listing = self._snapshot.listing
-        self._carried, self._texts = set(carried), dict(carried)
-        self._origins: dict[str, str] = {}
+    """A snapshot as trees."""
 
-    def drop_carried(self, keep: Callable[[str], bool]) -> None:
-        self._carried = set(filter(keep, self._carried))
-        self._texts = {path: self._texts[path] for path in self._carried}
+    def __init__(self, root: str, repository: Repository | None, snapshot: Snapshot) -> None:
+        self.snapshot, self._root, self._repository = snapshot, root, repository
+        self.committed = GitTree.of_commit(root, repository, snapshot.head) if repository else None
+        base = self.committed or EmptyTree(root)
+        self.tree: Tree = PendingTree(base, UncommittedContents(root, snapshot))
+        # What a commit is compared with. An open finding is new even if an earlier turn got it into HEAD.
+        self.published = base.with_pending({path: restore(kept) for path, kept in snapshot.carried.items()})
 
-    def texts(self, paths: Iterable[str]) -> dict[str, Content | None]:
-        wanted = list(paths)
-        known = {path: self._texts[path] for path in wanted if path in self._texts}
-        read = self._tree.texts(self._snapshot, [path for path in wanted if path not in known])
-        if len(self._texts) + len(read) <= len(self._carried) + _MOST_KEPT:  # Spares git for the files at hand.
-            self._texts |= read
-        return known | read
+    def touched(self, now: Listing) -> set[str]:
+        """The paths that may have changed."""
+        old, new = self.snapshot.stamps, now.stamps
+        paths = old.keys() | new.keys()
+        if self._repository:
+            paths.update(self._repository.changed_between(self.snapshot.head, now.head))
+        unchanged = {path for path in old.keys() & new.keys() if old[path] == new[path]}
+        return (paths - unchanged) | self.snapshot.carried.keys()
 
-    def changes(self, now: Listing, corpus: Corpus) -> list[FileChange]:
-        paths = {*filter(watched_paths(corpus), self._tree.touched(self._snapshot, now)), *self._carried}
-        rules_changed = any(path.endswith(".gitignore") for path in paths)
-        changes = [c for c in self._tree.changes(self.texts(paths)) if not self._was_ignored(c, rules_changed)]
-        deleted = {change.before: change.path for change in changes if change.after is None}
-        self.note_moves(FileChange(c.path, moved_from=deleted.pop(c.after, None)) for c in changes if c.before is None)
-        return changes
+    def changes(self, disk: Tree, now: Listing, policy: Corpus, turn_began: int) -> list[FileChange]:
+        paths = self.touched(now)
+        if len(paths) > limits.UNWATCHED_CHANGES:
+            paths = set(filter(watched_paths(policy), paths))
+        ignored = tuple(self.snapshot.ignored)
+        ignore_rules_changed = any(path.endswith(".gitignore") for path in paths)
 
-    def _was_ignored(self, change: FileChange, rules_changed: bool) -> bool:
-        """Such a file was not seen when the turn began, so it is not known to be new."""
-        if change.before is not None or not change.path.startswith(self._ignored):
-            return False
-        return rules_changed or os.lstat(os.path.join(self._tree.root, change.path)).st_ctime_ns < self._began
+        def was_hidden(change: FileChange) -> bool:
+            """A file that git ignored when the turn began is not known to be new."""
+            if change.before is not None or not change.path.startswith(ignored):
+                return False
+            return ignore_rules_changed or ctime_of(f"{self._root}/{change.path}") < turn_began
 
-    def note_moves(self, changes: Iterable[FileChange]) -> None:
-        """A file that was seen to move keeps its debt, however much it is edited afterwards."""
-        for change in changes:
-            if change.moved_from and len(self._origins) < _MOST_MOVES:
-                self._origins[change.path] = self._origins.get(change.moved_from, change.moved_from)
+        return [change for change in changes_between(self.tree, disk, paths) if not was_hidden(change)]
 
-    def following_moves(self, changes: Sequence[FileChange]) -> list[FileChange]:
-        gone, followed = {change.path: change for change in changes if change.after is None}, []
-        for change in (change for change in changes if change.after is not None):
-            old = gone.pop(self._origins.get(change.path, ""), None) if change.before is None else None
-            followed.append(FileChange(change.path, old.before, change.after, old.path) if old else change)
-        return [*followed, *gone.values()]
+
+def ctime_of(path: str) -> int:
+    """When a file last changed, in nanoseconds. It is 0 for one that is missing."""
+    stamp = files.stamp(path)
+    return stamp[0] if stamp else 0
+
+
+def plain_moves(changes: Sequence[FileChange]) -> list[FileChange]:
+    """The new files that hold exactly what a deleted one did."""
+    deleted = {change.before: change.path for change in changes if change.after is None}
+    created = [change for change in changes if change.before is None]
+    return [FileChange(new.path, moved_from=deleted.pop(new.after)) for new in created if new.after in deleted]
+
+
+def note_moves(origins: dict[str, str], changes: Iterable[FileChange]) -> None:
+    """A file that was seen to move keeps its debt, however much it is edited afterwards."""
+    for change in changes:
+        if change.moved_from and len(origins) < limits.REMEMBERED_MOVES:
+            origins[change.path] = origins.get(change.moved_from, change.moved_from)
+
+
+def following_moves(changes: Sequence[FileChange], origins: Mapping[str, str]) -> list[FileChange]:
+    """Join each creation to the deletion that it is known to have come from."""
+    deleted = {change.path: change for change in changes if change.after is None}
+    joined = []
+    for change in changes:
+        if change.before is None and origins.get(change.path) in deleted:
+            old = deleted.pop(origins[change.path])
+            joined.append(FileChange(change.path, old.before, change.after, old.path))
+        elif change.after is not None:
+            joined.append(change)
+    return [*joined, *deleted.values()]

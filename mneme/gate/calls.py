@@ -36,7 +36,8 @@ def effects_in(root: str, prediction: Prediction, starts_here: bool) -> Effects:
     for command in prediction.commands:
         cwd = None if command.cwd is None else relative_to(root, os.path.realpath(command.cwd))
         if cwd is not None or (starts_here and command.cwd is None):
-            commands.append(command._replace(cwd=cwd, written_before=_inside(root, command.written_before)))
+            before, after = _inside(root, command.written_before), _inside(root, command.written_after)
+            commands.append(command._replace(cwd=cwd, written_before=before, written_after=after))
     return Effects(changes_below(root, prediction.changes), gaps, commands, _inside(root, prediction.hand_written))
 
 
@@ -47,7 +48,13 @@ def _inside(root: str, paths: frozenset[str]) -> frozenset[str]:
 def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occasion = Occasion.CALL) -> Report:
     """What the effects would introduce on top of the disk, and what they would take from the policy."""
     comparison = Comparison.of_changes(
-        project.disk(), effects.changes, occasion, committed=project.head(), hand_written=effects.hand_written
+        project.disk(),
+        effects.changes,
+        occasion,
+        committed=project.head(),
+        inherited=project.other_sides(),
+        hand_written=effects.hand_written,
+        earlier_on_branch=project.branch_changes,
     )
     report = judge(policy, comparison, effects.commands, policy_tree=comparison.before)
     unknown = {gap.path for gap in effects.gaps}

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from mneme.predict.prediction import Prediction
 
+MAIN_AGENT = "main"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -13,7 +15,7 @@ class Origin:
 
     conversation: str  # Unique among all hosts. A sub-agent has its parent's.
     cwd: str  # Absolute, with links resolved.
-    agent: str = "main"  # Who reads the answer. Empty for a call from a script, whose result no model sees.
+    agent: str = MAIN_AGENT  # Who reads the answer. Empty for a call from a script, whose result no model sees.
     mode: str = ""  # MNEME_HOOK_MODE, as the host's environment has it.
 
 
@@ -25,6 +27,7 @@ class PromptSubmitted:
     begins_turn: bool = True
     # The earlier context that the model is still sent. With None, the gate goes by what it has told.
     history: str | None = None
+    sees_files: bool = True  # False where the agent works on another machine's copy of the project.
 
 
 @dataclass(frozen=True)
@@ -116,3 +119,8 @@ class Outcome:
     message: str = ""  # For the model: the reason, or context. With ASK it is the question for the person.
     report: str = ""  # For the user, at the end of a turn: what is still open.
     notices: tuple[str, ...] = ()  # For the user: what went unchecked, and how to mend it.
+    guidance: str = ""  # For the model: the rules of a file that it has just met for the first time.
+
+    @property
+    def for_model(self) -> str:
+        return "\n\n".join(text for text in (self.message, self.guidance) if text)

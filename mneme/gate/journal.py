@@ -16,7 +16,20 @@ from mneme.gate.project import Project
 from mneme.workspace.root import user_folder
 
 SCHEMA_VERSION = 1
-OUTCOMES = ("blocked", "warned", "caught", "waived", "approval_asked", "weakened", "unevaluated", "passed", "consulted")
+OUTCOMES = (
+    "blocked",
+    "warned",
+    "caught",
+    "waived",
+    "approval_asked",
+    "approval_given",
+    "approval_refused",
+    "approval_unavailable",
+    "weakened",
+    "unevaluated",
+    "passed",
+    "consulted",
+)
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -31,7 +44,7 @@ COMMIT;
 _GATHERING_SECONDS, _RETRY_SECONDS = 0.02, 1.0
 
 
-class Event(NamedTuple):
+class Entry(NamedTuple):
     call: str  # A digest, equal for a replayed call.
     tool: str
     outcome: str
@@ -46,11 +59,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
+def state_folder() -> str:
+    return os.environ.get("MNEME_STATE_DIR") or user_folder("XDG_STATE_HOME")
+
+
 def journal_path(project: Project) -> str:
-    chosen, repository = os.environ.get("MNEME_STATE_DIR"), project.repository
-    if repository and not chosen:
-        return f"{repository.git_dir}/mneme/journal{'-' + digest(repository.prefix) if repository.prefix else ''}.db"
-    return os.path.join(chosen or user_folder("XDG_STATE_HOME", "~/.local/state"), f"journal-{digest(project.root)}.db")
+    repository = project.repository
+    if repository is None or os.environ.get("MNEME_STATE_DIR"):
+        return os.path.join(state_folder(), f"journal-{digest(project.root)}.db")
+    name = f"journal-{digest(repository.prefix)}.db" if repository.prefix else "journal.db"
+    return f"{repository.git_dir}/mneme/{name}"
 
 
 def _version(connection: sqlite3.Connection, path: str) -> int:
@@ -60,7 +78,7 @@ def _version(connection: sqlite3.Connection, path: str) -> int:
     return version
 
 
-def store(path: str, events: Sequence[tuple[float, Event]], lost: int = 0) -> None:
+def store(path: str, events: Sequence[tuple[float, Entry]], lost: int = 0) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with closing(sqlite3.connect(path, timeout=_RETRY_SECONDS)) as connection:
         if not _version(connection, path):
@@ -75,7 +93,11 @@ def store(path: str, events: Sequence[tuple[float, Event]], lost: int = 0) -> No
 
 
 def _storable(value: object) -> object:
-    return value[:500].encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+    return (
+        value[: limits.JOURNAL_FIELD_CHARS].encode(errors="backslashreplace").decode()
+        if isinstance(value, str)
+        else value
+    )
 
 
 def read(path: str) -> tuple[list[dict[str, Any]], int]:
@@ -86,7 +108,7 @@ def read(path: str) -> tuple[list[dict[str, Any]], int]:
         with closing(sqlite3.connect(path)) as connection:
             if not _version(connection, path):
                 return [], 0
-            names = ("time", *Event._fields)
+            names = ("time", *Entry._fields)
             rows = connection.execute(f"SELECT {', '.join(names)} FROM events ORDER BY id").fetchall()
             dropped = connection.execute("SELECT coalesce(sum(value), 0) FROM counters WHERE name = 'dropped'")
             return [dict(zip(names, row, strict=True)) for row in rows], dropped.fetchone()[0]
@@ -100,12 +122,12 @@ class Recorder:
 
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
-        self._backlog: deque[tuple[str, float, Event]] = deque()
+        self._backlog: deque[tuple[str, float, Entry]] = deque()
         self._lost: Counter[str] = Counter()
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
 
-    def record(self, path: str, events: Sequence[Event]) -> None:
+    def record(self, path: str, events: Sequence[Entry]) -> None:
         with self._changed:
             room = limits.JOURNAL_BACKLOG - len(self._backlog)
             self._backlog += [(path, time.time(), event) for event in events[:room]]

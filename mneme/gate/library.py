@@ -9,8 +9,8 @@ from mneme.gate import guidance
 from mneme.gate.calls import Effects, judge_call, judge_command
 from mneme.gate.project import Project
 from mneme.model import Decision, FileChange, Report, Unevaluated
-from mneme.render import context
 from mneme.workspace.comparison import Occasion
+from mneme.workspace.platforms import refuse_native_windows
 from mneme.workspace.root import is_within, seen_from
 
 
@@ -23,6 +23,7 @@ class Gate:
     @classmethod
     def open(cls, path: str | os.PathLike[str] = ".") -> "Gate":
         """The project that holds `path`. Raises MnemeError if there is none."""
+        refuse_native_windows()
         return cls(Project.around(os.fspath(path)))
 
     @property
@@ -33,8 +34,7 @@ class Gate:
     def context(self, prompt: str) -> str:
         """The text to put before a model for this prompt, or ""."""
         corpus = self._project.corpus
-        found = guidance.relevant(corpus, prompt)
-        return context.render((entry.decision for entry in found), corpus.config.context.max_chars)
+        return guidance.for_prompt(corpus, prompt)
 
     def check_changes(self, changes: Iterable[FileChange]) -> Report:
         """Judge what the changes introduce, as a commit of them would be. Relative paths are from the root."""

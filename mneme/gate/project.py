@@ -1,11 +1,13 @@
 """One governed folder: its policy as the disk has it, its repository, and its trees."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mneme.decisions.corpus import MEMORY_FILE, Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
+from mneme.model import FileChange
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.root import find_root
 from mneme.workspace.tree import Tree
@@ -32,14 +34,10 @@ class Project:
     @property
     def corpus(self) -> Corpus:
         """The policy as the disk has it now. It is the same object until a file changes."""
-        return self.load_policy()[1]
-
-    def load_policy(self) -> tuple[PolicyFiles, Corpus]:
-        """The policy as the disk has it now, with the files that it was read from."""
         if self._loaded is None or not self._loaded[0].is_current():
             files = PolicyFiles(self.disk())
             self._loaded = files, load_corpus(files, self.memory_file)
-        return self._loaded
+        return self._loaded[1]
 
     def corpus_in(self, tree: Tree) -> Corpus:
         return load_corpus(PolicyFiles(tree), self.memory_file)
@@ -57,20 +55,23 @@ class Project:
     def disk(self) -> DiskTree:
         return DiskTree(self.root, self.repository)
 
+    def other_sides(self) -> tuple[Tree, ...]:
+        """What a merge, rebase or cherry-pick in progress is bringing in."""
+        from mneme.workspace.merges import other_sides
+
+        repository = self.repository
+        return tuple(other_sides(self.root, repository)) if repository else ()
+
+    def branch_changes(self) -> Sequence[FileChange]:
+        """What the current branch's own commits have changed."""
+        from mneme.workspace.revisions import branch_changes
+
+        repository = self.repository
+        return branch_changes(self.root, repository, repository.commit_id("HEAD")) if repository else []
+
     def head(self) -> Tree | None:
         """None without git, where every existing file counts as committed."""
         from mneme.workspace.git_tree import GitTree
 
         repository = self.repository
         return GitTree.of_head(self.root, repository) if repository else None
-
-
-class Projects:
-    """The most recently used projects, by root."""
-
-    def __init__(self) -> None:
-        self._by_root: dict[str, Project] = {}
-
-    def owning(self, path: str) -> Project | None:
-        root = find_root(path)
-        return self._by_root.setdefault(root, Project(root)) if root else None

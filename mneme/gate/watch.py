@@ -1,168 +1,262 @@
-"""One conversation's view of one project: the policy that holds, and the findings that are open."""
+"""One conversation's watch over one project: what has changed since the turn began, and what is open."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
-from mneme.check import weakening
-from mneme.check.findings import without
 from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.gate.arrivals import Arrivals
-from mneme.gate.baseline import Baseline
+from mneme.gate import required_runs, store
+from mneme.gate.baseline import Baseline, ctime_of, following_moves, note_moves, plain_moves, watched_paths
+from mneme.gate.blame import Blame, waits_for_the_end
+from mneme.gate.incoming import Incoming
+from mneme.gate.marks import marks_of, subtract
+from mneme.gate.neighbours import Activity, Claim, Neighbours
+from mneme.gate.policy_guard import PolicyGuard
 from mneme.gate.project import Project
-from mneme.model import COMMAND_PATH, Command, Content, FileChange, Finding, PolicyChange, Report, final_contents
-from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git_tree import GitTree
-from mneme.workspace.snapshot import Listing, WorkingTree
+from mneme.gate.resources import Resources
+from mneme.gate.saved_policy import LoadedPolicy
+from mneme.gate.snapshot import Listing, Snapshot, keep, list_working_tree, take_snapshot
+from mneme.gate.state import FileVersion, WatchState
+from mneme.model import FileChange, Report, final_contents
+from mneme.workspace import revisions
+from mneme.workspace.comparison import Comparison, Occasion, changes_between
+from mneme.workspace.tree import Tree
+
+
+class _Judged(NamedTuple):
+    """The changes since the baseline and all that they introduce, whoever made them."""
+
+    inputs: object
+    changes: list[FileChange]
+    report: Report
 
 
 class Watch:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.report = Report()
-        self._changes: list[FileChange] = []
-        self._tree = WorkingTree(project.root, None)
-        self._listing = Listing(None, {})
-        self.begin_turn()
+    """It lives for one event. All that must last is in `state`."""
 
-    def begin_turn(self) -> None:
-        """Take the tree and the policy as they are, since a person may have changed either. Open findings stay."""
-        still_open = self.report.violations
-        self._flagged = {finding.path for finding in still_open}
-        self.policy = self._last_seen = self.project.corpus
-        carried = {change.path: change.before for change in self._changes if change.path in self._flagged}
-        self._baseline = self._new_baseline(carried)
-        repository = self._tree.repository
-        last, self._listing = self._listing, self._baseline.listing
-        if last.head != self._listing.head:  # A person has committed, or changed branch, and so answers for that.
-            self._baseline.drop_carried(keep=lambda path: path in self._listing.stamps)
-        self._arrivals = Arrivals(repository, self._listing.head) if repository else None
-        self._changes = self._baseline.changes(self._listing, self.policy)
-        found = self._check(self._changes)
-        self._approved = set(found.policy_changes)
-        self._excused = without(found.violations, still_open)
-        self.report = self._judged(found)
-        self._judged_by: Corpus | None = self.policy
+    def __init__(
+        self, project: Project, on_disk: LoadedPolicy, state: WatchState, resources: Resources, conversation: str
+    ) -> None:
+        self.project, self.root, self.state = project, project.root, state
+        self._resources, self._conversation = resources, conversation
+        self._saved_in = resources.store.conversation_folder(conversation)
+        self.guard = PolicyGuard(state, on_disk, resources, self._saved_in)
+        self.changes: list[FileChange] = []  # As of the last look in this event.
 
-    def _new_baseline(self, carried: dict[str, Content | None]) -> Baseline:
-        try:
-            self.project.git_failure = ""
-            self._tree.repository = self.project.repository
-            return Baseline(self._tree, self.policy, carried)
-        except MnemeError as error:
-            self.project.git_failure, self._tree.repository = str(error), None
-            return Baseline(self._tree, self.policy, carried)
+    @property
+    def policy(self) -> Corpus:
+        return self.guard.in_force
 
-    def expect(self, changes: Iterable[FileChange], commands: Iterable[Command]) -> None:
-        """Learn from a call that is about to run where the next look's changes will come from."""
-        self._baseline.note_moves(changes)
-        if self._arrivals:
-            self._arrivals.expect(commands)
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self._resources.store, self.root, self._conversation, self.state.turn_began)
 
-    def approve(self, changes: Iterable[PolicyChange]) -> None:
-        self._approved.update(changes)
-        self._judged_by = None
+    @property
+    def baseline(self) -> Baseline:
+        def restore() -> Baseline:
+            snapshot = store.decode(self._resources.store.read(f"{self._saved_in}/{self.state.baseline}"), Snapshot)
+            if snapshot is None:
+                self.state.baseline = ""
+                raise MnemeError("the saved start of this turn is lost", "Run `mneme check` to see where things stand.")
+            return Baseline(self.root, self.project.repository, snapshot)
 
-    def refresh_policy(self, agent_is_idle: bool) -> Corpus:
-        """Between calls, while nothing of the agent's runs, whoever changes the policy is a person."""
-        now = self.project.corpus
-        if now is not self._last_seen:
-            if agent_is_idle:
-                self.approve(weakening.between(self._last_seen, now))
-            self._weigh(now)
-        return self.policy
+        return self._resources.baselines.get((self.root, self.state.baseline, self.state.git_failure), restore)
 
-    def _weigh(self, now: Corpus) -> list[PolicyChange]:
-        """Take the new policy on, unless it has lost something without approval."""
-        lost = [] if now is self.policy else [c for c in weakening.between(self.policy, now) if c not in self._approved]
-        self.policy, self._last_seen = self.policy if lost else now, now
-        return lost
-
-    def look(self, agent_is_idle: bool) -> Report:
-        listing, now = self._tree.listing(), self.project.corpus
-        if (listing, now) != (self._listing, self._judged_by):
-            held, earlier = self.policy, set(self._changes)
-            self._changes = self._baseline.changes(listing, held)
-            edited = [change for change in self._changes if held.is_policy_file(change.path) and change not in earlier]
-            if now is not self._last_seen and self._arrivals and self._arrivals.explains(listing.head, edited):
-                self._approved.update(weakening.between(self._last_seen, now))
-            lost = self._weigh(now)
-            if self.policy is not held:
-                self._changes = self._baseline.changes(listing, self.policy)
-            found = self._check(self._changes)
-            self._excuse(found, listing.head)
-            report = self._judged(found)
-            self.report = replace(report, policy_changes=(*lost, *report.policy_changes))
-            self._flagged |= {finding.path for finding in report.violations}
-            self._listing, self._judged_by = listing, now
-        if self._arrivals and agent_is_idle:
-            self._arrivals.settle(listing.head)
-        return self.report
-
-    def _excuse(self, found: Report, head: str | None) -> None:
-        """Excuse what is new since the last look and came from git, or is an excused finding that has moved."""
-        gone = without(self._excused, found.violations)
-        self._excused = without(self._excused, gone)
-        new = without(found.violations, [*self._excused, *self.report.violations])
-        rest = without(new, gone, anywhere=True)
-        weakened = [c for c in found.policy_changes if c not in self._approved and c not in self.report.policy_changes]
-        if self._arrivals and (paths := {finding.path for finding in rest} | {change.path for change in weakened}):
-            pool: list[Finding] = []
-            for report in self._arrivals.brought(head, paths, self._check):
-                pool += without(report.violations, pool)
-                self._approved.update(set(weakened).intersection(report.policy_changes))
-            rest = without(without(rest, pool), without(pool, rest), anywhere=True)
-        self._excused += without(new, rest)
-
-    def open_after(self, pending: Sequence[FileChange]) -> tuple[Finding, ...]:
-        """What would be open if these changes landed on top of the last look's."""
-        changes = {change.path: change for change in self._changes}
-        afters = final_contents(pending)
-        changes |= {path: FileChange(path, text, afters[path]) for path, text in self._baseline.texts(afters).items()}
-        found = self._check([change for change in changes.values() if change.before != change.after])
-        moved = without(self._excused, found.violations)
-        return tuple(without(self._judged(found).violations, moved, anywhere=True))
-
-    def open_in_git(self, staged: bool) -> tuple[Finding, ...]:
-        """Findings that were mended in the working tree, but are still in the index or in HEAD."""
-        repository = self._tree.repository
-        if not (repository and self._flagged):
-            return ()
-        texts = repository.contents(
-            repository.index() if staged else repository.tree(self._listing.head), self._flagged
-        )
-        return self.open_after([FileChange(path, None, text) for path, text in texts.items()])
-
-    def new_this_turn(self, findings: Sequence[Finding], pending: Sequence[FileChange]) -> list[Finding]:
-        """Putting back what was there when the turn began, in its old place or a new one, introduces nothing."""
-        touched = {finding.path for finding in findings}
-        involved = [change for change in pending if touched & {change.path, change.moved_from}]
-        at_start = self._baseline.texts(change.moved_from or change.path for change in involved)
-        as_it_began = all(at_start[change.moved_from or change.path] == change.before for change in involved)
-        if as_it_began and all(change.before is None for change in self._changes):
-            return list(findings)
-        # The branches of a condition give one path several versions, of which `open_after` takes the last.
-        orders = (pending, pending[::-1]) if len({change.path for change in pending}) < len(pending) else (pending,)
-        remaining = {finding.identity for order in orders for finding in self.open_after(order)}
-        return [finding for finding in findings if finding.path == COMMAND_PATH or finding.identity in remaining]
-
-    def _check(self, changes: Sequence[FileChange]) -> Report:
+    @property
+    def incoming(self) -> Incoming | None:
         repository = self.project.repository
-        committed = (
-            GitTree.of_commit(self.project.root, repository, self._baseline.listing.head) if repository else None
-        )
-        moved = self._baseline.following_moves(changes)
-        return judge(self.policy, Comparison.of_changes(self.project.disk(), moved, Occasion.LOOK, committed=committed))
+        if repository is None:
+            return None
+        return Incoming(self.root, repository, self.baseline.snapshot, self.state.turn_began, self.state.git)
 
-    def _judged(self, found: Report) -> Report:
-        # The plugin's folder is usually ignored by git, so the conversation watches it directly.
-        weakened = [c for c in found.policy_changes if c not in self._approved and c.kind != "plugin"]
-        unapproved = {(change.path, change.decision_id) for change in weakened if change.kind == "waiver"}
-        void = [w for w in found.waived if (w.finding.path, w.finding.decision.id) in unapproved]
-        return replace(
-            found,
-            violations=(*without(found.violations, self._excused), *(waived.finding for waived in void)),
-            waived=tuple(waived for waived in found.waived if waived not in void),
-            policy_changes=tuple(weakened),
+    @property
+    def blame(self) -> Blame:
+        return Blame(self.state, self.neighbours)
+
+    def begin_turn(self) -> Report:
+        """Take the tree and the policy as they are, since a person may have changed either. Open findings stay."""
+        state = self.state
+        earlier = self._earlier_baseline()
+        self.guard.reset()
+        snapshot = self._take_snapshot(earlier.snapshot if earlier else Snapshot())
+        if earlier:
+            snapshot.carried = {path: keep(earlier.tree.read(path)) for path in self._to_carry(snapshot)}
+        self._save_baseline(snapshot)
+
+        state.turn_began = time.time_ns()
+        state.flagged &= snapshot.carried.keys()
+        state.own_files &= snapshot.carried.keys()
+        state.moves = {}
+        state.passed_runs = required_runs.only_for(state.passed_runs, snapshot.carried.keys())
+        if incoming := self.incoming:
+            incoming.settle(snapshot.head)
+
+        found = self._judge_working_tree(Listing(snapshot.head, snapshot.stamps), Occasion.LOOK)
+        self.guard.approve(found.policy_changes)
+        state.excused = marks_of(subtract([*found.violations, *found.needs_approval], state.open))
+        state.open = [mark for mark in state.open if mark.path in snapshot.carried or not waits_for_the_end(mark)]
+        state.changed = {change.path: FileVersion(ctime_of(f"{self.root}/{change.path}")) for change in self.changes}
+        report = self.blame.own_share(found)
+        self._note_open(report, snapshot.head, Occasion.LOOK)
+        return report
+
+    def _earlier_baseline(self) -> Baseline | None:
+        try:
+            return self.baseline if self.state.baseline else None
+        except MnemeError:
+            return None
+
+    def _take_snapshot(self, earlier: Snapshot) -> Snapshot:
+        """A project whose repository git cannot read is guarded as a plain folder, for this turn."""
+        is_watched = watched_paths(self.policy)
+        try:
+            self.state.git_failure = self.project.git_failure = ""
+            return take_snapshot(self.root, self.project.repository, is_watched, earlier)
+        except MnemeError as error:
+            self.state.git_failure = self.project.git_failure = str(error)
+            return take_snapshot(self.root, None, is_watched, earlier)
+
+    def _to_carry(self, snapshot: Snapshot) -> set[str]:
+        """The files that keep their older baseline, so that what the agent left in them still counts as new."""
+        uncommitted = self.state.flagged & snapshot.stamps.keys()
+        if self.state.head != snapshot.head:  # A person has committed, or changed branch, and so answers for that.
+            return uncommitted
+        return uncommitted | {mark.path for mark in self.state.open}
+
+    def _save_baseline(self, snapshot: Snapshot) -> None:
+        data = store.encode(snapshot)
+        self.state.baseline = store.id_of(data)
+        path = f"{self._saved_in}/{self.state.baseline}"
+        if not self._resources.store.has(path):
+            self._resources.store.write(path, data)
+        key = (self.root, self.state.baseline, self.state.git_failure)
+        self._resources.baselines.get(key, lambda: Baseline(self.root, self.project.repository, snapshot))
+
+    def refresh_policy(self, agent_is_idle: bool) -> None:
+        """Between calls, while nothing of any agent's runs, whoever changes the policy is a person."""
+        if not self.guard.has_changed:
+            return
+        others = self.neighbours.live
+        if agent_is_idle and all(claim.activity.opaque_since is None for claim in others):
+            by_other_agents = {loss for claim in others for loss in claim.weakenings}
+            self.guard.approve(loss for loss in self.guard.losses_since_last_seen() if loss not in by_other_agents)
+        self.guard.follow_disk()
+
+    def look(self, occasion: Occasion, activity: Activity, is_settled: bool) -> Report:
+        """Compare the working tree with the baseline, and return what this conversation has to answer for."""
+        listing = list_working_tree(self.root, self.project.repository)
+        incoming = self.incoming
+        if self.guard.has_changed:
+            self._approve_what_git_brought(listing, incoming)
+        self.guard.approve(loss for claim in self.neighbours.recent for loss in claim.approved_weakenings)
+        losses = self.guard.follow_disk()
+
+        found = self._judge_working_tree(listing, occasion)
+        blame = self.blame
+        blame.note_authors(self.root, self.changes, activity, incoming, listing.head)
+        if incoming:
+            blame.excuse(found, lambda paths: map(self.judge, incoming.comparisons(listing.head, paths)))
+            if is_settled:
+                incoming.settle(listing.head)
+        else:
+            blame.excuse(found, lambda _: ())
+        if occasion is Occasion.END:
+            owed = required_runs.owed(self.policy, self.state, self.changes)
+            found = Report.joined([found, owed])
+
+        report = blame.own_share(replace(found, policy_changes=(*losses, *found.policy_changes)))
+        self._note_open(report, listing.head, occasion)
+        return report
+
+    def _approve_what_git_brought(self, listing: Listing, incoming: Incoming | None) -> None:
+        if incoming is None:
+            return
+        paths = set(filter(self.policy.is_policy_file, self.baseline.touched(listing)))
+        changes = changes_between(self.baseline.tree, self.project.disk(), paths)
+        edited = [change for change in changes if self.blame.is_unseen(self.root, change.path)]
+        # A revert is left out, since reverting an ADR is a way to weaken it.
+        explained = incoming.explained(listing.head, edited, with_reverts=False)
+        went_back = not edited and listing.head != self.state.git.seen_head
+        if went_back or (edited and len(explained) == len(edited)):
+            self.guard.approve(self.guard.losses_since_last_seen())
+
+    def _judge_working_tree(self, listing: Listing, occasion: Occasion) -> Report:
+        state = self.state
+        inputs = (state.baseline, state.policy, listing, dict(state.moves), self.project.other_sides())
+
+        def compute() -> _Judged:
+            disk = self.project.disk()
+            changes = self.baseline.changes(disk, listing, self.policy, state.turn_began)
+            note_moves(state.moves, plain_moves(changes))
+            comparison = self.comparison(self.baseline.tree, disk, changes, occasion)
+            return _Judged(inputs, changes, self.judge(comparison))
+
+        def is_current(judged: _Judged) -> bool:
+            return judged.inputs == inputs and not any(gap.fault for gap in judged.report.unevaluated)
+
+        judged = self._resources.reports.get((self._conversation, self.root, occasion), compute, is_current)
+        self.changes = judged.changes
+        return judged.report
+
+    def comparison(
+        self,
+        before: Tree,
+        after: Tree,
+        changes: Sequence[FileChange],
+        occasion: Occasion,
+        pending: Sequence[FileChange] = (),
+    ) -> Comparison:
+        """`pending` are the changes of a call that has not run, of which only the moves are taken."""
+        moves = dict(self.state.moves)
+        note_moves(moves, pending)
+        return Comparison(
+            before,
+            after,
+            following_moves(changes, moves),
+            occasion,
+            committed=self.baseline.committed,
+            inherited=self.project.other_sides(),
+            earlier_on_branch=lambda: self._earlier_work(after),
         )
+
+    def _earlier_work(self, after: Tree) -> list[FileChange]:
+        """What the branch had changed when the turn began: in its commits, and in files that `after` still has so."""
+        repository, committed = self.project.repository, self.baseline.committed
+        if repository is None or committed is None:
+            return []
+        snapshot = self.baseline.snapshot
+        uncommitted = changes_between(committed, after, snapshot.stamps)
+        return [*revisions.branch_changes(self.root, repository, snapshot.head), *uncommitted]
+
+    def judge(self, comparison: Comparison) -> Report:
+        return judge(self.policy, comparison, policy_tree=self.project.disk())
+
+    def judge_since_baseline(self, pending: Sequence[FileChange], hand_written: frozenset[str]) -> Report:
+        """What the turn would have introduced, if these changes landed on top of the last look's."""
+        written = final_contents(pending)
+        after = self.project.disk().with_pending(written)
+        changes = changes_between(self.baseline.tree, after, {*self.state.changed, *written})
+        comparison = self.comparison(self.baseline.tree, after, changes, Occasion.CALL, pending)
+        return self.judge(replace(comparison, hand_written=hand_written))
+
+    def _note_open(self, report: Report, head: str | None, occasion: Occasion) -> None:
+        state = self.state
+        not_judged = [] if occasion is Occasion.END else list(filter(waits_for_the_end, state.open))
+        state.open = [*marks_of(report.violations), *marks_of(report.needs_approval), *not_judged]
+        state.flagged |= {mark.path for mark in state.open}
+        state.weakenings = list(report.policy_changes)
+        state.head = head
+        state.has_edited_old_files = any(change.before is not None for change in self.changes)
+
+    def publish(self, activity: Activity) -> None:
+        state = self.state
+        own_versions = {path: state.changed[path] for path in state.own_files if path in state.changed}
+        written = {path: seen.ctime for path, seen in own_versions.items() if not seen.by_other_conversation}
+        claim = Claim(
+            activity, written, state.open, state.weakenings, state.approved_weakenings, state.approved_findings
+        )
+        self.neighbours.publish(claim)

@@ -1,6 +1,6 @@
 """What a rule kind provides. Only `describe` and one way of finding things are needed."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme.languages.source import Source
@@ -57,6 +57,8 @@ class Kind(NamedTuple):
 
     # Every match in one version of a file. The judge works out which are new.
     in_text: Callable[[Rule, Source], Iterable[Hit]] | None = None
+    # Built once from many rules of this kind, it picks those whose `in_text` may have a hit in a file.
+    screen: Callable[[Sequence[Rule]], Callable[[Source], Iterable[int]]] | None = None
     # What was done to a path, if that is forbidden. A move comes as a deletion and a creation.
     in_change: Callable[[Rule, FileChange, Comparison], str | None] | None = None
     # What a change introduces, for a rule that needs more than one file to tell. It applies its own scope.
@@ -65,6 +67,8 @@ class Kind(NamedTuple):
     in_command: Callable[[Rule, Command, Tree], Iterable[str]] | None = None
     # Whether a command is the one that must have run after the last change in scope.
     is_required_run: Callable[[Rule, Command], bool] | None = None
+    # The rule as it holds for one changed file, where its value names that file.
+    for_file: Callable[[Rule, str], Rule] = lambda rule, _path: rule
     # It never blocks one write. It is judged at a commit, a push, the end of a turn, and in CI.
     waits_for_the_end: bool = False
 

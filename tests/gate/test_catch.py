@@ -12,10 +12,10 @@ def test_a_finding_stays_open_until_it_is_mended(agent):
     assert agent.sh(SNEAK) == "catch"
     assert agent.sh("date > stamp") == "allow"
     assert "src/n.py, line 1" in agent.held()
-    assert [agent.sh(command) for command in ("git commit -am x", "git add . && git -C src push")] == ["block"] * 2
+    assert [agent.sh(command) for command in ("git add . && git commit -m x", "git -C src push")] == ["block"] * 2
     assert "src/n.py:1 breaks ADR-0001" in agent.finish()
     assert "src/n.py:1" in agent.turn("thanks")
-    assert agent.sh("git commit -am x") == "block"
+    assert agent.sh("git add src; git commit -m x") == "block"
     assert agent.sh("echo fine > src/n.py && git add -A && git commit -qm x") == "allow"
     assert (agent.held(), agent.finish(), agent.turn("thanks")) == ("", "", "")
     assert agent.sh(SNEAK) == "catch"

@@ -8,17 +8,17 @@ import pytest
 
 from mneme import limits
 from mneme.gate import journal
-from mneme.gate.journal import Event, Recorder
+from mneme.gate.journal import Entry, Recorder
 from mneme.gate.project import Project
 from tests.support.agent import hidden
 from tests.support.projects import ADR_PATH, BAD, tree
 
 WRITER = """
 import sys
-from mneme.gate.journal import Event, Recorder
+from mneme.gate.journal import Entry, Recorder
 recorder = Recorder()
 for n in range(int(sys.argv[3])):
-    recorder.record(sys.argv[1], [Event(f"{sys.argv[2]} {n}", "t", "passed")])
+    recorder.record(sys.argv[1], [Entry(f"{sys.argv[2]} {n}", "t", "passed")])
     recorder.flush(20)
     print(n, flush=True)
 """
@@ -48,12 +48,13 @@ def test_each_verdict_is_recorded_once_and_without_content(agent, project, mneme
     agent.sh(hidden("SECRET " + BAD, "src/n.py") + " # SECRET")
     agent.sh(f"rm {ADR_PATH}")
     agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 SECRET", approving=True)
-    summary = logged(mneme, 7)["summary"]
+    summary = logged(mneme, 8)["summary"]
     assert summary["outcomes"] == {
         "blocked": 1,
         "caught": 1,
         "waived": 1,
         "approval_asked": 2,
+        "approval_given": 1,
         "unevaluated": 1,
         "passed": 1,
     }
@@ -64,7 +65,7 @@ def test_each_verdict_is_recorded_once_and_without_content(agent, project, mneme
 
 def test_it_is_bounded_and_counts_what_it_drops(path, monkeypatch):
     monkeypatch.setattr(limits, "JOURNAL_ROWS", 10)
-    journal.store(path, [(0, Event(str(n), "t", "passed")) for n in range(25)])
+    journal.store(path, [(0, Entry(str(n), "t", "passed")) for n in range(25)])
     events, dropped = journal.read(path)
     assert ([event["call"] for event in events], dropped) == ([str(n) for n in range(15, 25)], 15)
 
@@ -79,7 +80,7 @@ def test_it_survives_kill_9(path):
     with writer(path, "a", 10_000) as process:
         acknowledged = [process.stdout.readline() for _ in range(10)]
         process.send_signal(signal.SIGKILL)
-    journal.store(path, [(0, Event("after", "t", "passed"))])
+    journal.store(path, [(0, Entry("after", "t", "passed"))])
     assert len(journal.read(path)[0]) > len(acknowledged)
 
 
@@ -95,7 +96,7 @@ def test_a_locked_journal_changes_no_verdict_and_catches_up(agent, mneme, path):
 def test_a_full_backlog_is_counted(path, monkeypatch):
     monkeypatch.setattr(limits, "JOURNAL_BACKLOG", 3)
     recorder = Recorder()
-    recorder.record(path, [Event(str(n), "t", "passed") for n in range(5)])
+    recorder.record(path, [Entry(str(n), "t", "passed") for n in range(5)])
     recorder.flush(20)
     assert journal.read(path)[1] == 2
 

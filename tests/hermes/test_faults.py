@@ -18,7 +18,8 @@ IDS = {"session_id": "s", "task_id": "t"}
 
 
 @pytest.fixture
-def hooks(project):
+def hooks(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     spec = importlib.util.spec_from_file_location(
         "plugin", PLUGIN / "__init__.py", submodule_search_locations=[str(PLUGIN)]
     )
@@ -80,19 +81,20 @@ def test_a_failing_worker_is_paused(hooks, tmp_path, monkeypatch):
     assert (tmp_path / "starts").read_text() == "\n" * 3
 
 
-def test_a_dead_worker_is_restarted(hooks):
+def test_a_killed_worker_is_replaced_and_nothing_is_lost(hooks, project):
     assert write(hooks)["action"] == "block"
-    child = hooks.client._process._child
-    child.kill()
-    child.wait()
-    assert write(hooks)["action"] == "block"
-    assert "had stopped" in told(hooks)
+    project.write({"src/late.py": BAD})
+    assert "src/late.py" in hooks.transform_tool_result(tool_name="terminal", args={}, result="{}", **IDS)
+    (worker,) = hooks.client._idle
+    worker._child.kill()
+    worker._child.wait()
+    commit = hooks.pre_tool_call(tool_name="terminal", args={"command": "git add -A && git commit -m x"}, **IDS)
+    assert (commit["action"], "src/late.py" in commit["message"]) == ("block", True)
+    assert "unchecked" not in told(hooks)
 
 
 def test_nothing_is_run_from_the_project(hooks, project, monkeypatch):
-    project.write(
-        {"mneme/__init__.py": "", "mneme/integrations/worker.py": "", "mneme/__main__.py": "raise SystemExit"}
-    )
+    project.write({"mneme/__init__.py": "", "mneme/hosts/worker.py": "", "mneme/__main__.py": "raise SystemExit"})
     monkeypatch.syspath_prepend(project.root)
     monkeypatch.setenv("PYTHONPATH", str(project.root))
     project.write({"bin/git": "#!/bin/sh\nexit 9", "bin/mneme": "#!/bin/sh"}).sh("chmod +x bin/*")

@@ -1,5 +1,6 @@
 """Hermes's tool calls, as predictions."""
 
+import os
 import re
 from typing import Any
 
@@ -9,10 +10,13 @@ from mneme.hosts.hermes import file_tools, v4a
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
 
+# A sub-agent's own calls are gated, so delegating writes nothing. Versions after 0.19.0 rename `todo`.
 _READING = re.compile(
-    r"read_file|search_files|web_search|web_extract|session_search|skills_list|skill_view|todo|clarify"
-    r"|mneme_(search|show|applicable|check|status)"
+    r"read_file|search_files|web_search|web_extract|session_search|skills_list|skill_view|todo|todo_list|clarify"
+    r"|tool_search|tool_describe|delegate_task|memory|mneme_(?!propose$)\w+"
 )
+_PROCESS_TOOLS = ("process", "process_manage")
+_CRON_TOOLS = ("cronjob", "cronjob_manage")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,6 +28,7 @@ class Place(Struct):
     patch_cwd: str
     home: str
     backend: str
+    code_cwd_is_known: bool = True  # False where `execute_code` keeps a folder that an earlier cell may have left.
 
 
 def may_write(tool: str) -> bool:
@@ -31,9 +36,15 @@ def may_write(tool: str) -> bool:
 
 
 def leaves_work_running(tool: str, args: Any) -> bool:
-    return tool in ("delegate_task", "process", "cronjob") or (
-        isinstance(args, dict) and _is_true(args.get("background"))
-    )
+    is_background = tool == "terminal" and isinstance(args, dict) and _is_true(args.get("background"))
+    return is_background or tool in _CRON_TOOLS
+
+
+def files_read(tool: str, args: Any, place: Place) -> tuple[str, ...]:
+    path = args.get("path") if tool == "read_file" and isinstance(args, dict) else None
+    if not isinstance(path, str) or "\0" in path or _SURROGATE.search(path):
+        return ()
+    return (os.path.realpath(file_tools.absolute(path, place.cwd, place.home)),)
 
 
 def _is_true(value: object) -> bool:
@@ -67,8 +78,8 @@ def predict_call(tool: str, args: Any, place: Place) -> Prediction:
         case "execute_code", {"code": str(code)}:
             from mneme.predict.python import predict_python
 
-            return predict_python(code, place.cwd)
-        case "process", {"action": "submit" | "write", "data": str(typed)}:
+            return predict_python(code, place.cwd if place.code_cwd_is_known else None)
+        case _, {"action": "submit" | "write", "data": str(typed)} if tool in _PROCESS_TOOLS:
             # Whether a shell reads it, and where, is not known. A forbidden command is refused all the same.
             commands = predict_command(typed, None, place.home).commands
             return Prediction.unknown("it types into a running process")._replace(commands=commands)

@@ -1,4 +1,4 @@
-"""Answering the Hermes plugin's requests."""
+"""The Hermes plugin's requests as the gate's events, and the gate's outcomes as replies."""
 
 import inspect
 import os
@@ -6,20 +6,22 @@ from typing import Any
 
 import msgspec
 
-from mneme import limits
 from mneme.errors import MnemeError
-from mneme.gate.conversation import Conversation
-from mneme.gate.installation import Installation
-from mneme.gate.journal import Recorder, digest
-from mneme.gate.ledger import Call
-from mneme.gate.project import Projects
+from mneme.gate import events
+from mneme.gate.conversation import closing_report
+from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
+from mneme.gate.journal import digest
+from mneme.gate.keeper import Gatekeeper, Standing
+from mneme.gate.switches import Switches
 from mneme.gate.tools import TOOL_NAMES, Tools
-from mneme.hosts.hermes import calls as hermes_calls
+from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
-from mneme.render import messages
-from mneme.render.phrases import counted, one_line
+from mneme.render.phrases import counted
 
 Reply = dict[str, Any]
+
+_ACTIONS = {Action.DENY: "block", Action.ASK: "approve"}
+_NO_PROJECT = "There is no project here. Run `mneme init` at its top."
 
 
 class Request(msgspec.Struct):
@@ -33,83 +35,93 @@ class Request(msgspec.Struct):
     args: Any = None
     prompt: str = ""
     history: str = ""
+    # A plugin that was copied from release 0.1.0 sends none of the rest.
+    can_ask: bool | None = None
+    has_background_work: bool | None = None
+    succeeded: bool | None = None
 
 
-class Host:
-    def __init__(self, installation: Installation) -> None:
-        self.recorder = Recorder()
-        self._installation, self._projects = installation, Projects()
-        self._mode = os.environ.get("MNEME_HOOK_MODE", "")
-        self._conversations: dict[str, Conversation] = {}
+def answer(request: Request, keeper: Gatekeeper, switches: Switches) -> Reply:
+    origin = _origin(request)
+    if request.event in ("tool", "command"):
+        return _consult(request, keeper.standing(origin))
+    event = _event(request, origin)
+    return _reply(keeper.handle(event, switches)) if event else {}
 
-    def answer(self, request: Request) -> Reply:
-        conversation = self._conversations.pop(request.conversation, None)
-        if request.event == "release":
-            return {}
-        conversation = conversation or Conversation(self._projects, self.recorder, self._installation, self._mode)
-        self._conversations[request.conversation] = conversation
-        if len(self._conversations) > limits.CONVERSATIONS:
-            del self._conversations[next(iter(self._conversations))]
-        call = Call(
-            f"{request.conversation}:{request.call}", request.tool, request.agent, os.path.realpath(request.place.cwd)
-        )
-        try:
-            reply = self._dispatch(request, conversation, call)
-        except MnemeError as error:
-            reply = {}
-            conversation.notices.append(f"calls went unchecked: {error}")
-        notices, conversation.notices = dict.fromkeys(conversation.notices), []
-        return {**reply, "notices": [one_line(notice.replace("\n", " "), 800) for notice in notices]}
 
-    def _dispatch(self, request: Request, conversation: Conversation, call: Call) -> Reply:
-        is_local = request.place.backend == "local"
-        match request.event:
-            case "turn":
-                if is_local and not request.is_subagent:
-                    conversation.begin_turn(call.cwd)
-                return {"text": conversation.guidance_for(request.prompt, call.cwd, request.history)}
-            case "before" if is_local:
-                prediction = hermes_calls.predict_call(request.tool, request.args, request.place)
-                directive = conversation.before_call(call, prediction)
-                conversation.has_background_work |= hermes_calls.leaves_work_running(request.tool, request.args)
-                if directive:
-                    # Hermes remembers "always allow" by this key, so it names this loss and no other.
-                    return {"action": directive.action, "text": directive.message, "key": digest(directive.message)}
-            case "before" if hermes_calls.may_write(request.tool):
-                reason = f"the {request.place.backend} terminal backend keeps its files where the gate cannot see them"
-                conversation.pass_unchecked(
-                    call, reason, "Use the local backend, or run `mneme check` there and in CI."
-                )
-            case "after" if is_local:
-                return {"text": conversation.after_call(call, hermes_calls.may_write(request.tool))}
-            case "verify" if is_local:
-                return {"text": conversation.holding_message(call)}
-            case "finish" if is_local:
-                return {"text": conversation.closing_message(call)}
-            case "tool" | "command":
-                return self._consult(request, conversation, call)
-        return {}
+def _origin(request: Request) -> Origin:
+    agent = request.agent if request.is_subagent or not request.agent else MAIN_AGENT
+    cwd = os.path.realpath(request.place.cwd)
+    return Origin(f"hermes:{request.conversation}", cwd, agent, os.environ.get("MNEME_HOOK_MODE", ""))
 
-    def _consult(self, request: Request, conversation: Conversation, call: Call) -> Reply:
-        project = self._projects.owning(call.cwd)
-        if project is None:
-            problem = "There is no project here. Run `mneme init` at its top."
-            return {"result": {"error": problem}, "text": problem}
-        watch = conversation.watches.get(project.root)
-        tools = Tools(
-            project, call.cwd, conversation.mode(watch.policy if watch else project.corpus), conversation.findings
-        )
-        if request.event == "tool":
-            return {"result": _use(tools, request.tool.removeprefix("mneme_"), request.args)}
-        status = tools.status()
-        lines = [
-            f"mneme, in {status['mode']} mode, at {status['root']}",
-            f"{counted(status['in_force'], 'decision')} in force, {status['enforced']} of them enforced",
-            *(f"Awaiting a person: {name}" for name in status["proposed"]),
-            *status["problems"],
-            messages.for_the_user(conversation.findings, conversation.weakenings) or "No open findings.",
-        ]
-        return {"text": "\n".join(lines)}
+
+def _event(request: Request, origin: Origin) -> Event | None:
+    is_local = request.place.backend == "local"
+    match request.event:
+        case "turn":
+            return events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history, is_local)
+        case "before" if is_local:
+            return events.CallStarting(
+                origin,
+                request.call,
+                request.tool,
+                calls.predict_call(request.tool, request.args, request.place),
+                can_ask=_can_ask(request),
+                reads=calls.files_read(request.tool, request.args, request.place),
+                leaves_work_running=calls.leaves_work_running(request.tool, request.args),
+                has_background_work=request.has_background_work,
+            )
+        case "before" if calls.may_write(request.tool):
+            reason = f"the {request.place.backend} terminal backend keeps its files where the gate cannot see them"
+            remedy = "Use the local backend, or run `mneme check` there and in CI."
+            return events.CallUnchecked(origin, request.call, request.tool, reason, remedy)
+        case "after" if is_local:
+            return events.CallEnded(
+                origin, request.call, request.tool, calls.may_write(request.tool), request.succeeded
+            )
+        case "refused":
+            return events.CallRefused(origin, request.call)
+        case "verify" if is_local:
+            return events.TurnEnding(origin, reports=False, has_background_work=request.has_background_work)
+        case "finish" if is_local:
+            return events.TurnEnding(origin, can_hold=False, has_background_work=request.has_background_work)
+        case "release":
+            return events.ConversationEnded(origin)
+    return None
+
+
+def _can_ask(request: Request) -> bool:
+    if request.can_ask is not None:
+        return request.can_ask
+    # `hermes -z` and `--yolo` set this before they start the worker, and then approve everything.
+    return os.environ.get("HERMES_YOLO_MODE", "").strip().lower() not in ("1", "true", "yes", "on")
+
+
+def _reply(outcome: Outcome) -> Reply:
+    reply: Reply = {"text": outcome.message or outcome.report, "notices": list(outcome.notices)}
+    if outcome.guidance:
+        reply["guidance"] = outcome.guidance
+    if outcome.action in _ACTIONS:
+        # Hermes remembers "always allow" by this key, so it names this question and no other.
+        reply |= {"action": _ACTIONS[outcome.action], "key": digest(outcome.message)}
+    return reply
+
+
+def _consult(request: Request, standing: Standing | None) -> Reply:
+    if standing is None:
+        return {"result": {"error": _NO_PROJECT}, "text": _NO_PROJECT}
+    tools = Tools(standing.project, os.path.realpath(request.place.cwd), standing.mode, standing.report.violations)
+    if request.event == "tool":
+        return {"result": _use(tools, request.tool.removeprefix("mneme_"), request.args)}
+    status = tools.status()
+    lines = [
+        f"mneme, in {status['mode']} mode, at {status['root']}",
+        f"{counted(status['in_force'], 'decision')} in force, {status['enforced']} of them enforced",
+        *(f"Awaiting a person: {name}" for name in status["proposed"]),
+        *status["problems"],
+        closing_report(standing.report) or "No open findings.",
+    ]
+    return {"text": "\n".join(lines)}
 
 
 def _use(tools: Tools, name: str, args: Any) -> Any:

@@ -9,31 +9,44 @@ import traceback
 
 import msgspec
 
-from mneme.gate.installation import Installation
-from mneme.hosts.hermes.requests import Host, Reply, Request
+from mneme.gate.keeper import Gatekeeper
+from mneme.gate.switches import SettingsFile, Switches
+from mneme.hosts.hermes.config import is_enabled_by
+from mneme.hosts.hermes.requests import Reply, Request, answer
 from mneme.version import VERSION
 
 PROTOCOL = 1
 
 
-def serve(installation: Installation) -> None:
+def serve(plugin_folder: str, host_config: str) -> None:
     # Replies keep the real standard output to themselves, whatever a library prints.
     replies = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
     threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
-    host = Host(installation)
+    keeper, switches = Gatekeeper(), _switches(plugin_folder, host_config)
     print(json.dumps({"worker": "mneme-gate", "protocol": PROTOCOL, "version": VERSION}), file=replies, flush=True)
     for line in sys.stdin.buffer:
-        print(json.dumps(_reply(host, line)), file=replies, flush=True)
-    host.recorder.flush(1.0)
+        print(json.dumps(_reply(line, keeper, switches)), file=replies, flush=True)
+    keeper.close()
     os._exit(0)  # A thread that is still building vectors must not hold the exit up.
 
 
-def _reply(host: Host, line: bytes) -> Reply:
+def _switches(plugin_folder: str, host_config: str) -> Switches:
+    def provides(config: str) -> frozenset[str]:
+        return frozenset(["enabled"] if is_enabled_by(config) else [])
+
+    return Switches(
+        plugins=(plugin_folder,) if plugin_folder else (),
+        settings=(SettingsFile(os.path.realpath(host_config), provides),) if host_config else (),
+        commands=tuple(("hermes", "plugins", verb, "mneme") for verb in ("disable", "remove", "rm", "uninstall")),
+    )
+
+
+def _reply(line: bytes, keeper: Gatekeeper, switches: Switches) -> Reply:
     message: Reply = {}
     try:
         message = dict(json.loads(line))  # Unlike msgspec, json takes the lone surrogates that a model may send.
-        return {"id": message.get("id"), **host.answer(msgspec.convert(message, Request))}
+        return {"id": message.get("id"), **answer(msgspec.convert(message, Request), keeper, switches)}
     except Exception as error:
         traceback.print_exc()
         return {"id": message.get("id"), "failure": f"the worker met an error ({type(error).__name__})"}

@@ -1,0 +1,117 @@
+"""The gate as a host meets it: each event loads its conversation, is answered, and saves what has changed."""
+
+import os
+from dataclasses import replace
+from typing import NamedTuple
+
+from mneme import limits
+from mneme.gate import conversation, store
+from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome, PromptSubmitted
+from mneme.gate.journal import Recorder
+from mneme.gate.project import Project
+from mneme.gate.resources import Resources
+from mneme.gate.state import FORMAT, ConversationState
+from mneme.gate.store import Store
+from mneme.gate.switches import Switches
+from mneme.gate.watches import Watches, merged
+from mneme.model import Report
+from mneme.workspace.comparison import Occasion
+from mneme.workspace.root import find_root
+
+_REMEDY = "Run `mneme check` to see where things stand."
+_NO_SWITCHES = Switches()
+
+
+class Standing(NamedTuple):
+    """Where a conversation stands in the project that it is in."""
+
+    project: Project
+    mode: str | None
+    report: Report
+
+
+class Gatekeeper:
+    """Any number of these, in any threads and processes, may serve the same conversations."""
+
+    def __init__(self, saved: Store | None = None, recorder: Recorder | None = None) -> None:
+        self._store = saved or Store()
+        self._resources = Resources(self._store, recorder or Recorder())
+
+    def handle(self, event: Event, switches: Switches = _NO_SWITCHES) -> Outcome:
+        folder = self._store.conversation_folder(event.origin.conversation)
+        if isinstance(event, ConversationEnded):
+            self._store.remove(folder)
+            return Outcome()
+        is_new = not self._store.has(f"{folder}/state")
+        if is_new and not _may_concern_a_project(event):
+            return Outcome()
+        patience = limits.CALL_LOCK_SECONDS if isinstance(event, CallStarting) else limits.LOCK_SECONDS
+        with self._store.lock(folder, patience) as is_locked:
+            if is_locked:
+                outcome = self._handle_and_save(folder, event, switches)
+            else:
+                outcome = self._handle_unsaved(folder, event, switches)
+        if is_new and isinstance(event, PromptSubmitted):
+            self._store.tidy()
+        return outcome
+
+    def _handle_and_save(self, folder: str, event: Event, switches: Switches) -> Outcome:
+        saved = self._store.read(f"{folder}/state")
+        state = store.decode(saved, ConversationState)
+        is_lost = saved is not None and (state is None or state.format != FORMAT)
+        if state is None or is_lost:
+            state = ConversationState()
+        parts = _saved_parts(state)
+        outcome = conversation.handle(state, event, switches, self._resources)
+        data = store.encode(state)
+        if data != saved:
+            self._store.write(f"{folder}/state", data)
+        if _saved_parts(state) != parts:
+            self._store.keep_only(folder, {"state", "lock", *_saved_parts(state)})
+        if is_lost:
+            notice = f"this conversation's saved state could not be read, so its open findings are lost. {_REMEDY}"
+            return replace(outcome, notices=(notice, *outcome.notices))
+        return outcome
+
+    def _handle_unsaved(self, folder: str, event: Event, switches: Switches) -> Outcome:
+        """Another event of this conversation is taking long. A call can be judged all the same."""
+        if not isinstance(event, CallStarting):
+            return Outcome(notices=(f"a check was skipped, since an earlier one is still running. {_REMEDY}",))
+        # An approval could not be remembered, so none is asked for.
+        return conversation.handle(self._load(folder), replace(event, can_ask=False), switches, self._resources)
+
+    def _load(self, folder: str) -> ConversationState:
+        state = store.decode(self._store.read(f"{folder}/state"), ConversationState)
+        return state if state and state.format == FORMAT else ConversationState()
+
+    def standing(self, origin: Origin) -> Standing | None:
+        """For the agent's tools and the user's status command. Nothing is saved. None outside a project."""
+        root = find_root(origin.cwd)
+        if root is None:
+            return None
+        state = self._load(self._store.conversation_folder(origin.conversation))
+        watches = Watches(state, origin, self._resources)
+        reports = {
+            watch: watch.look(Occasion.END, watches.activity(watch), is_settled=False)
+            for watch in watches.all()
+            if watch.state.open or watch.state.weakenings
+        }
+        here = watches.existing_at(origin.cwd)
+        project = self._resources.projects.get(root, lambda: Project(root))
+        return Standing(project, watches.mode(here) if here else None, merged(reports))
+
+    def close(self) -> None:
+        self._resources.recorder.flush(limits.JOURNAL_FLUSH_SECONDS * 4)
+
+
+def _may_concern_a_project(event: Event) -> bool:
+    """A conversation that never touches a project leaves nothing in the store."""
+    places = [event.origin.cwd]
+    if isinstance(event, CallStarting):
+        places += [os.path.dirname(change.path) for change in event.prediction.changes]
+        places += [command.cwd for command in event.prediction.commands if command.cwd]
+    return any(map(find_root, dict.fromkeys(places)))
+
+
+def _saved_parts(state: ConversationState) -> set[str]:
+    return {part for watch in state.watches.values() for part in (watch.baseline, watch.policy, watch.seen_policy)}

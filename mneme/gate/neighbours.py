@@ -1,0 +1,87 @@
+"""The conversations that work in one checkout, and which of them made a change.
+
+Each leaves a notice of its own in the store and reads the others', so they may run in different processes and hosts.
+"""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import Struct
+
+from mneme import limits
+from mneme.gate import store
+from mneme.gate.journal import digest
+from mneme.gate.marks import Mark
+from mneme.gate.state import FORMAT
+from mneme.gate.store import Store
+from mneme.model import PolicyChange
+
+
+class Activity(Struct):
+    """What a conversation's unfinished calls and background work may be writing. Paths are from the root."""
+
+    predicted: list[str] = []
+    opaque_since: int | None = None  # When the first began of those whose writes cannot be told.
+
+    def may_have_written_at(self, ctime: int) -> bool:
+        """A deleted file has no time, and so may have gone at any."""
+        if self.opaque_since is None:
+            return False
+        return ctime == 0 or self.opaque_since - limits.FILE_CLOCK_LAG_NANOSECONDS <= ctime
+
+
+class Claim(Struct):
+    """What one conversation answers for in a checkout."""
+
+    activity: Activity
+    written: dict[str, int] = {}  # The files that it changed last, each with the time of that change.
+    findings: list[Mark] = []
+    weakenings: list[PolicyChange] = []
+    approved_weakenings: list[PolicyChange] = []
+    approved_findings: list[Mark] = []
+    format: int = FORMAT
+
+
+class Neighbours:
+    def __init__(self, saved: Store, root: str, conversation: str, turn_began: int) -> None:
+        self._store, self._turn_began = saved, turn_began
+        self._folder, self._own_name = saved.checkout_folder(root), digest(conversation)
+
+    def publish(self, claim: Claim) -> None:
+        path, data = f"{self._folder}/{self._own_name}", store.encode(claim)
+        if data != self._store.read(path):
+            self._store.write(path, data)
+
+    @cached_property
+    def _others(self) -> list[os.DirEntry[str]]:
+        names_to_skip = (self._own_name, ".tmp")
+        return [entry for entry in store.entries_in(self._folder) if not entry.name.endswith(names_to_skip)]
+
+    def _read(self, entries: Iterable[os.DirEntry[str]]) -> list[Claim]:
+        claims = (store.decode(self._store.read(entry.path), Claim) for entry in entries)
+        return [claim for claim in claims if claim and claim.format == FORMAT]
+
+    @cached_property
+    def recent(self) -> list[Claim]:
+        """The claims that have changed in this turn. What the others stand for is already in the baseline."""
+        since = (self._turn_began - limits.FILE_CLOCK_LAG_NANOSECONDS) / 1e9
+        return self._read(entry for entry in self._others if store.modified(entry) >= since)
+
+    @cached_property
+    def live(self) -> list[Claim]:
+        """The claims of the conversations that have not ended."""
+        saved = f"{self._store.folder}/conversations"
+        return self._read(entry for entry in self._others if os.path.isdir(f"{saved}/{entry.name}"))
+
+    def wrote(self, path: str, ctime: int, own: Activity) -> bool:
+        """Whether another conversation made this version of a file. If either could have, the first to look did."""
+        if path in own.predicted:
+            return False
+        if any(claim.written.get(path) == ctime for claim in self.recent):
+            return True
+        if any(path in claim.activity.predicted for claim in self.live):
+            return True
+        if own.may_have_written_at(ctime):
+            return False
+        return any(claim.activity.may_have_written_at(ctime) for claim in self.live)

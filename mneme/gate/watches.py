@@ -1,0 +1,159 @@
+"""The projects that one conversation works in, for the length of one event."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+from mneme import limits
+from mneme.decisions.config import MODES
+from mneme.decisions.corpus import Corpus
+from mneme.gate.events import Origin
+from mneme.gate.journal import journal_path
+from mneme.gate.marks import subtract
+from mneme.gate.neighbours import Activity
+from mneme.gate.notices import Notices
+from mneme.gate.policy_guard import policy_on_disk
+from mneme.gate.project import Project
+from mneme.gate.records import Records
+from mneme.gate.resources import Resources
+from mneme.gate.state import ConversationState, WatchState
+from mneme.gate.watch import Watch
+from mneme.model import Finding, Report
+from mneme.workspace.comparison import Occasion
+from mneme.workspace.root import find_root, relative_to
+
+
+class Watches:
+    def __init__(self, state: ConversationState, origin: Origin, resources: Resources) -> None:
+        self._state, self._origin, self._resources = state, origin, resources
+        self._opened: dict[str, Watch] = {}
+        self.notices = Notices(state, origin.cwd)
+
+    def _project(self, root: str) -> Project:
+        return self._resources.projects.get(root, lambda: Project(root))
+
+    def _open(self, root: str) -> Watch:
+        if root not in self._opened:
+            project, state = self._project(root), self._state.watches[root]
+            project.git_failure = state.git_failure
+            on_disk = policy_on_disk(project, self._resources)
+            self._opened[root] = Watch(project, on_disk, state, self._resources, self._origin.conversation)
+        return self._opened[root]
+
+    def at(self, folder: str) -> Watch | None:
+        """The watch over the project that holds a folder, begun now if need be. None outside a governed project."""
+        root = find_root(folder)
+        if root is None:
+            return None
+        if root not in self._state.watches:
+            if self.unwatched_policy(root) is None:
+                return None
+            if len(self._state.watches) >= limits.WATCHED_PROJECTS:
+                self._drop_one()
+            self._state.watches[root] = WatchState()
+        watch = self._open(root)
+        if not watch.state.baseline:
+            watch.begin_turn()
+        return watch
+
+    def _drop_one(self) -> None:
+        """Let the oldest watch go, and rather one with nothing open."""
+        watches = self._state.watches
+        del watches[min(watches, key=lambda root: (bool(watches[root].open), watches[root].turn_began))]
+
+    def existing_at(self, folder: str) -> Watch | None:
+        root = find_root(folder)
+        return self._open(root) if root and root in self._state.watches else None
+
+    def around(self, folders: Iterable[str]) -> list[Watch]:
+        found = (self.at(folder) for folder in dict.fromkeys(folders))
+        return list(dict.fromkeys(watch for watch in found if watch))
+
+    def all(self) -> list[Watch]:
+        self._state.watches = {root: state for root, state in self._state.watches.items() if os.path.isdir(root)}
+        return [self._open(root) for root, state in self._state.watches.items() if state.baseline]
+
+    def begin_turn(self) -> Report:
+        """What is still open from earlier turns."""
+        return merged({watch: watch.begin_turn() for watch in self.all()})
+
+    def mode(self, watch: Watch) -> str:
+        chosen = self._origin.mode.strip().lower()
+        if chosen and chosen not in MODES:
+            self.notices.add(f"MNEME_HOOK_MODE is {chosen!r}, which is ignored. Set it to strict or warn.")
+        return chosen if chosen in MODES else watch.policy.config.mode
+
+    def is_strict(self, watch: Watch) -> bool:
+        return self.mode(watch) == "strict"
+
+    def activity(self, watch: Watch) -> Activity:
+        calls = self._state.running.values()
+        predicted = (relative_to(watch.root, path) for call in calls for path in call.writes)
+        starts = [call.started for call in calls if call.is_opaque]
+        if self._state.background_since is not None:
+            starts.append(self._state.background_since)
+        return Activity(sorted(filter(None, predicted)), min(starts, default=None))
+
+    def look_at(self, watch: Watch, occasion: Occasion, call_id: str, tool: str, is_settled: bool) -> Report:
+        """Look at a working tree, and journal what is new. `is_settled` says that no other call is under way."""
+        was_open, was_weakened = watch.state.open, watch.state.weakenings
+        report = watch.look(occasion, self.activity(watch), is_settled)
+        self.notices.add_gaps(report)
+        self.note_policy_trouble(watch)
+        findings = subtract([*report.violations, *report.needs_approval], was_open)
+        weakenings = [change for change in report.policy_changes if change not in was_weakened]
+        self.records(watch, call_id, tool).found_afterwards(findings, weakenings, self.is_strict(watch))
+        return report
+
+    def publish(self) -> None:
+        for watch in self._opened.values():
+            watch.publish(self.activity(watch))
+
+    def records(self, watch: Watch, call_id: str, tool: str) -> Records:
+        return Records(self._resources.recorder, watch.project, f"{self._origin.conversation}:{call_id}", tool)
+
+    def unwatched_policy(self, folder: str) -> Corpus | None:
+        """The policy on the disk, if the folder is in a governed project."""
+        root = find_root(folder)
+        corpus = policy_on_disk(self._project(root), self._resources).corpus if root else None
+        return corpus if corpus and corpus.governs else None
+
+    def records_at(self, folder: str, call_id: str, tool: str) -> Records | None:
+        policy = self.unwatched_policy(folder)
+        if policy is None:
+            return None
+        project = self._project(policy.root)
+        return Records(self._resources.recorder, project, f"{self._origin.conversation}:{call_id}", tool)
+
+    def note_policy_trouble(self, watch: Watch) -> None:
+        if watch.state.git_failure:
+            self.notices.add(f"calls were checked as in a folder with no git: {watch.state.git_failure}")
+        self.notices.add_policy_errors(watch.guard.on_disk.corpus.errors)
+
+    def note_storage_trouble(self) -> None:
+        recorder, store = self._resources.recorder, self._resources.store
+        recorder.flush(limits.JOURNAL_FLUSH_SECONDS)
+        for path in (journal_path(watch.project) for watch in self._opened.values()):
+            if cause := recorder.failures.get(path):
+                self.notices.add(f"calls were checked, but {path} could not be written ({cause}). Free or mend it.")
+        if store.failure and self._opened:
+            self.notices.add(
+                f"this conversation could not be saved in {store.folder} ({store.failure}), so its open findings "
+                "may be lost. Free or mend that folder, or set MNEME_STATE_DIR to another."
+            )
+
+
+def merged(reports: Mapping[Watch, Report]) -> Report:
+    """Several projects' findings as one report. An inner project's may be seen from the outer one too."""
+
+    def once_each(findings: Iterable[tuple[Watch, Finding]]) -> tuple[Finding, ...]:
+        by_place = {
+            (os.path.join(watch.root, finding.path), finding.rule, finding.key, finding.line, finding.column): finding
+            for watch, finding in findings
+        }
+        return tuple(by_place.values())
+
+    return Report(
+        once_each((watch, finding) for watch, report in reports.items() for finding in report.violations),
+        once_each((watch, finding) for watch, report in reports.items() for finding in report.needs_approval),
+        policy_changes=tuple(dict.fromkeys(c for report in reports.values() for c in report.policy_changes)),
+    )
