@@ -16,6 +16,13 @@ REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process re
 CONFIG_CHAIN_FILES = 64  # In one chain of tsconfig's `extends` and `references`.
 WORKSPACE_DEPTH = 6  # How deep `**` in a workspace pattern is searched.
 
+# The index of imports
+INDEX_BYTES = 256 * MIB  # Past it, the cache is dropped and built afresh.
+INDEX_REMEMBERED_IMPORTS = 60_000  # In memory. Older ones are read from the cache again.
+INDEX_REMEMBERED_FILES = 100_000
+INDEX_SECONDS = 2.0  # At a call or a look. The rest of the index is then built in the background.
+INDEX_LOCK_SECONDS = 0.5  # Then the cache is done without.
+
 # Decisions
 POLICY_FILE_BYTES = 16 * MIB
 YAML_DEPTH = 20

@@ -14,7 +14,7 @@ from mneme.workspace.tree import Children, Tree, is_outside
 class PolicyFiles:
     def __init__(self, tree: Tree) -> None:
         self.root, self._tree = tree.root, tree
-        self._stamps: dict[str, files.Stamp] = {}
+        self._stamps = {path: files.stamp(path, follow=True) for path in tree.other_inputs()}
         self.contents: dict[str, Content] = {}  # Each file that was read from within the tree.
 
     def is_current(self) -> bool:

@@ -20,6 +20,7 @@ class Hit(NamedTuple):
     is_import: bool = False  # An import or a manifest's entry: another key in its place is another finding.
     target: str = ""  # For an import, the project's file or folder that it resolves to.
     names: tuple[str, ...] = ()  # For an import, the local names that it binds.
+    advice: str = ""  # What the rule can say about mending this one.
 
 
 class Breach(NamedTuple):
@@ -86,5 +87,7 @@ class Kind(NamedTuple):
     doubts_in: Callable[[Rule, Tree], Iterable[Doubt]] = lambda _rule, _tree: ()
     # Whether it catches one of its `examples`, where that is not simply a file's text, a path or a command.
     catches: Callable[[Rule, str, Tree], bool] | None = None
+    # For a diagram: the names in each of its layers, highest first.
+    layers: Callable[[Rule], tuple[tuple[str, ...], ...]] | None = None
     # How the peer's listings spell it, if not as a typed rule: the list that it goes in, and its text.
     as_peer_entry: Callable[[Rule], tuple[str, str]] | None = None
