@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mneme.errors import NoReader
 from mneme.languages import mentions
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Spelt
@@ -34,10 +33,7 @@ class _Definition(NamedTuple):
 
 def syntax_of(source: Source) -> CallSyntax:
     assert source.language
-    syntax = source.language.reader.calls
-    if syntax is None:
-        raise NoReader(f"calls are not read in {source.language.name}")
-    return syntax
+    return source.language.reader.calls
 
 
 def split_name(written: str, syntax: CallSyntax) -> Name:
@@ -62,11 +58,26 @@ def calls_of(source: Source) -> list[Call]:
     return sorted(calls, key=lambda call: call.start)
 
 
+def unread_call(source: Source, word: str) -> int | None:
+    """The line of what looks like a call of this word, in code that the grammar did not parse."""
+    unparsed = {"ERROR", *syntax_of(source).unparsed}
+    if not source.tree.has_error and unparsed == {"ERROR"}:
+        return None
+    read = {call.end for call in source.derive(calls_of)}
+    for match in re.finditer(rb"(?<!\w)" + re.escape(word.encode()) + rb"(?=[ \t]*\()", source.code):
+        node = source.tree.descendant_for_byte_range(*match.span())
+        if node is None or match.end() in read or node.type.endswith("comment"):
+            continue
+        if node.type in unparsed or (node.parent and node.parent.type == "ERROR"):
+            return source.line_of(match.start())
+    return None
+
+
 def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
     """What a file reaches below an import, as `scipy.stats` after `import scipy`. Each comes with that import."""
     assert source.language
     reader = source.language.reader
-    if reader.calls is None or not reader.calls.references:
+    if not reader.calls.references:
         return []
     scopes = source.derive(_Scopes)
     nodes = mentions.outermost(source.nodes(reader.calls.references))
@@ -74,7 +85,7 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
     reached = []
     for text, first, last in [*references, *reader.calls.more_references(source)]:
         local, *rest = _SEPARATOR.split("".join(text.split()))
-        if not all(segment.isidentifier() for segment in rest) or scopes.own_definition(local, first):
+        if not rest or not all(segment.isidentifier() for segment in rest) or scopes.own_definition(local, first):
             continue
         for found, binding in scopes.imported.get(local, ()):
             *path, member = filter(None, [binding.member, *rest])
@@ -133,10 +144,14 @@ class _Scopes:
             module, rest_text = loaded
             below = tuple(filter(None, _DECORATION.sub("", rest_text).split(".")))
             return [(name, *below) for name in self._module_names(Import(module, 0, 0))]
-        written = _SEPARATOR.sub(".", _DECORATION.sub("", written)).lstrip(".")
+        written = _DECORATION.sub("", written).removeprefix("global::")
+        is_absolute = written.startswith(("::", "\\"))
+        written = _SEPARATOR.sub(".", written).lstrip(".")
         if not _DOTTED.fullmatch(written):
             return []
         first, *rest = written.split(".")
+        if is_absolute:
+            return [(first, *rest)]
         if definition := self.own_definition(first, at):
             _, value, member = definition
             aliased = self.meanings(text_of(value), value, depth + 1) if value else []

@@ -11,7 +11,7 @@ from mneme.languages.table import extension
 _HASH, _SLASHES, _BLOCK = rb"(?<!\S)#[^\n]*", rb"(?<!:)//[^\n]*", rb"/\*.*?(?:\*/|\Z)"
 _DASHES, _MARKUP = rb"--[^\n]*", rb"<!--.*?(?:-->|\Z)"
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-# Files with no grammar, by extension or name.
+# By extension or name. For these files no grammar is loaded just to find a comment.
 _STYLES = {
     ".yaml .yml .rb .pl .r .ex .exs .zsh .cfg .conf .ini .env .txt .in .properties dockerfile makefile": (_HASH,),
     ".c .h .cc .cpp .hpp .cs .kt .kts .scala .swift .dart .groovy .gradle .proto .scss .less .mod": (_SLASHES, _BLOCK),
@@ -19,21 +19,29 @@ _STYLES = {
     ".css": (_BLOCK,),
     ".sql .lua .hs": (_DASHES, _BLOCK),
     ".html .htm .xml .svg .md .markdown": (_MARKUP,),
-    ".vue .svelte": (_MARKUP, _SLASHES, _BLOCK),
+    ".vue .svelte .astro": (_MARKUP, _SLASHES, _BLOCK),
 }
 
 
 def in_comment(source: Source, offset: int) -> bool:
-    if source.language:
+    if source.language and source.derive(_style) is None:
         node = source.tree.descendant_for_byte_range(offset, offset + 1)
         return node is not None and any(outer.type.endswith("comment") for outer in (node, *parents(node)))
-    return bisect_right(source.derive(_comment_edges), offset) % 2 == 1
+    edges_before = bisect_right(source.derive(_comment_edges), offset)
+    return edges_before % 2 == 1
+
+
+def _style(source: Source) -> tuple[bytes, ...] | None:
+    kind = extension(source.path) or os.path.basename(source.path).lower()
+    return next((forms for kinds, forms in _STYLES.items() if kind in kinds.split()), None)
 
 
 def _comment_edges(source: Source) -> list[int]:
-    kind = extension(source.path) or os.path.basename(source.path).lower()
-    style = next((forms for kinds, forms in _STYLES.items() if kind in kinds.split()), None)
+    """Where each comment starts and ends."""
+    style = source.derive(_style)
     if style is None:
         raise CannotTell("its comment syntax is not known")
-    scanner = re.compile(b"(" + b"|".join(style) + b")" + (b"" if _MARKUP in style else b"|" + _STRING), re.DOTALL)
+    comment = b"(" + b"|".join(style) + b")"
+    # In markup a quote starts no string.
+    scanner = re.compile(comment if _MARKUP in style else comment + b"|" + _STRING, re.DOTALL)
     return [edge for match in scanner.finditer(source.data) if match[1] for edge in match.span()]

@@ -48,6 +48,15 @@ def nearest(tree: Tree, folder: str, name: str) -> str | None:
     return None
 
 
+def closest(path: str, candidates: Iterable[str]) -> str:
+    """The candidate that shares the most folders with the path, and of those the shortest."""
+
+    def distance(candidate: str) -> tuple[int, int, str]:
+        return -len(posixpath.commonpath([path, candidate])), len(candidate), candidate
+
+    return min(candidates, key=distance)
+
+
 def subfolders(tree: Tree, folder: str) -> list[str]:
     """The folders in a folder, less the hidden ones and those that hold installed packages."""
     children = tree.children(folder) or {}

@@ -56,7 +56,7 @@ def _read(source: Source) -> FileImports:
 
 def _hidden_at(source: Source, reader: Reader, found: list[Import]) -> int | None:
     """The first line that looks like an import and gave none, in a file that the grammar could not parse."""
-    if not source.tree.has_error:
+    if not reader.import_start or not source.tree.has_error:
         return None
     statements = [entry for entry in found if not entry.mention]
     first_lines = [source.line_of(entry.start) for entry in statements]

@@ -13,16 +13,7 @@ _QUALIFIED_NAMES = """
     (annotation name: (scoped_identifier) @name)
 """
 _USED_NAMES = """
-    (_ type: (type_identifier) @name)
-    (generic_type (type_identifier) @name)
-    (type_arguments (type_identifier) @name)
-    (array_type (type_identifier) @name)
-    (superclass (type_identifier) @name)
-    (type_list (type_identifier) @name)
-    (throws (type_identifier) @name)
-    (catch_type (type_identifier) @name)
-    (class_literal (type_identifier) @name)
-    (scoped_type_identifier . (type_identifier) @name)
+    (type_identifier) @name
     (marker_annotation name: (identifier) @name)
     (annotation name: (identifier) @name)
     (method_invocation object: (identifier) @name)
@@ -33,7 +24,9 @@ _VARIABLES = "(variable_declarator name: (identifier) @name) (formal_parameter n
 
 
 def _read(source: Source) -> list[Import]:
-    statements = mentions.with_uses(source, list(_statements(source)), _USED_NAMES)
+    statements = list(_statements(source))
+    if mentions.has_wildcard(statements):
+        statements = mentions.with_uses(statements, set(map(text_of, source.nodes(_USED_NAMES))))
     variables = {"this", "super", *map(text_of, source.nodes(_VARIABLES))}
     return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), variables)
 

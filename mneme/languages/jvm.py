@@ -15,7 +15,7 @@ PACKAGES = Namespaces(
     suffixes=(".java", ".kt"),
     separator=".",
     namespace=r"^[ \t]*package[ \t]+([\w.`]+)",
-    declaration=rf"^([ \t]*+){_MODIFIERS}{_KEYWORDS}[ \t]+{_RECEIVER}(\w+)",
+    declaration=rf"(?:^|\A;)([ \t]*+){_MODIFIERS}{_KEYWORDS}[ \t]+{_RECEIVER}(\w+)",
     standard=(
         *("java", "jdk", "sun", "kotlin", "org/w3c/dom", "org/xml/sax", "org/ietf/jgss", "com/sun/net/httpserver"),
         *(f"javax/{name}" for name in _JDK_EXTENSIONS.split()),

@@ -1,10 +1,11 @@
 """Names that a file uses with no import of their own: written out in full, or taken from a whole namespace."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from mneme.languages.reader import WILDCARD, Import
-from mneme.languages.source import Source, text_of
+from mneme.languages.source import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,22 +35,22 @@ def first_of_each(mentions: Iterable[Import]) -> list[Import]:
     return list(firsts.values())
 
 
-def with_uses(source: Source, imports: list[Import], names_query: str) -> list[Import]:
+def with_uses(imports: list[Import], used: set[str]) -> list[Import]:
     """Gives each import of a whole namespace the names that the file uses, and does not import one by one."""
-    if not any(WILDCARD in found.local_names for found in imports):
-        return imports
     bound = {local for found in imports for local in found.local_names}
-    statements = {source.line_of(found.start) for found in imports}
-    used = {text_of(node) for node in source.nodes(names_query) if source.line_of(node.start_byte) not in statements}
     uses = tuple(sorted(used - bound))
-    return [found._replace(uses=uses) if WILDCARD in found.local_names else found for found in imports]
+    return [found._replace(uses=uses) if has_wildcard([found]) else found for found in imports]
+
+
+def has_wildcard(imports: list[Import]) -> bool:
+    return any(WILDCARD in found.local_names for found in imports)
 
 
 def package_mentions(nodes: Iterable["Node"], variables: set[str]) -> list[Import]:
     """The names in which a package in lower case leads to a class, as in `java.util.Date`."""
     mentions = []
     for node in outermost(nodes):
-        segments = compact(node).split(".")
+        segments = re.split(r"[<(]|::", compact(node), maxsplit=1)[0].split(".")
         is_name = all(segment.isidentifier() for segment in segments)
         classes = [place for place, segment in enumerate(segments) if segment[:1].isupper()]
         if is_name and classes and classes[0] > 0 and segments[0] not in variables:

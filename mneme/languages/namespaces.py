@@ -27,6 +27,7 @@ class Namespaces(NamedTuple):
     declaration: str  # A pattern whose groups are a declaration's indentation and its name.
     standard: tuple[str, ...]  # The namespaces of the standard library.
     sees_parents: bool = False  # Whether a name is also looked for in each namespace around the one that uses it.
+    borrowed: tuple[str, ...] = ()  # Others' namespaces, in which projects put their extension methods.
 
     def resolve(self, tree: Tree, path: str, found: Import) -> list[Target]:
         module = self._split(found.module)
@@ -51,13 +52,16 @@ class Namespaces(NamedTuple):
         for length in range(len(around), -1, -1):
             if targets := list(self._in_project(index, (*around[:length], *name), found)):
                 return targets
-        # Generated code is in the project's own namespace, and in no file. So is a field of a field.
+        # Generated code is in the project's own namespace, and in no file.
         is_near = any(name[:length] in index for length in range(1, len(name)))
-        is_unsure = found.mention and len(name) < 3
+        is_near = is_near and name[0] not in self.borrowed
+        # With dots, `Order.Total.Amount` and `cache.SIZE` may as well be a chain of members.
+        is_unsure = found.mention and self.separator == "." and (len(name) < 3 or name[0][:1].isupper())
         return [Target(Origin.UNRESOLVED if is_near or is_unsure else Origin.PACKAGE, module, (name,))]
 
     def _in_project(self, index: _Index, name: Name, found: Import) -> Iterator[Target]:
-        if name in index and not found.mention:
+        is_declared_name = name[-1] in index.get(name[:-1], ())
+        if name in index and not is_declared_name and not found.mention:
             yield from self._whole_namespace(index[name], name, found.uses)
             return
         for length in range(len(name) - 1, 0, -1):
@@ -71,7 +75,7 @@ class Namespaces(NamedTuple):
         used = [use for use in uses if use in declared]
         for use in used:
             yield Target(Origin.PROJECT, module, ((*name, use),), declared[use][0], tuple(declared[use]))
-        if not used:
+        if not used and name[0] not in self.borrowed:
             files = sorted({file for each in declared.values() for file in each})
             holders = {folders.parent(file) for file in files}
             in_one_folder = tuple(files) if len(holders) == 1 else ()

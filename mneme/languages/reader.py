@@ -89,6 +89,7 @@ class CallSyntax(NamedTuple):
     keeps_written: bool = True  # Whether a rule may name a call by the local name that an import was given.
     has_aliases: bool = False  # Whether an import that is not relative may still be another module's alias.
     ignores_case: bool = False
+    unparsed: frozenset[str] = frozenset()  # The types of node whose code the grammar leaves as plain text.
     # The calls and the references that no query finds, as in the arguments of a macro.
     more_calls: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
     more_references: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
@@ -102,9 +103,9 @@ class Reader(NamedTuple):
     resolve: Callable[[Tree, str, Import], Iterable[Target]]
     # The module names that the file at this path goes by.
     names_of: Callable[[Tree, str], tuple[Name, ...]]
+    calls: CallSyntax
     # A pattern for where an import starts. After a syntax error, one that was not read makes the file unevaluated.
-    import_start: bytes
-    calls: CallSyntax | None = None
+    import_start: bytes = b""
     # The ways to cut a rule's name into segments, if that takes more than splitting it at the separator.
     spellings: Callable[[str], Iterable[Name]] | None = None
     # Whether the file could import this name without its last segment in the text, as through an alias.

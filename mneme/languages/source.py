@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property
-from itertools import accumulate, repeat
-from operator import add
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mneme import limits
 from mneme.errors import NoReader, OverLimit
 from mneme.languages import table as languages
+from mneme.languages.contents import Contents
 from mneme.model import PartialText
 from mneme.workspace.tree import EmptyTree, Tree
 
@@ -44,15 +44,19 @@ class Source:
         self.path = path
         self.project = project or EmptyTree("")  # The tree that this version of the file is in.
         first, *rest = text.parts if isinstance(text, PartialText) else (text,)
+        first = first.removeprefix("\ufeff")
         self.language = languages.language_of(path) or languages.language_of_script(first)
-        known = [part.encode(errors="replace") for part in (first.removeprefix("\ufeff"), *rest)]
-        known = [part.replace(b"\r\n", b"\n") for part in known]
+        known = [part.encode(errors="replace").replace(b"\r\n", b"\n") for part in (first, *rest)]
         # An unknown part reads as a letter of whatever name it touches, so no name ends or starts there.
-        self.data = b"_".join(known)
-        self.unknowns: list[int] = []
-        for part in known[:-1]:
-            self.unknowns.append((self.unknowns[-1] + 1 if self.unknowns else 0) + len(part))
+        written = b"_".join(known)
+        self._contents = self.language.unwrap(written) if self.language else Contents(written, written)
+        if rest and self._contents.line_starts:  # Its offsets would not be those of the unknown parts.
+            self._contents = Contents(written, written, flaw="part of it is known only when it runs")
+        self.data = self._contents.data  # What text rules read: the whole file, or a notebook's cells.
+        self.code = self._contents.code  # What the grammar reads: the same, with what is not code blanked out.
+        self.unknowns = [end - 1 for end in accumulate(len(part) + 1 for part in known[:-1])]
         self._derived: dict[Callable[[Source], Any], Any] = {}
+        self._last_column = (0, 1)  # An offset and its column, from which a later one on its line is counted.
 
     def derive(self, compute: Callable[["Source"], T]) -> T:
         """`compute(self)`, shared by every rule that asks."""
@@ -65,37 +69,47 @@ class Source:
 
     @cached_property
     def lines(self) -> list[bytes]:
-        return self.data.split(b"\n")
+        """What `data` holds of each line of the real file."""
+        starts = self._contents.line_starts
+        if starts is None:
+            return self.data.split(b"\n")
+        return [self.data[start:end].removesuffix(b"\n") for start, end in pairwise([*starts, len(self.data)])]
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(map(add, map(len, self.lines), repeat(1)))]
+        return self._contents.line_starts or [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
     def column_of(self, offset: int) -> int:
-        before = self.data[self._line_starts[self.line_of(offset) - 1] : offset]
-        return len(before.decode(errors="replace")) + 1
+        """In characters, from 1. Asked in the order of the file, a long line is decoded only once."""
+        line_start = self._line_starts[self.line_of(offset) - 1]
+        start, column = self._last_column
+        if not line_start <= start <= offset:
+            start, column = line_start, 1
+        column += len(self.text(start, offset))
+        self._last_column = (offset, column)
+        return column
 
     def text(self, start: int, end: int) -> str:
         return self.data[start:end].decode(errors="replace")
 
     def mentions(self, word: str) -> bool:
         """A cheap test that spares a parse: code can only use a name that is in its text."""
-        name = word.encode()
+        name = word.encode(errors="replace")
         # `://` after it makes it a URL's scheme.
         found = re.compile(re.escape(name) + rb"(?!\w|://)").finditer(self.data)
         return any(not self.data[match.start() - 1 : match.start()].isalnum() for match in found)
 
-    def reaches(self, word: str) -> bool:
-        """A cheap test for a dotted name with this word after its first."""
-        return any(separator + word.encode() in self.code for separator in (b".", b"::", b"\\"))
-
     @property
-    def code(self) -> bytes:
-        """What the grammar is given. It is as long as `data`, with whatever is not code blanked out."""
-        return self.data
+    def grammar(self) -> str:
+        """The name of the language whose grammar reads `code`."""
+        if self.language is None:
+            raise NoReader(f"there is no grammar for {languages.extension(self.path) or 'such'} files")
+        if self._contents.flaw:
+            raise NoReader(self._contents.flaw)
+        return self._contents.grammar or self.language.name
 
     @cached_property
     def tree(self) -> "Node":
@@ -104,20 +118,17 @@ class Source:
     def parse(self, code: bytes) -> "Node":
         import tree_sitter
 
-        if self.language is None:
-            raise NoReader(f"there is no grammar for {languages.extension(self.path) or 'such'} files")
+        grammar = languages.grammar(self.grammar)
         if len(code) > limits.PARSED_BYTES:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
-        return tree_sitter.Parser(languages.grammar(self.language.name)).parse(code).root_node
+        return tree_sitter.Parser(grammar).parse(code).root_node
 
     def captures(self, query: str, tree: "Node | None" = None) -> list[Captures]:
         """The matches of a tree-sitter query."""
         import tree_sitter
 
-        tree = tree or self.tree
-        assert self.language
-        cursor = tree_sitter.QueryCursor(languages.query(self.language.name, query))
-        return [captures for _, captures in cursor.matches(tree)]
+        cursor = tree_sitter.QueryCursor(languages.query(self.grammar, query))
+        return [captures for _, captures in cursor.matches(tree or self.tree)]
 
     def nodes(self, query: str, tree: "Node | None" = None) -> list["Node"]:
         """What a query with one capture finds."""

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from mneme.languages.contents import Contents
+
 if TYPE_CHECKING:
     import tree_sitter
 
@@ -20,7 +22,14 @@ class Language(NamedTuple):
     module: str = ""  # In this package. With none, a language serves comments and syntax rules only.
     interpreters: tuple[str, ...] = ()  # How the first line of a script with no extension names it.
     configuration: tuple[str, ...] = ()  # Patterns for the names of files that can change what an import resolves to.
-    dialect_of: str = ""
+    dialect_of: str = ""  # The language whose syntax rules cover it too.
+    container: str = ""  # The module that finds the code in such a file, where not all of it is code.
+
+    def unwrap(self, data: bytes) -> Contents:
+        if not self.container:
+            return Contents(data, data)
+        contents: Contents = import_module(f"{__package__}.{self.container}").unwrap(data)
+        return contents
 
     @property
     def reader(self) -> "Reader":
@@ -29,8 +38,10 @@ class Language(NamedTuple):
 
 _PYTHON_FILES = ("pyproject.toml", "setup.cfg", "setup.py", "__init__.py")
 _NODE_FILES = ("package.json", "*tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json", "deno.json*")
+_PYTHON, _TYPESCRIPT = "tree_sitter_python:language", "tree_sitter_typescript:language_typescript"
 _ROWS = (
-    Language("python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language", "python", ("python",), _PYTHON_FILES),
+    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python",), _PYTHON_FILES),
+    Language("notebook", (".ipynb",), _PYTHON, "python", dialect_of="python", container="notebook"),
     Language(
         "javascript",
         (".js", ".jsx", ".mjs", ".cjs"),
@@ -39,17 +50,21 @@ _ROWS = (
         ("node",),
         _NODE_FILES,
     ),
-    Language(
-        "typescript",
-        (".ts", ".mts", ".cts"),
-        "tree_sitter_typescript:language_typescript",
-        "javascript",
-        ("ts-node", "tsx", "deno", "bun"),
-    ),
+    Language("typescript", (".ts", ".mts", ".cts"), _TYPESCRIPT, "javascript", ("ts-node", "tsx", "deno", "bun")),
     Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", "javascript", dialect_of="typescript"),
+    Language("vue", (".vue",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
+    Language("svelte", (".svelte",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
+    Language("astro", (".astro",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
     Language("go", (".go",), "tree_sitter_go:language", "go", configuration=("go.mod", "go.work")),
     Language("java", (".java",), "tree_sitter_java:language", "java"),
     Language("rust", (".rs",), "tree_sitter_rust:language", "rust", configuration=("Cargo.toml",)),
+    Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", "kotlin"),
+    Language("csharp", (".cs",), "tree_sitter_c_sharp:language", "csharp"),
+    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",)),
+    Language("php", (".php",), "tree_sitter_php:language_php", "php", ("php",)),
+    Language("swift", (".swift",), "tree_sitter_swift:language", "swift", configuration=("Package.swift",)),
+    Language("c", (".c",), "tree_sitter_c:language", "c"),
+    Language("cpp", (".cc", ".cpp", ".cxx", ".cppm", ".h", ".hh", ".hpp", ".hxx"), "tree_sitter_cpp:language", "c"),
     Language("bash", (".sh", ".bash"), "tree_sitter_bash:language"),
     Language("json", (".json",), "tree_sitter_json:language"),
     Language("toml", (".toml",), "tree_sitter_toml:language"),
@@ -59,8 +74,8 @@ _BY_EXTENSION = {extension: language for language in _ROWS for extension in lang
 _BY_INTERPRETER = {interpreter: language for language in _ROWS for interpreter in language.interpreters}
 _CONFIGURATION = tuple(pattern for language in _ROWS for pattern in language.configuration)
 _SOURCE_WITHOUT_READER = (
-    ".astro .c .cc .clj .cpp .cs .cxx .dart .elm .erl .ex .exs .fs .groovy .h .hpp .hs .ipynb .jl .kt .kts .lua .m "
-    ".ml .mm .nim .php .pl .pm .pyx .r .rb .scala .svelte .swift .vb .vue .zig"
+    ".clj .cljs .coffee .cr .cshtml .cu .dart .elm .erl .ex .exs .fs .gleam .groovy .hs .jl .lua .m .ml .mm .nim "
+    ".pl .pm .pyx .r .razor .res .scala .sol .vb .zig"
 )
 _UNREAD_EXTENSIONS = frozenset(_SOURCE_WITHOUT_READER.split())
 

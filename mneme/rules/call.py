@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mneme.errors import CannotTell, MnemeError
 from mneme.languages import table as languages
-from mneme.languages.calls import calls_of, split_name, syntax_of
+from mneme.languages.calls import calls_of, split_name, syntax_of, unread_call
 from mneme.languages.imports import imports_of, reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule
@@ -22,10 +22,7 @@ def _read(fields: Fields) -> tuple[str, None]:
 
 
 def _can_read(_rule: Rule, path: str) -> bool:
-    language = languages.language_of(path)
-    if language is None or not language.module:
-        return not languages.is_source(path)
-    return language.reader.calls is not None
+    return languages.has_reader(path) or not languages.is_source(path)
 
 
 def _find(rule: Rule, source: Source) -> Iterator[Hit]:
@@ -33,6 +30,8 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
         return
     syntax = syntax_of(source)
     name = split_name(rule.value.removesuffix("()"), syntax)
+    if not name:
+        return
     last_word = name[-1].rstrip("!")
     is_mentioned = last_word.encode() in source.code.lower() if syntax.ignores_case else source.mentions(last_word)
     if not is_mentioned:
@@ -43,6 +42,8 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
             yield Hit(rule.value, call.start, call.end)
     if line := imports_of(source).hidden_at:
         raise CannotTell(f"a syntax error may hide an import on line {line}")
+    if line := unread_call(source, last_word):
+        raise CannotTell(f"line {line} may hold the call, in code that could not be parsed")
 
 
 KIND = Kind(

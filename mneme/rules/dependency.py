@@ -10,7 +10,7 @@ from mneme.errors import CannotTell
 from mneme.languages import table as languages
 from mneme.languages.calls import reached_through_imports
 from mneme.languages.imports import imports_of, reader_of, resolve
-from mneme.languages.reader import Import, Origin, Target
+from mneme.languages.reader import WILDCARD, Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Command, Rule
 from mneme.rules import exemptions, names
@@ -133,8 +133,8 @@ def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Itera
     for found in imports:
         for use in sorted(inner_segments.intersection(found.uses)):
             yield found._replace(members=(use,), uses=(), mention=True)
-    last_words = {re.split(r"\W", name.rstrip("/*."))[-1] for name in wanted if re.search(r"[./:\\]\w", name)}
-    if any(source.reaches(word) for word in last_words):
+    last_words = {re.split(r"\W", names.plain(name))[-1] for name in wanted if re.search(r"[./:]\w", name)}
+    if any(re.search(rf"[.:]{word}\b".encode(), source.code) for word in last_words):
         for found, mention in source.derive(reached_through_imports):
             if not allowed.allow_form(found):
                 yield mention
@@ -184,7 +184,8 @@ def _hits(matches: list[_Match]) -> Iterator[Hit]:
         is_member = name.startswith(target.module)
         key = name if found.mention or is_member else target.module
         weight = len(found.bindings) or 1
-        hit = Hit(key, found.start, found.end, weight, is_import=True, target=target.path, names=found.local_names)
+        local_names = found.uses or tuple(name for name in found.local_names if name != WILDCARD)
+        hit = Hit(key, found.start, found.end, weight, is_import=True, target=target.path, names=local_names)
         hits.setdefault((found.start, key), hit)
     return iter(hits.values())
 

@@ -61,17 +61,16 @@ def _read(fields: Fields) -> tuple[str, Options]:
 
 def reads(rule: Rule, path: str) -> bool:
     language = language_of(path)
-    return language is not None and rule.options.language in (language.name, language.name.replace("tsx", "typescript"))
+    return language is not None and rule.options.language in (language.name, language.dialect_of)
 
 
 def find(rule: Rule, source: Source) -> Iterator[Hit]:
     import tree_sitter
 
-    assert source.language
     try:
-        query = _query(source.language.name, rule.value)
+        query = _query(source.grammar, rule.value)
     except ValueError as error:
-        raise CannotTell(f"the query does not fit the {source.language.name} grammar") from error
+        raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
     matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
     spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
     for start, end in sorted(spans):

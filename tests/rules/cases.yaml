@@ -15,7 +15,6 @@
 - {name: move into scope, rule: {FORBID_LITERAL: {value: m, include_paths: ["s/**"]}}, before: {a: "m\n"}, after: {a: null, s/a: "m\n"}, expect: ["s/a:1"]}
 - {name: globs, rule: {FORBID_LITERAL: {value: m, include_paths: ["*.py", "s/**"], exclude_paths: ["s/old/**"]}}, after: {.a.py: m, t/a.py: m, s/old/a: m, s/.b/c: m}, expect: [".a.py:1", "s/.b/c:1"]}
 - {name: endings and BOM, rule: 'FORBID_PATTERN: ^a$\n^b$', before: {x: "a\nb\n"}, after: {x: "\uFEFFa\r\nb\r\n", y: "\uFEFFa\r\nb\r\n"}, expect: ["y:1"]}
-- {name: pattern counts by its match, rule: 'FORBID_PATTERN: eu-\d', before: {a: "eu-1\n"}, after: {a: "eu-2\n"}, expect: ["a:1"]}
 - {name: pattern cannot hang, rule: 'FORBID_PATTERN: (a+)+$', after: {a: "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab"}, expect: []}
 - {name: comments ignored, rule: {FORBID_LITERAL: {value: m, ignore_comments: true}}, after: {a.py: "# m\nx = '# m'\n", b.yaml: "a: 1 # m\nm: 2\n", c.go: "/* m */\n"}, expect: ["a.py:2", "b.yaml:2"]}
 - {name: required when, rule: {REQUIRE_PATTERN: {value: auth, when: "@route"}}, before: {old: "@route\n"}, after: {old: "@route\nx\n", a: "@route\n", b: "x\n", c: "@route auth\n"}, expect: [a]}

@@ -35,7 +35,9 @@ def read(source: Source) -> list[Import]:
         if binding.local != _split(binding.module)[0]
     }
     statements = [_anchored(found, own_modules, bound) for found in statements]
-    statements = mentions.with_uses(source, statements, _USED_NAMES)
+    if mentions.has_wildcard(statements):
+        used = [node for node in source.nodes(_USED_NAMES) if not is_inside(node, ("use_declaration",))]
+        statements = mentions.with_uses(statements, set(map(text_of, used)) - own_modules)
     written_out = [
         _anchored(found, own_modules, {}) for found in _mentions(source) if _split(found.module)[0] not in bound
     ]

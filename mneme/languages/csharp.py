@@ -1,0 +1,102 @@
+"""C#: `using` directives of every form, and names written out in full."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mneme.languages import mentions
+from mneme.languages.namespaces import Namespaces
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
+from mneme.languages.source import Source, field_text, parents, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NAMESPACES = Namespaces(
+    suffixes=(".cs",),
+    separator=".",
+    namespace=r"^[ \t]*namespace[ \t]+([\w.]+)",
+    declaration=(
+        r"(?:^|\A[ \t]*[;{])([ \t]*+)(?:\[[^\]\n]*\][ \t]*+|[a-z]++[ \t]++)*?"
+        r"(?:record[ \t]+(?:class|struct)|class|interface|enum|struct|record|delegate[ \t]+\S+)[ \t]+(\w+)"
+    ),
+    standard=("System", "Microsoft/CSharp", "Microsoft/Win32"),
+    sees_parents=True,
+    borrowed=("Microsoft",),
+)
+_QUALIFIED_NAMES = "[(qualified_name) (member_access_expression)] @name"
+_OWN_NAMES = """
+    (variable_declarator name: (identifier) @name)
+    (parameter name: (identifier) @name)
+    (property_declaration name: (identifier) @name)
+    (method_declaration name: (identifier) @name)
+    (local_function_statement name: (identifier) @name)
+    (class_declaration name: (identifier) @name)
+    (record_declaration name: (identifier) @name)
+    (enum_declaration name: (identifier) @name)
+"""
+_FILE_NAMESPACE = "file_scoped_namespace_declaration"
+# What the SDK imports into every file, the longest first.
+_IMPLICIT = ("Collections.Generic", "Net.Http", "Threading.Tasks", "Threading", "IO", "Linq")
+
+
+def _read(source: Source) -> list[Import]:
+    outer = next((node for node in source.tree.children if node.type == _FILE_NAMESPACE), None)
+    directives = [found for node in source.nodes("(using_directive) @using") for found in _directive(node, outer)]
+    used = {name for name in map(text_of, source.nodes("(identifier) @name")) if name[:1].isupper()}
+    attributes = {text_of(node) + "Attribute" for node in source.nodes("(attribute name: (identifier) @name)")}
+    bound = {local for found in directives for local in found.local_names}
+    return mentions.with_uses(directives, used | attributes) + mentions.first_of_each(_mentions(source, outer, bound))
+
+
+def _name(node: "Node") -> str:
+    return re.split(r"[<(\[?]", mentions.compact(node).removeprefix("global::"), maxsplit=1)[0]
+
+
+def _namespace_around(node: "Node", outer: "Node | None") -> str:
+    blocks = [field_text(above, "name") for above in parents(node) if above.type == "namespace_declaration"]
+    if outer and outer.start_byte < node.start_byte:
+        blocks.append(field_text(outer, "name"))
+    return ".".join(reversed(blocks))
+
+
+def _directive(node: "Node", outer: "Node | None") -> Iterator[Import]:
+    parts = [child for child in node.named_children if child.type != "comment"]
+    if parts and (module := _name(parts[-1])):
+        binding = Binding(field_text(node, "name") or WILDCARD, module)
+        within = _namespace_around(node, outer)
+        yield Import(module, parts[-1].start_byte, parts[-1].end_byte, bindings=(binding,), within=within)
+
+
+def _mentions(source: Source, outer: "Node | None", aliases: set[str]) -> Iterator[Import]:
+    own_names = aliases | set(map(text_of, source.nodes(_OWN_NAMES)))
+    for node in mentions.outermost(source.nodes(_QUALIFIED_NAMES)):
+        name = _name(node)
+        first = name.partition(".")[0]
+        if "." not in name or not first[:1].isupper() or first in own_names or node.parent is None:
+            continue
+        is_declared_here = node.parent.type in ("namespace_declaration", _FILE_NAMESPACE, "using_directive")
+        if not is_declared_here:
+            within = _namespace_around(node, outer)
+            yield Import(name, node.start_byte, node.end_byte, mention=True, within=within)
+
+
+READER = Reader(
+    separator=".",
+    read=_read,
+    resolve=_NAMESPACES.resolve,
+    names_of=_NAMESPACES.names_of,
+    import_start=rb"^[ \t]*(?:global[ \t]+)?using(?=[ \t]+(?:static[ \t]+)?[\w.:]+[ \t]*[;=])",
+    calls=CallSyntax(
+        # Reading a property, such as DateTime.Now, is a call too.
+        calls="""
+            (invocation_expression function: [(identifier) (generic_name)] @callee)
+            (member_access_expression) @callee
+            (object_creation_expression type: (_) @callee)
+        """,
+        definitions=_OWN_NAMES,
+        references=_QUALIFIED_NAMES,
+        scopes=frozenset({"class_declaration", "method_declaration", "local_function_statement", "lambda_expression"}),
+        implicit=(*(("System", *name.split(".")) for name in _IMPLICIT), ("System",)),
+    ),
+)

@@ -1,0 +1,186 @@
+"""Ruby: `require` and its kin, and constants, which Rails and Bundler load with no `require`.
+
+A feature and its constant are one name here, so `net/http` is `Net::HTTP`, and `active_record` is `ActiveRecord`.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mneme.languages import folders, mentions
+from mneme.languages.folders import join
+from mneme.languages.reader import CallSyntax, Import, Name, Origin, Reader, Target
+from mneme.languages.source import Source, field_text, is_inside, parents, text_of
+from mneme.workspace.tree import Tree, is_outside
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_STANDARD_FEATURES = (
+    "base64 benchmark bigdecimal bundler cgi coverage csv date delegate digest english erb etc fcntl fiber fileutils "
+    "find forwardable io ipaddr json logger monitor net objspace observer open3 openssl openuri optparse ostruct "
+    "pathname pp prettyprint pstore psych pty rbconfig resolv ripper rubygems securerandom set shellwords singleton "
+    "socket stringio strscan tempfile thread time timeout tmpdir tsort uri weakref yaml zlib"
+)
+_STANDARD = frozenset(_STANDARD_FEATURES.split())
+_LOADERS = ("require", "require_relative", "require_dependency", "load", "autoload")
+_METHODS = frozenset({"method", "singleton_method"})
+_DEFINED_CONSTANTS = """
+    (class name: (_) @name)
+    (module name: (_) @name)
+    (assignment left: (constant) @name)
+"""
+_PART_FOLDERS = ("packs/*", "engines/*", "components/*", "gems/*")
+
+
+def _read(source: Source) -> list[Import]:
+    loads = [
+        found for node in source.nodes("(call arguments: (argument_list (string))) @call") for found in _load(node)
+    ]
+    return [*dict.fromkeys(loads), *mentions.first_of_each(_constants(source))]
+
+
+def _load(call: "Node") -> Iterator[Import]:
+    loader = field_text(call, "method")
+    arguments = call.child_by_field_name("arguments")
+    if loader not in _LOADERS or field_text(call, "receiver") not in ("", "Kernel") or arguments is None:
+        return
+    literal = arguments.named_children[-1 if loader == "autoload" else 0]
+    if literal.type != "string" or [part.type for part in literal.named_children] != ["string_content"]:
+        return
+    feature = text_of(literal.named_children[0])
+    relative = loader == "require_relative" or feature.startswith(".")
+    lazy = loader == "autoload" or is_inside(call, _METHODS)
+    yield Import(feature, literal.start_byte, literal.end_byte, lazy=lazy, relative=relative)
+
+
+def _constants(source: Source) -> Iterator[Import]:
+    definitions = source.nodes(_DEFINED_CONSTANTS)
+    defined = {text_of(node) for node in definitions}
+    places = {node.start_byte for node in definitions}
+    covered_to = 0
+    for node in mentions.outermost(source.nodes("[(constant) (scope_resolution)] @name")):
+        name = mentions.compact(node)
+        is_a_last_part = node.start_byte < covered_to
+        covered_to = max(covered_to, node.end_byte)
+        if (
+            is_a_last_part
+            or node.start_byte in places
+            or name in defined
+            or not re.fullmatch(r"(::)?[A-Z][\w:]*", name)
+        ):
+            continue
+        around = [field_text(outer, "name") for outer in parents(node) if outer.type in ("class", "module")]
+        within = "" if name.startswith("::") else "::".join(reversed(around))
+        yield Import(name, node.start_byte, node.end_byte, mention=True, within=within, lazy=is_inside(node, _METHODS))
+
+
+def _folded(written: str) -> Name:
+    segments = re.split(r"::|/", written.removesuffix(".rb").lower())
+    return tuple(re.sub(r"[_-]", "", segment) for segment in segments if segment)
+
+
+def _load_path(tree: Tree, folder: str) -> list[str]:
+    """The folders that Bundler and Rails load from, for a file in this one."""
+    homes = [*folders.upward(folder), *tree.derive(folders.members, "", _PART_FOLDERS)]
+    roots = []
+    for home in dict.fromkeys(homes):
+        kinds = folders.subfolders(tree, join(home, "app"))
+        roots += [*(join(kind, "concerns") for kind in kinds), *kinds]
+        roots += [join(home, name) for name in ("lib", "spec", "test")]
+    return [root for root in roots if tree.is_folder(root)]
+
+
+def _folded_children(tree: Tree, folder: str) -> dict[tuple[str, bool], str]:
+    children = tree.children(folder) or {}
+    loadable = [(name, is_folder) for name, is_folder in children.items() if is_folder or name.endswith(".rb")]
+    return {("".join(_folded(name)), is_folder): join(folder, name) for name, is_folder in loadable}
+
+
+def _descend(tree: Tree, root: str, name: Name) -> tuple[int, str]:
+    """How many of a name's segments are found below a root, and the last file or folder on the way."""
+    depth, place, folder = 0, "", root
+    for segment in name:
+        children = tree.derive(_folded_children, folder)
+        folder = children.get((segment, True), "")
+        if found := children.get((segment, False)) or folder:
+            depth, place = depth + 1, found
+        if not folder:
+            break
+    return depth, place
+
+
+def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
+    if found.relative:
+        return [_relative(tree, path, found.module)]
+    name = _folded(found.module)
+    if not name:
+        return []
+    roots = tree.derive(_load_path, folders.parent(path))
+    around = _folded(found.within)
+    for length in range(len(around), -1, -1):
+        full = (*around[:length], *name)
+        depth, place = max((_descend(tree, root, full) for root in roots), key=_deepest_file, default=(0, ""))
+        is_file = place.endswith(".rb")
+        # The rest of a constant's name may be defined inside the file.
+        is_found = (
+            depth > length and (is_file or depth == len(full)) if found.mention else is_file and depth == len(full)
+        )
+        if is_found and (found.mention or place != path):
+            return [Target(Origin.PROJECT, "/".join(full[:depth]), (full,), place, (place,) if is_file else ())]
+    origin = Origin.UNRESOLVED if found.mention else Origin.PACKAGE
+    return [Target(Origin.STANDARD if name[0] in _STANDARD else origin, "/".join(name), (name,))]
+
+
+def _deepest_file(found: tuple[int, str]) -> tuple[int, bool]:
+    depth, place = found
+    return depth, place.endswith(".rb")
+
+
+def _relative(tree: Tree, path: str, written: str) -> Target:
+    place = join(folders.parent(path), written.removesuffix(".rb"))
+    file = place + ".rb"
+    if is_outside(file):
+        return Target(Origin.UNRESOLVED, place, ())
+    names = _names_of(tree, file)
+    module = "/".join(names[0]) if names else place
+    return Target.of_file(module, names, file) if tree.is_file(file) else Target(Origin.UNRESOLVED, module, names, file)
+
+
+def _names_of(tree: Tree, path: str) -> tuple[Name, ...]:
+    roots = [root for root in tree.derive(_load_path, folders.parent(path)) if folders.is_below(root, path)]
+    return (_folded(path[len(max(roots, key=len)) :]),) if roots else ()
+
+
+def _may_respell(source: Source, name: Name) -> bool:
+    return name[-1].encode() in re.sub(rb"[_-]", b"", source.code.lower() + source.path.encode(errors="replace"))
+
+
+READER = Reader(
+    separator="/",
+    read=_read,
+    resolve=_resolve,
+    names_of=_names_of,
+    import_start=rb"""^[ \t]*require(?:_relative)?(?=[ \t(]+["'][^"'#]+["'])""",
+    calls=CallSyntax(
+        # A word by itself on a line is a call too.
+        calls="""
+            (call receiver: (_)? @receiver method: (_) @callee)
+            (program (identifier) @callee)
+            (body_statement (identifier) @callee)
+            (then (identifier) @callee)
+            (if_modifier body: (identifier) @callee)
+            (unless_modifier body: (identifier) @callee)
+        """,
+        definitions="""
+            (method name: (identifier) @name)
+            (assignment left: (identifier) @name)
+            (method_parameters [(identifier) @name (_ name: (identifier) @name)])
+            (block_parameters (identifier) @name)
+        """,
+        scopes=_METHODS | {"class", "module"},
+        implicit=(("Kernel",),),
+    ),
+    spellings=lambda value: [_folded(value)],
+    has_alias_for=_may_respell,
+)

@@ -1,0 +1,82 @@
+"""Swift. An import names a module, which is a target of a package."""
+
+import re
+from collections.abc import Iterator
+
+from mneme.languages import folders, mentions
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Origin, Reader, Target
+from mneme.languages.source import Source
+from mneme.workspace.tree import Tree
+
+_STANDARD = frozenset(
+    {"Swift", "Foundation", "FoundationEssentials", "FoundationNetworking", "Dispatch", "Darwin", "Glibc", "Musl"}
+    | {"Observation", "RegexBuilder", "Synchronization", "_Concurrency"}
+)
+_MANIFEST = "Package.swift"
+_TARGET_FOLDER = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)(?=/)")
+_TARGET_START = re.compile(
+    r'\.(?:target|executableTarget|testTarget|macro)\(\s*name:\s*"([^"]+)"(?!\s*(?:\)|,\s*condition))'
+)
+
+
+def _read(source: Source) -> Iterator[Import]:
+    for node in source.nodes("(import_declaration (identifier) @name)"):
+        module = mentions.compact(node)
+        yield Import(module, node.start_byte, node.end_byte, bindings=(Binding(WILDCARD, module),))
+
+
+def _targets(tree: Tree) -> dict[str, dict[str, list[str]]]:
+    """For each module's name, the folders of that name with the files in each."""
+    paths = sorted(path for path in tree.paths() if path.endswith(".swift"))
+    placed = {}
+    for manifest in (path for path in paths if f"/{path}".endswith(f"/{_MANIFEST}")):
+        pieces = _TARGET_START.split(folders.text_at(tree, manifest))
+        for name, arguments in zip(pieces[1::2], pieces[2::2], strict=True):
+            if given := re.search(r'\bpath:\s*"([^"]+)"', arguments):
+                placed[folders.join(folders.parent(manifest), given[1])] = name
+    targets: dict[str, dict[str, list[str]]] = {}
+    for path in paths:
+        folder = next((above for above in folders.upward(path) if above in placed), None)
+        if folder is not None:
+            name = placed[folder]
+        elif usual := _TARGET_FOLDER.search(path):
+            name, folder = usual[1], path[: usual.end()]
+        else:
+            continue
+        targets.setdefault(name.replace("-", "_"), {}).setdefault(folder, []).append(path)
+    return targets
+
+
+def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
+    name = tuple(found.module.split("."))
+    if name[0] in _STANDARD:
+        return [Target(Origin.STANDARD, name[0], (name,))]
+    candidates = tree.derive(_targets).get(name[0])
+    if not candidates:
+        return [Target(Origin.PACKAGE, name[0], (name,))]
+    folder = folders.closest(path, candidates)
+    return [Target(Origin.PROJECT, name[0], (name,), folder, tuple(candidates[folder]))]
+
+
+def _names_of(tree: Tree, path: str) -> tuple[Name, ...]:
+    targets = tree.derive(_targets)
+    return tuple((name,) for name, places in targets.items() if any(folders.is_below(each, path) for each in places))
+
+
+READER = Reader(
+    separator=".",
+    read=_read,
+    resolve=_resolve,
+    names_of=_names_of,
+    import_start=rb"^[ \t]*(?:(?:@\w+(?:\([^()\n]*\))?|[a-z]+)[ \t]+){0,3}import(?=[ \t]+\w)",
+    calls=CallSyntax(
+        calls="(call_expression . [(simple_identifier) (navigation_expression)] @callee)",
+        definitions="""
+            (function_declaration name: (simple_identifier) @name)
+            (parameter name: (simple_identifier) @name)
+            (pattern bound_identifier: (simple_identifier) @name)
+        """,
+        scopes=frozenset({"class_declaration", "function_declaration", "lambda_literal"}),
+        implicit=(("Swift",),),
+    ),
+)
