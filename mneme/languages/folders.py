@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
 
+from mneme import limits
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree, is_outside
 
 _INSTALLED = frozenset({"node_modules", "bower_components", "site-packages", "venv", "__pycache__"})
-_DEEPEST_MEMBER = 6
 
 
 def parent(path: str) -> str:
@@ -91,7 +91,7 @@ def _matching(tree: Tree, folder: str, segments: tuple[str, ...], depth: int = 0
     first, rest = segments[0], segments[1:]
     if first == "**":
         yield from _matching(tree, folder, rest, depth)
-        for inner in subfolders(tree, folder) if depth < _DEEPEST_MEMBER else ():
+        for inner in subfolders(tree, folder) if depth < limits.WORKSPACE_DEPTH else ():
             yield from _matching(tree, inner, segments, depth + 1)
     elif any(special in first for special in "*?["):
         for inner in subfolders(tree, folder):

@@ -2,20 +2,21 @@
 
 import posixpath
 import re
+import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from mneme import limits
 from mneme.languages import folders
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.workspace.tree import Tree
 
-REMEMBERED_DECLARATIONS = 100_000
-
 _Declared = tuple[tuple[Name, tuple[str, ...]], ...]  # Each namespace of a file, with its top-level names.
 _Index = dict[Name, dict[str, list[str]]]  # For each namespace, the files that declare each name in it.
-_remembered: LRUCache[tuple[str, object], _Declared] = LRUCache(REMEMBERED_DECLARATIONS)
+_remembered: LRUCache[tuple[str, object], _Declared] = LRUCache(limits.REMEMBERED_DECLARATIONS)
+_lock = threading.Lock()
 
 
 class Namespaces(NamedTuple):
@@ -36,7 +37,7 @@ class Namespaces(NamedTuple):
 
     def names_of(self, tree: Tree, path: str) -> tuple[Name, ...]:
         stem = posixpath.splitext(posixpath.basename(path))[0]
-        declared = self.declared_in(tree.text(path) or "")
+        declared = tree.derive(_declarations, self).get(path, ())
         return tuple((*namespace, name) for namespace, names in declared for name in names or (stem,))
 
     def _split(self, written: str) -> Name:
@@ -93,16 +94,22 @@ class Namespaces(NamedTuple):
         return tuple(declared)
 
 
+def _declarations(tree: Tree, family: Namespaces) -> dict[str, _Declared]:
+    """What each file declares. Only those that changed since this process last saw them are read."""
+    keys = {path: (path, tree.version(path)) for path in tree.paths() if path.endswith(family.suffixes)}
+    with _lock:
+        known = {path: _remembered[key] for path, key in keys.items() if key in _remembered}
+    contents = tree.read_many(keys.keys() - known.keys())
+    fresh = {path: family.declared_in(text) for path, text in contents.items() if isinstance(text, str)}
+    with _lock:
+        _remembered.update((keys[path], declared) for path, declared in fresh.items())
+    return known | fresh
+
+
 def _index(tree: Tree, family: Namespaces) -> _Index:
-    """Only the files that changed since this process last saw them are read."""
-    keys = {path: (path, tree.version(path)) for path in sorted(tree.paths()) if path.endswith(family.suffixes)}
-    declared = {path: _remembered[key] for path, key in keys.items() if key in _remembered}
-    for path, content in tree.read_many(keys.keys() - declared.keys()).items():
-        if isinstance(content, str):
-            declared[path] = _remembered[keys[path]] = family.declared_in(content)
     index: _Index = {}
-    for path in keys:
-        for namespace, names in declared.get(path, ()):
+    for path, declared in sorted(tree.derive(_declarations, family).items()):
+        for namespace, names in declared:
             for name in names or ("",):
                 index.setdefault(namespace, {}).setdefault(name, []).append(path)
     return index

@@ -1,6 +1,6 @@
 """What a language's module provides, and the plain values that it gives back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -108,5 +108,7 @@ class Reader(NamedTuple):
     import_start: bytes = b""
     # The ways to cut a rule's name into segments, if that takes more than splitting it at the separator.
     spellings: Callable[[str], Iterable[Name]] | None = None
-    # Whether the file could import this name without its last segment in the text, as through an alias.
-    has_alias_for: Callable[[Source, Name], bool] = lambda _source, _name: False
+    # Whether a file's text has this segment of a name in it. It spares most files a parse.
+    spells: Callable[[Source, str], bool] = Source.mentions
+    # The first segments of the names that the file at this path can import through an alias, without spelling them.
+    aliased: Callable[[Tree, str], Collection[str]] = lambda _tree, _path: ()

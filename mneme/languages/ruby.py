@@ -152,8 +152,13 @@ def _names_of(tree: Tree, path: str) -> tuple[Name, ...]:
     return (_folded(path[len(max(roots, key=len)) :]),) if roots else ()
 
 
-def _may_respell(source: Source, name: Name) -> bool:
-    return name[-1].encode() in re.sub(rb"[_-]", b"", source.code.lower() + source.path.encode(errors="replace"))
+def _spells(source: Source, word: str) -> bool:
+    return word.encode() in source.derive(_folded_text)
+
+
+def _folded_text(source: Source) -> bytes:
+    text = source.code + source.path.encode(errors="replace")
+    return text.lower().translate(None, b"_-")
 
 
 READER = Reader(
@@ -182,5 +187,5 @@ READER = Reader(
         implicit=(("Kernel",),),
     ),
     spellings=lambda value: [_folded(value)],
-    has_alias_for=_may_respell,
+    spells=_spells,
 )

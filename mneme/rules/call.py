@@ -9,6 +9,7 @@ from mneme.languages.calls import calls_of, split_name, syntax_of, unread_call
 from mneme.languages.imports import imports_of, reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule
+from mneme.rules import screens
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Hit, Kind
 
@@ -50,6 +51,7 @@ KIND = Kind(
     describe=lambda rule: f"do not call `{rule.value}`",
     read=_read,
     in_text=_find,
+    screen=screens.by_words(lambda rule: re.split(r"[./:>\\]", rule.value)[-1]),
     concerns=lambda _rule, path: languages.may_be_source(path),
     can_read=_can_read,
 )

@@ -13,7 +13,7 @@ from mneme.languages.imports import imports_of, reader_of, resolve
 from mneme.languages.reader import WILDCARD, Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Command, Rule
-from mneme.rules import exemptions, names
+from mneme.rules import exemptions, import_screen, names
 from mneme.rules.exemptions import Exemptions, in_words
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Doubt, Hit, Kind
@@ -71,23 +71,26 @@ def _find_installs(rule: Rule, command: Command, tree: Tree) -> Iterator[str]:
     for install in ecosystems.installs_of(command, tree):
         # A scoped rule is a boundary, not a ban: it covers an install only where it covers the manifest.
         is_covered = any(globs.in_scope(rule, manifest) for manifest in install.manifests)
-        if is_covered and _forbids_package(rule.options, install.package):
+        if not is_covered or not _forbids_package(rule.options, install.package):
+            continue
+        # Under an allow-list, another version of a package that is there already is nothing new.
+        if _is_among(install.package, rule.options.names) or not ecosystems.is_declared(install, tree):
             yield install.package.name
 
 
 def _forbids_package(options: Options, package: Package) -> bool:
-    def is_among(written: Iterable[str]) -> bool:
-        return any(package.is_named(each) for name in written for each in globs.alternatives(name))
-
-    if is_among(options.exemptions.excepted):
+    if _is_among(package, options.exemptions.excepted):
         return False
-    named = [name for name in options.names if name != EVERYTHING]
-    return is_among(named) or (EVERYTHING in options.names and not package.is_local)
+    return _is_among(package, options.names) or (EVERYTHING in options.names and not package.is_local)
+
+
+def _is_among(package: Package, written: Iterable[str]) -> bool:
+    return any(package.is_named(each) for name in written if name != EVERYTHING for each in globs.alternatives(name))
 
 
 def _find_imports(rule: Rule, source: Source) -> Iterator[Hit]:
     options: Options = rule.options
-    wanted = [name for name in options.names if _may_import(source, name)]
+    wanted = [name for name in options.names if import_screen.may_import(source, name)]
     if not wanted:
         return
     imports = imports_of(source)
@@ -106,21 +109,6 @@ def _find_imports(rule: Rule, source: Source) -> Iterator[Hit]:
     if unresolved and any(names.may_be_a_path(name, source.project) for name in wanted):
         line = source.line_of(unresolved[0].start)
         raise CannotTell(f"the import on line {line} looks internal, but resolves to no file")
-
-
-def _may_import(source: Source, name: str) -> bool:
-    """A cheap test that spares most files a parse."""
-    assert source.language
-    if names.may_be_a_path(name, source.project):
-        return True
-    for spelling in names.spellings(name, source.language.name):
-        words = [segment for segment in spelling if "*" not in segment]
-        # A relative import takes a part of its name from the file's own path.
-        if not words or words[-1] in source.path or source.mentions(words[-1]):
-            return True
-        if source.language.reader.has_alias_for(source, spelling):
-            return True
-    return False
 
 
 def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Iterator[Import]:
@@ -211,6 +199,7 @@ KIND = Kind(
     fields=exemptions.FIELDS,
     read=_read,
     in_text=_find,
+    screen=import_screen.by_names(lambda rule: rule.options.names),
     in_command=_find_installs,
     concerns=lambda _rule, path: languages.may_be_source(path) or ecosystems.is_manifest(path),
     can_read=_can_read,

@@ -48,5 +48,5 @@ READER = Reader(
     import_start=imports.START,
     calls=_CALLS,
     spellings=resolution.spellings,
-    has_alias_for=resolution.has_alias_for,
+    aliased=resolution.aliased,
 )

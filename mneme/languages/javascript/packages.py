@@ -21,8 +21,11 @@ class Package(NamedTuple):
     def name(self) -> str:
         return string_at(self.manifest, "name")
 
-    def wanted_versions(self) -> list[str]:
-        return [str(version) for section in _SECTIONS for version in table_at(self.manifest, section).values()]
+    def aliased_names(self) -> list[str]:
+        """What its `imports` lead to, and the dependencies that it has under another name."""
+        versions = [str(version) for section in _SECTIONS for version in table_at(self.manifest, section).values()]
+        targets = [*versions, *_targets(list(table_at(self.manifest, "imports").values()), ())]
+        return [target.rpartition(":")[2] for target in targets]
 
     def wanted_version(self, name: str) -> str | None:
         """What it asks for under this name, if it depends on it."""

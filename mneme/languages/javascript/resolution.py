@@ -8,7 +8,6 @@ from mneme.languages.folders import join, string_at, table_at
 from mneme.languages.javascript import files, packages, tsconfig
 from mneme.languages.javascript.packages import Package
 from mneme.languages.reader import Import, Name, Origin, Target
-from mneme.languages.source import Source
 from mneme.workspace.tree import Tree, is_outside
 
 _NODE_MODULES = (
@@ -41,18 +40,15 @@ def spellings(value: str) -> set[Name]:
     return {_segments(value), _segments(bare)}
 
 
-def has_alias_for(source: Source, name: Name) -> bool:
-    tree, folder = source.project, folders.parent(source.path)
-    package_name = packages.split("/".join(name))[0]
-    aliases = tree.derive(tsconfig.settings_for, source.path).aliases
-    if any(name[0] in pattern or name[0] in " ".join(places) for pattern, places in aliases):
-        return True
+def aliased(tree: Tree, path: str) -> set[str]:
+    """Workspace packages, aliases, and the packages that an alias leads to."""
+    folder = folders.parent(path)
+    names = [name for above in folders.upward(folder) for name in tree.derive(packages.workspace_in, above)]
+    for pattern, places in tree.derive(tsconfig.settings_for, path).aliases:
+        names += [pattern, *(place.partition("node_modules/")[2] for place in places)]
     for package in tree.derive(packages.enclosing, folder):
-        renamed = [version for version in package.wanted_versions() if ":" in version]
-        if package_name in " ".join([*renamed, str(package.manifest.get("imports"))]):
-            return True
-    members = [member for above in folders.upward(folder) for member in tree.derive(packages.workspace_in, above)]
-    return any(_segments(member)[0] == name[0] for member in members)
+        names += package.aliased_names()
+    return {packages.without_version(name.partition("/")[0]) for name in names}
 
 
 def _segments(specifier: str) -> Name:

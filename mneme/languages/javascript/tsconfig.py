@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from mneme import limits
 from mneme.languages import folders, jsonc
 from mneme.languages.folders import join, list_at, string_at, table_at, texts_at
 from mneme.languages.javascript import packages
 from mneme.workspace.tree import Tree
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
-_MOST_FILES = 64  # In one chain of `extends`, or one web of references.
 _OWN_FOLDER = "${configDir}"
 
 
@@ -59,7 +59,7 @@ def settings_in(tree: Tree, folder: str) -> list[Settings]:
         for reference in list_at(jsonc.read(tree, path), "references"):
             other = join(folders.parent(path), string_at(reference, "path"))
             # A folder's own tsconfig.json is found on the way up from its files.
-            if other.endswith(".json") and other not in paths and len(paths) < _MOST_FILES:
+            if other.endswith(".json") and other not in paths and len(paths) < limits.CONFIG_CHAIN_FILES:
                 paths.append(other)
     variants = [path for path in folders.files_in(tree, folder, (".json",)) if "/tsconfig." in "/" + path]
     return [tree.derive(_settings, path) for path in dict.fromkeys([*paths, *variants])]
@@ -108,7 +108,7 @@ def _settings(tree: Tree, path: str) -> Settings:
 
 def _chain(tree: Tree, path: str, seen: set[str]) -> Iterator[str]:
     """The files that a configuration extends, the weakest first, and then itself."""
-    if path in seen or len(seen) >= _MOST_FILES:
+    if path in seen or len(seen) >= limits.CONFIG_CHAIN_FILES:
         return
     seen.add(path)
     for name in texts_at(jsonc.read(tree, path), "extends"):

@@ -23,5 +23,5 @@ READER = Reader(
         more_references=imports.paths_in_macros,
     ),
     spellings=resolution.spellings,
-    has_alias_for=resolution.has_alias_for,
+    aliased=resolution.aliased,
 )

@@ -8,7 +8,6 @@ from mneme.languages import folders
 from mneme.languages.folders import join, string_at, table_at
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.languages.rust.imports import RELATIVE
-from mneme.languages.source import Source
 from mneme.workspace.tree import Tree, is_outside
 
 _MANIFEST = "Cargo.toml"
@@ -48,12 +47,11 @@ def spellings(value: str) -> set[Name]:
     return {(_identifier(first), *rest)}
 
 
-def has_alias_for(source: Source, name: Name) -> bool:
-    home = folders.nearest(source.project, folders.parent(source.path), _MANIFEST)
-    if home is None:
-        return False
-    dependencies = source.project.derive(_dependencies, home)
-    return any(dependency.package == name[0] != key for key, dependency in dependencies.items())
+def aliased(tree: Tree, path: str) -> list[str]:
+    """The crates that the manifest gives another name."""
+    home = folders.nearest(tree, folders.parent(path), _MANIFEST)
+    dependencies = {} if home is None else tree.derive(_dependencies, home)
+    return [dependency.package for name, dependency in dependencies.items() if dependency.package != name]
 
 
 def _identifier(package: str) -> str:
