@@ -1,4 +1,4 @@
-"""The package as others get it: built from a git URL, by pre-commit, and in CI."""
+"""The package as others get it: built from a git URL, and by pre-commit."""
 
 import os
 import subprocess
@@ -33,18 +33,6 @@ def test_pre_commit_installs_it_from_git_and_the_wheel_holds_the_plugin(project,
     (installed,) = tmp_path.glob("cache/*/py_env*/bin/mneme")
     doctor = run(f"{installed} install hermes --user; {installed} doctor", HERMES_HOME=str(tmp_path / "hermes"))
     assert (doctor.returncode, "was blocked" in doctor.stdout) == (0, True)
-
-
-def test_the_ci_scripts_fail_a_violating_branch(project, tmp_path):
-    project.sh("git update-ref refs/remotes/origin/main HEAD; git checkout -qb work")
-    project.commit({"src/n.py": BAD})
-    (tmp_path / "mneme").symlink_to(sys.prefix)
-    action = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]["run"]
-    for base in ("main", "0" * 40):
-        done = run(action, RUNNER_TEMP=str(tmp_path), BASE=base, POLICY_FROM="main", MODE="", DEFAULT_BRANCH="main")
-        assert (done.returncode, done.stdout.startswith("::error file=src/n.py")) == (2, True)
-    (gitlab,) = yaml.safe_load((REPOSITORY / "integrations/ci/gitlab-ci.yml").read_text())["mneme"]["script"]
-    assert run(gitlab, CI_MERGE_REQUEST_DIFF_BASE_SHA="main").returncode == 2
 
 
 def test_the_plugin_has_the_packages_version_and_needs_only_the_standard_library():

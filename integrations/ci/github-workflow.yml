@@ -1,15 +1,19 @@
 name: decisions
-on: pull_request
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
 permissions:
   contents: read
 jobs:
   mneme:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       # In your project, name this repository and a commit instead: OWNER/mneme@COMMIT
       - uses: ./
         with:
-          policy-from: ${{ github.event.pull_request.base.sha }}
+          policy-from: auto
