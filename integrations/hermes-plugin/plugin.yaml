@@ -5,6 +5,7 @@ description: Keeps the agent to the project's architecture decisions.
 provides_hooks:
   - pre_llm_call
   - pre_tool_call
+  - post_tool_call
   - transform_tool_result
   - pre_verify
   - transform_llm_output

@@ -1,22 +1,17 @@
 """One ADR file as a Decision."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from mneme.decisions import excerpts, relations
 from mneme.decisions.constraints import read_constraints
 from mneme.decisions.document import Document, parse
+from mneme.decisions.loaded import Loaded
 from mneme.decisions.names import id_from_name
 from mneme.decisions.status import stated_status
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 
-
-class Loaded(NamedTuple):
-    decisions: tuple[Decision, ...]
-    problems: tuple[Problem, ...]
-    sources: tuple[str, ...] = ()
-    hints: tuple[Problem, ...] = ()
+__all__ = ["Loaded", "read_adr"]
 
 
 @lru_cache(maxsize=8192)

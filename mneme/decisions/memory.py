@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from mneme import limits
-from mneme.decisions.adr import Loaded
 from mneme.decisions.directives import suggestion
+from mneme.decisions.loaded import Loaded
 from mneme.decisions.status import status_of
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Rule, Severity, Status

@@ -8,8 +8,7 @@ from mneme.decisions.markup import is_document
 _DATED = re.compile(r"(19|20)\d\d-?[01]\d-?[0-3]\d")
 _NUMBERED = re.compile(r"(?P<prefix>[A-Za-z]{2,5}[-_ ]?)?(?P<number>\d+)(?![A-Za-z\d])")
 # A numbered file is a decision even when it is about an index or a template, as in 0005-email-template.md.
-_NOT_DECISIONS = re.compile(
-    r"""_.* | summary | contributing | changelog | licen[cs]e | agents | claude | overview | glossary
+_NOT_DECISIONS = r"""(?ix) _.* | summary | contributing | changelog | licen[cs]e | agents | claude | overview | glossary
     | (adrs?|decisions?) ([-_ ](log|list|index|process))?
     | (adr\W?)? (nnn+|xxx+|yyyy) .*                                       # NNNN-title
     | (?!\d|[a-z]+[-_ ]?\d)                                               # With no number:
@@ -17,14 +16,16 @@ _NOT_DECISIONS = re.compile(
       | (m?adr[-_ ])? templates? [-_ .] .* )                              # template-short
     | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (template|readme|index)
     | ([a-z]+[-_ ]?)? 0+ [-_ ] .* template                                # 0000-our-template
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    """
+# Nearly every name is plainly one, which spares a short run from compiling the pattern above.
+_PLAINLY_A_DECISION = re.compile(r"(?i)(adr-?)?\d(?!.*(template|readme|index))")
 
 
 def is_decision_name(name: str) -> bool:
     """False for templates, indexes and READMEs."""
-    return is_document(name) and not _NOT_DECISIONS.fullmatch(os.path.splitext(name)[0])
+    if not is_document(name):
+        return False
+    return bool(_PLAINLY_A_DECISION.match(name)) or not re.fullmatch(_NOT_DECISIONS, os.path.splitext(name)[0])
 
 
 def is_numbered(name: str) -> bool:

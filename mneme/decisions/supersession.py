@@ -12,6 +12,8 @@ from mneme.model import Decision, Problem, Status, id_key
 
 def settle(decisions: Sequence[Decision]) -> tuple[list[Decision], list[Problem]]:
     """Retire what has been superseded, and spell both sides of each link as ids."""
+    if not any(decision.supersedes or decision.superseded_by for decision in decisions):
+        return list(decisions), []
     links, problems = _links(decisions)
     successors: dict[int, list[int]] = defaultdict(list)
     predecessors: dict[int, list[int]] = defaultdict(list)

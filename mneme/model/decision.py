@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mneme.errors import MnemeError, describe
@@ -78,6 +79,7 @@ class Decision:
         return {"id": self.id, "title": self.title, "status": self.status.value, "path": self.path, "rules": rules}
 
 
+@lru_cache(maxsize=16384)
 def id_key(decision_id: str) -> str:
     """One spelling for `ADR-0007`, `adr 7` and `7`."""
     key = re.sub(r"^(.*/)?([a-z]*)[-_ #]*0*(\d+)$", r"\1\2-\3", decision_id.strip().lower())

@@ -5,13 +5,15 @@ import re
 from mneme.errors import place
 from mneme.model import Finding, Report, Rule, Severity, Unevaluated
 
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval"}
 
 
 def escaped(text: str) -> str:
     """Text that cannot move a cursor or start a line of its own."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str, width: int = 400) -> str:
