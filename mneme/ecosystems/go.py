@@ -20,7 +20,10 @@ def _key(name: str) -> str:
 
 
 def _is_named(name: str, value: str) -> bool:
-    return is_at_or_below(name, value, "/")
+    """`a.io/x/v2` is another module than `a.io/x`, and no part of it."""
+    below = name.split("/")[value.count("/") + 1 :]
+    is_next_major = bool(below) and re.fullmatch(r"v([2-9]|[1-9]\d+)", below[0]) is not None
+    return is_at_or_below(name, value, "/") and not is_next_major
 
 
 SPELLING = Spelling(_key, _is_named)

@@ -38,7 +38,7 @@ _BUN_OPTIONS = f"{_COMMON_OPTIONS} --cwd -F --filter -c --config --cache-dir --b
 def _without_version(specifier: str) -> str:
     """The package behind `name@1`, `@scope/name@1` and `alias@npm:name@1`."""
     name = re.sub(r"(?<=.)@.*", "", specifier)
-    alias = re.search(r"(?:^|@)(?:npm|jsr):((?:@[^/]+/)?[A-Za-z][^@]*)", specifier)
+    alias = re.search(r"(?:^|@)(?:(?:npm|jsr):|workspace:(?=.+@))((?:@[^/]+/)?[A-Za-z][^@]*)", specifier)
     return alias[1] if alias else name
 
 

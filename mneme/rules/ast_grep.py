@@ -159,7 +159,7 @@ def matches(config: str, grammar: str, source: Source) -> Iterator[tuple[int, in
         prepared = _config(config, grammar)
     except MnemeError as error:
         raise CannotTell(f"the pattern does not fit the {grammar} grammar") from error
-    text = source.text(0, len(source.data))
+    text = source.code.decode(errors="replace")
     ranges = [node.range() for node in _parse(text, grammar).find_all(prepared)]
     offset, counted = 0, 0
     for start, end in sorted({(found.start.index, found.end.index) for found in ranges}):

@@ -91,6 +91,7 @@ CASES = [
     ({"requirements/pins.txt": "a<3\n", "requirements/base.txt": "-c pins.txt\n"}, ""),
     ({"requirements.txt": "a\n", "dev-requirements.in": "-c requirements.txt\n"}, "1:a"),
     ({"package.json": '{"overrides": {"no": "1"},\n"dependencies": {"a": "npm:@s/b@1", "c": "workspace:*", "d": "*", "e": "*"}}', "d/package.json": '{"name": "d"}'}, "2:@s/b 2:c+ 2:d+ 2:e"),
+    ({"package.json": '{"dependencies": {"a": "workspace:@s/b@*", "c": "workspace:^1"}}'}, "1:@s/b+ 1:c+"),
     ({"deno.jsonc": '{"imports": {// c\n"a": "npm:a@1", "b": "./b.ts"}}'}, "2:a"),
     ({"go.mod": "module m\nrequire (\n a.io/x v1.0.0\n a.io/y v1.0.0 // indirect\n a.io/z v0.0.0\n)\nreplace a.io/z => ../z\n"}, "3:a.io/x 5:a.io/z+"),
     ({"a/Cargo.toml": "[dependencies]\nx.workspace = true\ny = {path = '../y'}\n[patch.crates-io]\nno = '1'\n", "Cargo.toml": "[workspace.dependencies]\nx = {package = 'real'}\n"}, "2:real 3:y+"),

@@ -14,6 +14,7 @@ from mneme.ecosystems import cargo, composer, go, maven, npm, nuget, pypi, rubyg
         (pypi, "google-cloud-storage", "google.cloud.storage google.cloud", "google.cloud.bigquery"),
         (npm, "@aws-sdk/client-s3", "@aws-sdk @aws-sdk/ @aws-sdk/* @aws-sdk/client-*", "@aws client-s3"),
         (go, "a.io/x/y", "a.io/x a.io/x/... a.io/x/ a.io/*/y", "a.io/xy a.io/x/y/z"),
+        (go, "a.io/x/v2", "a.io/x/v2 a.io", "a.io/x a.io/x/v3"),
         (cargo, "serde-json", "serde_json serde_json::*", "serde"),
         (maven, "joda-time:joda-time", "joda-time joda-time:joda-time org.joda.time org.joda", "org.joda.money"),
         (maven, "org.a.b:c", "org.a org.a.b:* c", "org.ab org.a:c"),

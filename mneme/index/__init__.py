@@ -1,0 +1,1 @@
+"""Each file's imports, cached by content, and the import graph of a tree."""

@@ -1,0 +1,116 @@
+"""What is remembered of files: in memory, and behind that in the cache file. Keys are made from content."""
+
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Collection, Hashable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from cachetools import LRUCache
+
+from mneme import languages, limits
+from mneme.index import store
+from mneme.index.parsing import Parsed
+from mneme.languages.reader import Import, Target
+from mneme.languages.source import Source
+from mneme.version import VERSION
+
+T = TypeVar("T")
+_KEY_BYTES = 20
+
+
+class Node(NamedTuple):
+    """One file of the graph."""
+
+    imports: tuple[tuple[Import, tuple[Target, ...]], ...] = ()  # Each import, and what it resolves to.
+    gap: str = ""  # Why there may be more.
+    observations: tuple[str, ...] = ()  # What resolving them has seen of the tree.
+
+
+_lock = threading.Lock()
+_nodes: LRUCache[bytes, Node] = LRUCache(limits.INDEX_REMEMBERED_IMPORTS, getsizeof=lambda node: len(node.imports) + 1)
+_keys: LRUCache[tuple[str, str, int], bytes] = LRUCache(limits.INDEX_REMEMBERED_FILES)
+
+
+@cache
+def _readers_digest() -> bytes:
+    """It changes with the code that reads and resolves imports, so nothing that other code stored is ever found."""
+    digest = hashlib.sha256(VERSION.encode())
+    for package in (os.path.dirname(languages.__file__), os.path.dirname(__file__)):
+        paths = [os.path.join(folder, name) for folder, _, names in os.walk(package) for name in names]
+        for path in sorted(path for path in paths if path.endswith(".py")):
+            with open(path, "rb") as file:
+                digest.update(file.read())
+    return digest.digest()
+
+
+def _key(*parts: bytes) -> bytes:
+    return hashlib.sha256(b"\0".join((_readers_digest(), *parts))).digest()[:_KEY_BYTES]
+
+
+def content_key(source: Source) -> bytes:
+    """The key of a file's imports, which are the same wherever it lies."""
+    extension = os.path.splitext(source.path)[1]
+    return _key(ascii((extension, source.unknowns)).encode(), source.data)
+
+
+def node_key(source: Source) -> bytes:
+    return _key(ascii(source.path).encode(), source.derive(content_key))
+
+
+def known_node_key(root: str, path: str, version: Hashable) -> bytes | None:
+    """The key of a version of a file that this process has read before."""
+    with _lock:
+        return _keys.get((root, path, hash(version)))
+
+
+def remember_node_key(root: str, path: str, version: Hashable, key: bytes) -> None:
+    with _lock:
+        _keys[root, path, hash(version)] = key  # A version can be as large as the file.
+
+
+def nodes(keys: Collection[bytes]) -> dict[bytes, Node]:
+    with _lock:
+        remembered = {key: _nodes[key] for key in keys if key in _nodes}
+    stored = _read([key for key in keys if key not in remembered], Node)
+    # Most observations are shared by many files.
+    shared = {key: Node(*node[:2], tuple(map(sys.intern, node.observations))) for key, node in stored.items()}
+    _remember(shared)
+    return remembered | shared
+
+
+def parsed(keys: Collection[bytes]) -> dict[bytes, Parsed]:
+    return _read(keys, Parsed)
+
+
+def save(new_parsed: Mapping[bytes, Parsed], new_nodes: Mapping[bytes, Node]) -> None:
+    _remember(new_nodes)
+    encoded = {}
+    for key, value in (*new_parsed.items(), *new_nodes.items()):
+        with suppress(UnicodeEncodeError):  # A path need not be UTF-8.
+            encoded[key] = msgspec.msgpack.encode(value)
+    if encoded:
+        store.write(encoded)
+
+
+def forget() -> None:
+    """Empty the memory, as if this were a new process."""
+    with _lock:
+        _nodes.clear()
+        _keys.clear()
+
+
+def _remember(new_nodes: Mapping[bytes, Node]) -> None:
+    with _lock:
+        _nodes.update((key, node) for key, node in new_nodes.items() if len(node.imports) < _nodes.maxsize)
+
+
+def _read(keys: Collection[bytes], shape: type[T]) -> dict[bytes, T]:
+    if not keys:
+        return {}
+    decoder = msgspec.msgpack.Decoder(shape)
+    return {key: decoder.decode(value) for key, value in store.read(keys).items()}

@@ -1,0 +1,106 @@
+"""The import graph of a tree. A file is read only when it is asked for, and resolved again only if it has to be."""
+
+import threading
+from collections.abc import Collection, Iterable, Sequence
+
+from mneme.index import cache, deadline, parsing
+from mneme.index.cache import Node
+from mneme.index.observations import EVERYTHING, ObservedTree
+from mneme.index.parsing import Parsed
+from mneme.languages import table as languages
+from mneme.languages.imports import resolve
+from mneme.languages.source import Source
+from mneme.model import Opaque
+from mneme.workspace.tree import Tree
+
+_FILES_AT_ONCE = 1_000
+_FILES_AT_ONCE_IN_A_HURRY = 25
+
+
+class Graph:
+    """Get it with `graph_of`, so that every rule shares it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._observed = ObservedTree(tree)
+        self._by_path: dict[str, Node] = {}
+        self._by_key: dict[bytes, Node] = {}
+        self._lock = threading.Lock()
+
+    def node(self, path: str) -> Node:
+        """A file that is missing, or is not source code, has no imports."""
+        if path not in self._by_path:
+            self.load([path])
+        return self._by_path[path]
+
+    def node_of(self, source: Source) -> Node:
+        """The node of one text of a file, which need not be the one that the tree has."""
+        key = cache.node_key(source)
+        with self._lock:
+            if not self._recall([key]):
+                self._build([source])
+            return self._by_key[key]
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Get these files ready together, which is far quicker than one by one."""
+        missing = [path for path in dict.fromkeys(paths) if path not in self._by_path]
+        for start in range(0, len(missing), _FILES_AT_ONCE):
+            with self._lock:
+                unknown = self._recall_by_version(missing[start : start + _FILES_AT_ONCE])
+                size = _FILES_AT_ONCE_IN_A_HURRY if deadline.is_set() else _FILES_AT_ONCE
+                for first in range(0, len(unknown), size):
+                    deadline.check()
+                    self._read(unknown[first : first + size])
+
+    def _recall_by_version(self, paths: Sequence[str]) -> list[str]:
+        """Take the files that this process has seen as they are, and give back the rest."""
+        self._by_path |= {path: Node() for path in paths if not languages.may_be_source(path)}
+        sources = [path for path in paths if path not in self._by_path]
+        keys = {path: cache.known_node_key(self.tree.root, path, self.tree.version(path)) for path in sources}
+        recalled = self._recall([key for key in keys.values() if key])
+        self._by_path |= {path: self._by_key[key] for path, key in keys.items() if key and key in recalled}
+        return [path for path in sources if path not in self._by_path]
+
+    def _recall(self, keys: Collection[bytes]) -> set[bytes]:
+        """Those whose nodes have been made before, and hold in this tree."""
+        for key, node in cache.nodes([key for key in keys if key not in self._by_key]).items():
+            if self._observed.shows(node.observations):
+                self._by_key[key] = node
+        return {key for key in keys if key in self._by_key}
+
+    def _read(self, paths: Sequence[str]) -> None:
+        # The version is taken first, so that a write in between cannot be hidden behind it.
+        versions = {path: self.tree.version(path) for path in paths}
+        contents = self.tree.read_many(paths)
+        sources = {}
+        for path in paths:
+            content = contents.get(path)
+            if content is None or isinstance(content, Opaque):
+                self._by_path[path] = Node()
+            else:
+                source = Source(path, content)
+                sources[cache.node_key(source)] = source
+        recalled = self._recall(sources)
+        self._build([source for key, source in sources.items() if key not in recalled])
+        for key, source in sources.items():
+            self._by_path[source.path] = self._by_key[key]
+            cache.remember_node_key(self.tree.root, source.path, versions[source.path], key)
+
+    def _build(self, sources: Sequence[Source]) -> None:
+        by_content = {source.derive(cache.content_key): source for source in sources}
+        stored = cache.parsed(by_content)
+        unread = {key: source for key, source in by_content.items() if key not in stored}
+        new = dict(zip(unread, parsing.parse_all(list(unread.values())), strict=True))
+        parsed = stored | new
+        nodes = {cache.node_key(each): self._resolved(each, parsed[each.derive(cache.content_key)]) for each in sources}
+        self._by_key |= nodes
+        cache.save(new, {key: node for key, node in nodes.items() if EVERYTHING not in node.observations})
+
+    def _resolved(self, source: Source, parsed: Parsed) -> Node:
+        with self._observed.recording() as seen:
+            imports = [(each, resolve(self._observed, source.path, each, source.language)) for each in parsed.imports]
+        return Node(tuple(imports), parsed.gap, tuple(seen))
+
+
+def graph_of(tree: Tree) -> Graph:
+    return tree.derive(Graph)

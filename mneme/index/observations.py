@@ -1,0 +1,151 @@
+"""What resolving a file's imports has seen of a tree. Where another tree shows the same, the result holds there too.
+
+An observation is one line of text: a letter for the question, the path that was asked about, and the answer.
+"""
+
+import hashlib
+import posixpath
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+from mneme.model import Content
+from mneme.workspace.tree import Children, Tree
+
+T = TypeVar("T")
+
+# The whole project was looked at. That is never taken to hold in another tree.
+EVERYTHING = "*"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+
+
+def _is_file(tree: Tree, path: str) -> str:
+    return "y" if tree.is_file(path) else "n"
+
+
+def _is_folder(tree: Tree, path: str) -> str:
+    return "y" if tree.is_folder(path) else "n"
+
+
+def _entry(tree: Tree, path: str) -> str:
+    folder, name = posixpath.split(path)
+    return str((tree.children(folder) or {}).get(name))
+
+
+_QUESTIONS: dict[str, Callable[[Tree, str], str]] = {
+    "f": _is_file,
+    "d": _is_folder,
+    "e": _entry,
+    "l": lambda tree, path: _digest(sorted((tree.children(path) or {}).items())),
+    "s": lambda tree, path: _digest(tree.link_target(path)),
+    "r": lambda tree, path: _digest(tree.read(path)),
+    "g": lambda tree, path: str(tree.is_outside_git(path)),
+}
+
+
+class ObservedTree(Tree):
+    """Another tree, with a record of what is asked of it. It is for one thread at a time."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree.root)
+        self._tree = tree
+        self._observations: dict[str, str] = {}  # By the question and its path.
+        self._true: set[str] = set()
+        self._seen: set[str] = set()
+        self._results: dict[Hashable, tuple[Any, set[str]]] = {}
+
+    def shows(self, observations: Collection[str]) -> bool:
+        """Whether all that was observed of some tree is true of this one."""
+        if self._true.issuperset(observations):
+            return True
+        return all(seen in self._true or self._ask(seen.rpartition("=")[0]) == seen for seen in observations)
+
+    @contextmanager
+    def recording(self) -> Iterator[set[str]]:
+        outer, self._seen = self._seen, set()
+        try:
+            yield self._seen
+        finally:
+            self._seen = outer
+
+    def note(self, question: str, path: str) -> None:
+        self._seen.add(self._ask(question + path))
+
+    def _ask(self, asked: str) -> str:
+        if asked not in self._observations:
+            answer = _QUESTIONS[asked[0]](self._tree, asked[1:])
+            self._observations[asked] = f"{asked}={answer}"
+            self._true.add(self._observations[asked])
+        return self._observations[asked]
+
+    def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """Whoever uses a result again depends on all that was seen in working it out."""
+        key = (compute, arguments)
+        if key not in self._results:
+            with self.recording() as seen:
+                self._results[key] = compute(self, *arguments), seen
+        result, seen = self._results[key]
+        self._seen |= seen
+        return cast(T, result)
+
+    def read(self, path: str) -> Content | None:
+        self.note("r", path)
+        return self._tree.read(path)
+
+    def is_file(self, path: str) -> bool:
+        self.note("f", path)
+        return self._tree.is_file(path)
+
+    def children(self, folder: str) -> Children | None:
+        self.note("d", folder)
+        children = self._tree.children(folder)
+        return None if children is None else _ObservedChildren(self, folder, children)
+
+    def link_target(self, path: str) -> str | None:
+        self.note("s", path)
+        return self._tree.link_target(path)
+
+    def is_outside_git(self, path: str) -> bool:
+        self.note("g", path)
+        return self._tree.is_outside_git(path)
+
+    def paths(self) -> Collection[str]:
+        self._seen.add(EVERYTHING)
+        return self._tree.paths()
+
+    def version(self, path: str) -> Hashable:
+        self._seen.add(EVERYTHING)
+        return self._tree.version(path)
+
+    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
+        self._seen.add(EVERYTHING)
+        return self._tree.read_many(paths)
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        self._seen.add(EVERYTHING)
+        return self._tree.ignored(paths)
+
+
+class _ObservedChildren(Mapping[str, bool]):
+    """To look up one name is to depend on that name only, so a new file beside it changes nothing."""
+
+    def __init__(self, tree: ObservedTree, folder: str, children: Children) -> None:
+        self._tree, self._folder, self._children = tree, folder, children
+
+    def __getitem__(self, name: str) -> bool:
+        self._tree.note("e", posixpath.join(self._folder, name))
+        return self._children[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self._tree.note("l", self._folder)
+        return iter(self._children)
+
+    def __len__(self) -> int:
+        self._tree.note("l", self._folder)
+        return len(self._children)
+
+    def __bool__(self) -> bool:
+        return True  # Callers write `children(folder) or {}`, which must not depend on every name.
