@@ -55,7 +55,8 @@ def _key(*parts: bytes) -> bytes:
 def content_key(source: Source) -> bytes:
     """The key of a file's imports, which are the same wherever it lies."""
     extension = os.path.splitext(source.path)[1]
-    return _key(ascii((extension, source.unknowns)).encode(), source.data)
+    code = b"" if source.code == source.data else source.code
+    return _key(ascii((extension, source.unknowns)).encode(), source.data, code)
 
 
 def node_key(source: Source) -> bytes:

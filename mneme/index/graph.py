@@ -1,7 +1,8 @@
 """The import graph of a tree. A file is read only when it is asked for, and resolved again only if it has to be."""
 
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import starmap
 
 from mneme.index import cache, deadline, parsing
 from mneme.index.cache import Node
@@ -38,7 +39,7 @@ class Graph:
         key = cache.node_key(source)
         with self._lock:
             if not self._recall([key]):
-                self._build([source])
+                self._build([source], lambda unread: list(map(parsing.parse, unread)))
             return self._by_key[key]
 
     def load(self, paths: Iterable[str]) -> None:
@@ -71,26 +72,23 @@ class Graph:
     def _read(self, paths: Sequence[str]) -> None:
         # The version is taken first, so that a write in between cannot be hidden behind it.
         versions = {path: self.tree.version(path) for path in paths}
-        contents = self.tree.read_many(paths)
-        sources = {}
-        for path in paths:
-            content = contents.get(path)
-            if content is None or isinstance(content, Opaque):
-                self._by_path[path] = Node()
-            else:
-                source = Source(path, content)
-                sources[cache.node_key(source)] = source
+        texts = {path: text for path, text in self.tree.read_many(paths).items() if not isinstance(text, Opaque)}
+        self._by_path |= {path: Node() for path in paths if path not in texts}
+        sources = {cache.node_key(source): source for source in starmap(Source, texts.items())}
         recalled = self._recall(sources)
-        self._build([source for key, source in sources.items() if key not in recalled])
+        self._build(
+            [source for key, source in sources.items() if key not in recalled],
+            lambda unread: parsing.parse_all([(source.path, texts[source.path]) for source in unread]),
+        )
         for key, source in sources.items():
             self._by_path[source.path] = self._by_key[key]
             cache.remember_node_key(self.tree.root, source.path, versions[source.path], key)
 
-    def _build(self, sources: Sequence[Source]) -> None:
+    def _build(self, sources: Sequence[Source], parse: Callable[[list[Source]], list[Parsed]]) -> None:
         by_content = {source.derive(cache.content_key): source for source in sources}
         stored = cache.parsed(by_content)
         unread = {key: source for key, source in by_content.items() if key not in stored}
-        new = dict(zip(unread, parsing.parse_all(list(unread.values())), strict=True))
+        new = dict(zip(unread, parse(list(unread.values())), strict=True))
         parsed = stored | new
         nodes = {cache.node_key(each): self._resolved(each, parsed[each.derive(cache.content_key)]) for each in sources}
         self._by_key |= nodes

@@ -1,13 +1,13 @@
 """Running ast-grep: its languages, and its patterns as people write them."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from mneme.errors import CannotTell, MnemeError
+from mneme.languages import table
 from mneme.languages.source import Source
 
 if TYPE_CHECKING:
@@ -62,7 +62,12 @@ def language_named(name: str) -> str | None:
 
 
 def grammar_for(path: str, languages: tuple[str, ...]) -> str | None:
-    extension = os.path.splitext(path)[1].lower()
+    """The grammar for a file, if it is in one of these languages or holds scripts or cells that are."""
+    holder = table.language_of(path)
+    if holder and holder.container:
+        is_script = holder.dialect_of == "typescript" and "javascript" in languages  # A component's can be either.
+        return holder.dialect_of if is_script or holder.dialect_of in languages else None
+    extension = table.extension(path)
     grammars = (grammar for language in languages for grammar in (language, *_DIALECTS.get(language, ())))
     return next((grammar for grammar in grammars if extension in LANGUAGES[grammar]), None)
 

@@ -25,6 +25,7 @@ def rule(language, value):
         ("TypeScript", "$A as any", "a.tsx", "const a = <b>{c as any}</b>\n", [1]),
         ("[js, ts]", "process.env.$NAME", "a.mjs", "\ufeffprocess.env.A\n", [1]),
         ("typescript", "class $A extends Base { $$$ }", "a.ts", "class A extends Base { a() {} }\n", [1]),
+        ("javascript", "eval($A)", "a.vue", "<p>é eval(a)</p>\n<script>\neval(a)\n</script>\n", [3]),
         ("tsx", "<img $$$ />", "a.tsx", "const a = <img src='a' />\n", [1]),
         ("go", "fmt.Println($$$)", "a.go", "package a\nfunc f() { fmt.Println(1, 2) }\n", [2]),
         ("go", "fmt.Println($A)", "a.go", "package a\nfunc f() { fmt.Println(1); fmt.Print(1) }\n", [2]),

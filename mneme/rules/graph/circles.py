@@ -125,7 +125,8 @@ def _introduced(change: GraphChange) -> Iterator[Breach]:
     history = _History(change, closing)
     by_link: dict[Link, list[_Candidate]] = {}
     # An import that has only moved is the last to be blamed. Of the rest, the later file is.
-    for candidate in sorted(closing[::-1], key=history.has_only_moved):
+    closing.reverse()
+    for candidate in sorted(closing, key=history.has_only_moved):
         if history.is_old(candidate):
             yield Breach(candidate.step.importer, candidate.step.hit("", ""), is_old=True)
         else:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol
 
@@ -32,7 +32,7 @@ class Part(NamedTuple):
         return other == self or other.rank > self.rank
 
 
-class Partition(Protocol):
+class Partition(Hashable, Protocol):
     """A rule's options, as far as following imports needs them."""
 
     @property
