@@ -1,21 +1,49 @@
-"""Install the plugin, and enable it in Hermes's config.yaml."""
+"""Wire the gate into an agent: its hooks or plugin, its tools, and the skill that drafts rules."""
 
 import argparse
+import os
+from collections.abc import Callable, Sequence
 
+from mneme import hosts
 from mneme.cli import common
-from mneme.hosts.hermes import install as hermes_install
+from mneme.errors import MnemeError, did_you_mean
+from mneme.hosts.host import Host
+
+
+def add_hosts_argument(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("hosts", nargs="*", metavar="HOST", help=f"{', '.join(hosts.HOSTS)} (default: {default})")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("host", choices=("hermes",))
-    parser.add_argument("--user", action="store_true", help="in Hermes's home, for every project, not in this one")
+    add_hosts_argument(parser, default="those on this machine")
+    parser.add_argument("--user", action="store_true", help="in your home, for every project, not in this one")
+
+
+def require_posix() -> None:
+    if os.name == "nt":
+        raise MnemeError("the gate does not run on native Windows", "Run mneme and the agent inside WSL.")
+
+
+def chosen_hosts(names: Sequence[str], by_default: Callable[[Host], bool]) -> list[Host]:
+    for name in names:
+        if name not in hosts.HOSTS:
+            raise MnemeError(f"there is no host {name!r}", did_you_mean(name, hosts.HOSTS))
+    if names:
+        return [hosts.load(name) for name in dict.fromkeys(names)]
+    return [host for host in map(hosts.load, hosts.HOSTS) if by_default(host)]
+
+
+def print_report(host: Host, lines: Sequence[str]) -> None:
+    print(f"{host.title}:", *lines, sep="\n  ")
 
 
 def run(args: argparse.Namespace) -> int:
+    require_posix()
+    chosen = chosen_hosts(args.hosts, by_default=lambda host: host.is_present())
     root = None if args.user else common.open_project().root
-    print(f"Installed the plugin in {hermes_install.install(root)}.")
-    print(f"It is enabled in {hermes_install.hermes_home() / 'config.yaml'}.")
-    if root:
-        print(f"Start Hermes in {root}, with HERMES_ENABLE_PROJECT_PLUGINS=true set. (--user needs neither.)")
+    if not chosen:
+        raise MnemeError("no agent was found on this machine", f"Name one of: {', '.join(hosts.HOSTS)}.")
+    for host in chosen:
+        print_report(host, host.install(root))
     print("Next: mneme doctor")
     return 0

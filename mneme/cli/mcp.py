@@ -1,15 +1,18 @@
 """Serve the agent's tools over MCP, on standard input and output or on loopback HTTP."""
 
 import argparse
+import os
 
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
+from mneme.workspace.root import find_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--http", action="store_true", help="serve http://127.0.0.1:PORT/mcp")
     parser.add_argument("--port", type=int, help="implies --http (default: 8765)")
-    parser.add_argument("--root", default=".", metavar="DIR", help="the project (default: the one here)")
+    parser.add_argument("--root", metavar="DIR", help="the project (default: the one here)")
+    parser.add_argument("--anywhere", action="store_true", help="outside a project, offer no tools rather than fail")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -19,5 +22,7 @@ def run(args: argparse.Namespace) -> int:
         raise MnemeError("the MCP SDK, version 2, is not installed", "Install mneme-gate[mcp].") from error
     if args.port is not None and not 0 < args.port < 65536:
         raise MnemeError(f"{args.port} is not a port", "Give one from 1 to 65535.")
-    serve(Project.around(args.root), args.port or (8765 if args.http else None))
+    is_outside = args.anywhere and not args.root and find_root(os.getcwd()) is None
+    project = None if is_outside else Project.around(args.root or ".")
+    serve(project, args.port or (8765 if args.http else None))
     return 0

@@ -14,8 +14,18 @@ from mneme.gate.tools import TOOL_NAMES, Tools
 from mneme.version import VERSION
 
 
-def serve(project: Project, port: int | None) -> None:
-    server, tools = MCPServer("mneme", version=VERSION, log_level="WARNING"), Tools(project, project.root)
+def serve(project: Project | None, port: int | None) -> None:
+    """With no project it offers no tools: a user's install has the host start it in every folder."""
+    server = MCPServer("mneme", version=VERSION, log_level="WARNING")
+    if project:
+        _add_tools(server, Tools(project, project.root))
+    if port is None:
+        server.run("stdio")
+    else:
+        server.run("streamable-http", host="127.0.0.1", port=port)
+
+
+def _add_tools(server: MCPServer, tools: Tools) -> None:
     lock = threading.Lock()
 
     def guarded(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,7 +41,3 @@ def serve(project: Project, port: int | None) -> None:
 
     for name in TOOL_NAMES:
         server.add_tool(guarded(getattr(tools, name)), name=f"mneme_{name}")
-    if port is None:
-        server.run("stdio")
-    else:
-        server.run("streamable-http", host="127.0.0.1", port=port)

@@ -1,0 +1,177 @@
+"""Claude Code's hooks, tools and settings."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from mneme.gate import events
+from mneme.gate.events import Action, Event, Origin, Outcome
+from mneme.gate.switches import SettingsFile
+from mneme.hosts import copilot
+from mneme.hosts.claude import edit, notebook
+from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks.calls import Call, Tools
+from mneme.hosts.hooks.firing import Firing, Json, home_in
+from mneme.hosts.hooks.hook_host import HookHost, Layout, Settings, install_name
+from mneme.hosts.setup.json_text import load_or_empty, value_at
+from mneme.hosts.setup.parts import JsonHooks, JsonServer
+
+_EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "SubagentStop",
+    "Stop",
+)
+_READING = re.compile(
+    r"Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|Skill|TodoWrite|Task(Create|Get|List|Update|Output|Stop)"
+    r"|AskUserQuestion|(Enter|Exit)PlanMode|ListAgents|ReportFindings|ScheduleWakeup|Cron(Create|Delete|List)"
+    r"|(List|Read)McpResources?Tool"
+)
+
+
+class _BatchedCall(Struct):
+    tool_use_id: str = ""
+
+
+class _Payload(Struct):
+    session_id: str
+    cwd: str = ""
+    agent_id: str | None = None
+    agent_type: str | None = None
+    source: str = ""
+    prompt: str = ""
+    tool_name: str = ""
+    tool_use_id: str = ""
+    tool_input: Any = None
+    tool_response: Any = None
+    tool_calls: list[_BatchedCall] = []
+    background_tasks: list[Any] | None = None
+
+
+class Claude(HookHost):
+    name, title = "claude", "Claude Code"
+    hooked_events = _EVENTS
+    loads_from_subfolders = False
+    off_commands = tuple(
+        ("claude", "plugin", verb, plugin)
+        for verb in ("disable", "uninstall", "remove")
+        for plugin in ("mneme", "mneme@mneme")
+    )
+
+    def translator_for(self, firing: Firing) -> tuple[HookHost, Firing]:
+        # The variable alone would not do: Claude Code inherits it when it is started from Copilot's shell.
+        if "COPILOT_CLI" in firing.environment and "permission_mode" not in firing.payload:
+            return copilot.HOST, copilot.from_claude_hook(firing)
+        return self, firing
+
+    def events(self, firing: Firing) -> list[Event]:
+        payload = firing.read_as(_Payload)
+        origin = firing.origin(f"claude:{payload.session_id}", payload.cwd, payload.agent_id)
+        match firing.event:
+            case "SessionStart" if payload.source in ("compact", "clear"):
+                return [events.ContextCleared(origin)]
+            case "UserPromptSubmit":
+                is_notification = payload.prompt.startswith("<task-notification>")
+                return [events.PromptSubmitted(origin, payload.prompt, begins_turn=not is_notification)]
+            case "PreToolUse":
+                call = predict_call(payload.tool_name, payload.tool_input, Tools(origin.cwd, firing.home))
+                return [call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=True)]
+            case "PostToolUse":
+                return [_ended(origin, payload, _has_succeeded(payload))]
+            case "PostToolUseFailure":
+                return [_ended(origin, payload, succeeded=False)]
+            case "PostToolBatch":  # The only sign that a person, or another hook, refused a call.
+                return [events.CallRefused(origin, call.tool_use_id) for call in payload.tool_calls]
+            case "SubagentStop" if payload.agent_type:  # Claude Code's own helpers have no type.
+                return [events.TurnEnding(origin, reports=False)]
+            case "Stop":
+                is_busy = None if payload.background_tasks is None else bool(payload.background_tasks)
+                return [events.TurnEnding(origin, has_background_work=is_busy)]
+        return []
+
+    def reply(self, firing: Firing, outcome: Outcome) -> Json:
+        match outcome.action:
+            case Action.DENY | Action.ASK:
+                reply = replies.specific(firing.event, replies.permission(outcome.action.value, outcome.message))
+            case Action.HOLD:
+                reply = replies.block(outcome.message)
+            case Action.ALLOW:  # With no decision, which would skip the user's own permission prompt.
+                reply = replies.context(firing.event, outcome.for_model)
+        return reply | replies.for_the_user(outcome)
+
+    def user_folder(self, environment: Mapping[str, str]) -> str:
+        return environment.get("CLAUDE_CONFIG_DIR") or os.path.join(home_in(environment), ".claude")
+
+    def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
+        folder = os.path.join(root, ".claude") if root else self.user_folder(environment)
+        settings = os.path.join(folder, "settings.json")
+        hooks = JsonHooks(settings, self.groups(install_name(root)))
+        if root:
+            local = os.path.join(folder, "settings.local.json")
+            return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (settings, local))
+        state_folder = environment.get("CLAUDE_CONFIG_DIR") or home_in(environment)
+        return Layout(hooks, f"{folder}/skills", JsonServer(f"{state_folder}/.claude.json"), (settings,))
+
+    def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
+        layout = self.layout(root, environment)
+        moved_by_hand = [SettingsFile(path, layout.hooks.provides) for path in layout.settings[1:]]
+        return super().switches_in(root, environment) + moved_by_hand
+
+    def read_settings(self, text: str) -> Settings:
+        settings = load_or_empty(text)
+        plugins = settings.get("enabledPlugins")
+        ours = [on for name, on in plugins.items() if name.startswith("mneme@")] if isinstance(plugins, dict) else []
+        mode = str(value_at(settings, "env", "MNEME_HOOK_MODE")).strip().lower()
+        return Settings(
+            off_switches={"disableAllHooks": settings.get("disableAllHooks") is True},
+            choices={"MNEME_HOOK_MODE=warn": mode == "warn", "the plugin disabled": False in ours},
+            has_plugin=any(ours),
+        )
+
+    def sample_write(self, path: str, content: str) -> tuple[str, Json]:
+        call = {"tool_name": "Write", "tool_input": {"file_path": path, "content": content}, "tool_use_id": content}
+        return "PreToolUse", {"hook_event_name": "PreToolUse", "session_id": path, "permission_mode": "default", **call}
+
+
+def _ended(origin: Origin, payload: _Payload, succeeded: bool | None) -> events.CallEnded:
+    may_write = not (payload.tool_name == "Read" or _READING.fullmatch(payload.tool_name))
+    return events.CallEnded(origin, payload.tool_use_id, calls.tool_name(payload.tool_name), may_write, succeeded)
+
+
+def _has_succeeded(payload: _Payload) -> bool | None:
+    if value_at(payload.tool_input, "run_in_background") or value_at(payload.tool_response, "backgroundTaskId"):
+        return None  # It has only been started.
+    return not value_at(payload.tool_response, "interrupted")
+
+
+def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
+    match tool, calls.well_formed(arguments):
+        case "Read", {"file_path": str(path)}:
+            return tools.read(path)
+        case "Write", {"file_path": str(path), "content": str(content)}:
+            return tools.write(path, content)
+        case "Edit", {"file_path": str(path), "old_string": "", "new_string": str(new)}:
+            return tools.fill(path, new)
+        case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
+            return tools.edit(path, lambda text: edit.edited(text, old, new, bool(arguments.get("replace_all"))))
+        case "NotebookEdit", {"notebook_path": str(path)} as fields:
+            return tools.edit(path, lambda text: notebook.edited(text, fields))
+        case "Bash", {"command": str(command)}:
+            return tools.shell(command, in_background=bool(arguments.get("run_in_background")))
+        case "Monitor", {"command": str(command)}:
+            return tools.shell(command, in_background=True)
+        case "Agent" | "Task" | "Workflow" | "SendMessage", dict():
+            return calls.delegation(in_background=arguments.get("run_in_background") is not False)
+        case "Write" | "Edit" | "NotebookEdit" | "Bash", _:
+            return calls.MALFORMED
+    return calls.READ_ONLY if tool == "Read" or _READING.fullmatch(tool) else calls.other_tool(tool)
+
+
+HOST = Claude()

@@ -1,0 +1,156 @@
+"""`mneme-gate-hook HOST INSTALL [EVENT]`: the process that a host starts for each event.
+
+It hands the payload to the project's resident server, which it starts if need be, and prints the reply. Starting
+Python is most of its time, so it imports next to nothing. Whatever goes wrong, it exits 0 and denies nothing.
+"""
+
+import _socket  # `socket` adds half as much again to the time of a hook.
+import marshal
+import os
+import sys
+import time
+
+from mneme import limits
+from mneme.hosts import address
+
+_LONGEST_DEADLINE = 50.0  # The installed entries have the host give up after 60 s.
+_SERVER = (sys.executable, "-P", "-m", "mneme.hosts.server")
+
+
+class Unchecked(Exception):
+    """The event got no answer. The text says why, for the user."""
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
+        print("usage: mneme-gate-hook HOST INSTALL [EVENT] < PAYLOAD\n\nAgents run this. See `mneme install --help`.")
+        return
+    try:
+        reply = _answer(sys.argv[1:])
+    except Exception as error:
+        cause = str(error) if isinstance(error, Unchecked) else f"the hook failed ({type(error).__name__})"
+        reply = f'{{"systemMessage": "mneme: a step went unchecked: {cause}. Run `mneme doctor`."}}\n'.encode()
+    try:
+        sys.stdout.buffer.write(reply)
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # Tearing the interpreter down would only keep the host waiting.
+
+
+def deadline() -> float:
+    try:
+        seconds = float(os.environ["MNEME_TIMEOUT"])
+    except (KeyError, ValueError):
+        return limits.HOOK_SECONDS
+    return min(seconds, _LONGEST_DEADLINE) if seconds > 0 else limits.HOOK_SECONDS
+
+
+def _answer(arguments: list[str]) -> bytes:
+    payload = sys.stdin.buffer.read(limits.HOOK_INPUT_BYTES + 1)
+    if len(payload) > limits.HOOK_INPUT_BYTES:
+        while sys.stdin.buffer.read(limits.MIB):
+            pass  # A host may take a closed pipe for a failure, and deny the call.
+        raise Unchecked(f"its payload is over {limits.HOOK_INPUT_BYTES // limits.MIB} MiB")
+    folder, seconds = _working_folder(), deadline()
+    ends = time.monotonic() + seconds
+    request = marshal.dumps((address.build(), seconds, arguments, dict(os.environ), folder, payload))
+    try:
+        return _from_server(request, folder, ends) or _from_own_process(request, ends)
+    except TimeoutError:
+        raise Unchecked(f"there was no answer within {seconds:g} s") from None
+
+
+def _working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:  # The agent has removed it.
+        return "/"
+
+
+def _from_server(request: bytes, folder: str, ends: float) -> bytes:
+    """The server's reply, which is never empty, or nothing if it cannot be had."""
+    path = address.socket_path(folder)
+    if path is None:
+        return b""
+    try:
+        reply = _exchange(_connect(path) or _start_server(path), request, ends)
+        if reply == address.OUTDATED:
+            reply = _exchange(_start_server(path), request, ends)
+    except TimeoutError:
+        address.vacate(path)  # The next event gets a new server.
+        raise
+    except OSError:
+        return b""
+    return reply if reply.endswith(b"\n") else b""
+
+
+def _connect(path: str) -> _socket.socket | None:
+    connection = _socket.socket(_socket.AF_UNIX)
+    connection.setblocking(False)  # A server whose queue is full must not hold the hook up.
+    try:
+        connection.connect(path)
+    except (FileNotFoundError, ConnectionRefusedError):
+        connection.close()
+        return None
+    return connection
+
+
+def _start_server(path: str) -> _socket.socket:
+    """Connect to a new server. It inherits a socket that already listens, so there is nothing to poll for."""
+    import subprocess
+    from contextlib import closing
+
+    with address.Lock(path):
+        if connection := _connect(path):  # Another hook was first.
+            return connection
+        address.vacate(path)
+        with closing(_socket.socket(_socket.AF_UNIX)) as listener:
+            listener.bind(path)
+            listener.listen(_socket.SOMAXCONN)
+            # Some hosts wait for whatever holds a hook's output open.
+            subprocess.Popen(
+                [*_SERVER, path, str(listener.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[listener.fileno()],
+                cwd="/",
+                start_new_session=True,
+            )
+            connection = _socket.socket(_socket.AF_UNIX)
+            connection.connect(path)
+            return connection
+
+
+def _exchange(connection: _socket.socket, request: bytes, ends: float) -> bytes:
+    try:
+        connection.settimeout(_seconds_until(ends))
+        connection.sendall(request)
+        connection.shutdown(_socket.SHUT_WR)
+        connection.settimeout(_seconds_until(ends))
+        reply = b""
+        while chunk := connection.recv(limits.MIB):
+            reply += chunk
+        return reply
+    finally:
+        connection.close()
+
+
+def _from_own_process(request: bytes, ends: float) -> bytes:
+    """Answer with no server. A child does the work, so that a crash or a hang can still be reported."""
+    import subprocess
+
+    try:
+        done = subprocess.run(_SERVER, input=request, capture_output=True, cwd="/", timeout=_seconds_until(ends))
+    except subprocess.TimeoutExpired:
+        raise TimeoutError from None
+    if not done.stdout.endswith(b"\n"):
+        raise Unchecked(f"the gate stopped with status {done.returncode}")
+    return done.stdout
+
+
+def _seconds_until(moment: float) -> float:
+    seconds = moment - time.monotonic()
+    if seconds <= 0:
+        raise TimeoutError
+    return seconds

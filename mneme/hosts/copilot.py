@@ -1,0 +1,190 @@
+"""Copilot CLI's hooks, tools and settings."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from msgspec import Struct
+
+from mneme.gate import events
+from mneme.gate.events import Action, Event, Outcome
+from mneme.gate.switches import SettingsFile
+from mneme.hosts.hooks import calls, matching, replies
+from mneme.hosts.hooks.calls import Call, Tools
+from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
+from mneme.hosts.hooks.hook_host import HOST_TIMEOUT_SECONDS, HookHost, Layout, Settings, install_name
+from mneme.hosts.setup import launcher
+from mneme.hosts.setup.json_text import load_or_empty, value_at
+from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
+
+_READING = re.compile(
+    r"view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|skill|sql|session_store_sql|ask_user"
+    r"|report_intent|update_todo|task_complete|exit_plan_mode|list_bash|list_agents|read_agent"
+)
+_EXIT_STATUS = re.compile(r"with exit code (-?\d+)>\s*\Z")
+
+# What Copilot calls things when it runs a hook from .claude/settings.json.
+_CLAUDE_EVENTS = {
+    "UserPromptSubmit": "userPromptSubmitted",
+    "PreToolUse": "preToolUse",
+    "PostToolUse": "postToolUse",
+    "PostToolUseFailure": "postToolUseFailure",
+    "Stop": "agentStop",
+}
+_CLAUDE_TOOLS = {
+    "Read": "view",
+    "Write": "create",
+    "Edit": "edit",
+    "Bash": "bash",
+    "Agent": "task",
+    "Grep": "grep",
+    "Glob": "glob",
+    "WebFetch": "web_fetch",
+    "WebSearch": "web_search",
+    "AskUserQuestion": "ask_user",
+    "TodoWrite": "update_todo",
+}
+_CLAUDE_FIELDS = {
+    "session_id": "sessionId",
+    "agent_id": "agentId",
+    "parent_agent_id": "parentAgentId",
+    "tool_input": "toolArgs",
+}
+
+
+class _Payload(Struct, rename="camel"):
+    session_id: str
+    cwd: str = ""
+    agent_id: str | None = None
+    parent_agent_id: str | None = None
+    prompt: str = ""
+    tool_name: str = ""
+    tool_args: Any = None
+    tool_result: Any = None
+
+    @property
+    def call_id(self) -> str:
+        return call_id_of(self.session_id, self.tool_args)  # The tool's name would differ in Claude Code's hooks.
+
+
+class Copilot(HookHost):
+    name, title = "copilot", "Copilot CLI"
+    hooked_events = (*_CLAUDE_EVENTS.values(), "preCompact")
+
+    def events(self, firing: Firing) -> list[Event]:
+        payload = firing.read_as(_Payload)
+        origin = firing.origin(
+            f"copilot:{payload.parent_agent_id or payload.session_id}", payload.cwd, payload.agent_id
+        )
+        tool, is_main = payload.tool_name, not payload.agent_id
+        match firing.event:
+            case "preCompact":
+                return [events.ContextCleared(origin)]
+            case "userPromptSubmitted" if not is_held_turn(payload.prompt):
+                begins_turn = is_main and not payload.prompt.lstrip().startswith("<system_notification>")
+                return [events.PromptSubmitted(origin, payload.prompt, begins_turn)]
+            case "preToolUse":
+                call = predict_call(tool, payload.tool_args, Tools(origin.cwd, firing.home))
+                return [call.starting(origin, payload.call_id, tool, can_ask=True)]
+            case "postToolUse" | "postToolUseFailure":
+                succeeded = firing.event == "postToolUse" and _has_succeeded(payload)
+                may_write = not _READING.fullmatch(tool)
+                return [events.CallEnded(origin, payload.call_id, calls.tool_name(tool), may_write, succeeded)]
+            case "agentStop":
+                return [events.TurnEnding(origin, reports=is_main)]
+        return []
+
+    def reply(self, firing: Firing, outcome: Outcome) -> Json:
+        match outcome.action:
+            case Action.DENY | Action.ASK:
+                reply = replies.permission(outcome.action.value, outcome.message)
+                if "hook_event_name" in firing.payload:  # It came through Claude Code's settings.
+                    reply = replies.specific("PreToolUse", reply)
+            case Action.HOLD:
+                reply = replies.block(outcome.message)
+            case Action.ALLOW:
+                reply = {"additionalContext": outcome.for_model} if outcome.for_model else {}
+        return reply | replies.for_the_user(outcome)
+
+    def identity(self, firing: Firing) -> str:
+        payload = firing.read_as(_Payload)
+        return json.dumps([self.name, firing.event, payload.call_id, payload.prompt])
+
+    def command(self, install: str, event: str) -> str:
+        return launcher.hook_command(self.name, install, event)  # Its payloads do not name the event.
+
+    def hook(self, install: str, event: str) -> Json:
+        return {"type": "command", "bash": self.command(install, event), "timeoutSec": HOST_TIMEOUT_SECONDS}
+
+    def user_folder(self, environment: Mapping[str, str]) -> str:
+        return environment.get("COPILOT_HOME") or os.path.join(home_in(environment), ".copilot")
+
+    def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
+        folder = os.path.join(root, ".github") if root else self.user_folder(environment)
+        entries = {event: [self.hook(install_name(root), event)] for event in self.hooked_events}
+        text = json.dumps({"version": 1, "hooks": entries}, indent=2) + "\n"
+        hooks = OwnFile(f"{folder}/hooks/mneme.json", text, marker=launcher.HOOK)
+        if root:
+            settings = (f"{folder}/copilot/settings.json", f"{folder}/copilot/settings.local.json")
+            return Layout(hooks, f"{folder}/skills", JsonServer(f"{folder}/mcp.json"), settings)
+        settings = (f"{folder}/settings.json", f"{folder}/config.json")
+        return Layout(hooks, f"{folder}/skills", JsonServer(f"{folder}/mcp-config.json"), settings)
+
+    def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
+        switches = super().switches_in(root, environment)
+        if root:
+            borrowed = JsonHooks(f"{root}/.claude/settings.json", groups={})
+            switches += [SettingsFile(borrowed.path, borrowed.provides), SettingsFile(borrowed.path, self.left_on)]
+        return switches
+
+    def read_settings(self, text: str) -> Settings:
+        settings = load_or_empty(text, allows_comments=True)
+        return Settings(off_switches={"disableAllHooks": settings.get("disableAllHooks") is True})
+
+    def sample_write(self, path: str, content: str) -> tuple[str, Json]:
+        return "preToolUse", {"sessionId": path, "toolName": "create", "toolArgs": {"path": path, "file_text": content}}
+
+
+def from_claude_hook(firing: Firing) -> Firing:
+    """The firing in Copilot's own terms. It keeps its own arguments even there."""
+    payload = {_CLAUDE_FIELDS.get(name, name): value for name, value in firing.payload.items()}
+    tool = str(payload.get("tool_name", ""))
+    payload["toolName"] = _CLAUDE_TOOLS.get(tool, tool)
+    payload["toolResult"] = {"textResultForLlm": value_at(payload, "tool_result", "text_result_for_llm")}
+    return replace(firing, event=_CLAUDE_EVENTS.get(firing.event, ""), payload=payload)
+
+
+def _has_succeeded(payload: _Payload) -> bool | None:
+    if payload.tool_name != "bash":
+        return True
+    status = _EXIT_STATUS.search(str(value_at(payload.tool_result, "textResultForLlm"))[-200:])
+    return status[1] == "0" if status else None  # Without one, it is still running.
+
+
+def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
+    match tool, calls.well_formed(arguments):
+        case "view", {"path": str(path)}:
+            return tools.read(path)
+        case "create", {"path": str(path), "file_text": str(content)}:
+            return tools.write(path, content, overwrites=False)
+        case "edit", {"path": str(path), "old_str": str(old)}:
+            old, new = matching.with_lf(old), str(calls.well_formed(arguments.get("new_str") or ""))
+            return tools.edit(path, lambda text: matching.replace_exactly(text, old, new, everywhere=False))
+        case "apply_patch" | "edit", str(patch) | {"input": str(patch)}:
+            return tools.patch(patch)
+        case "bash", {"command": str(command)}:
+            in_background = arguments.get("mode") in ("async", "background") or bool(arguments.get("detach"))
+            return tools.shell(command, in_background=in_background)
+        case "write_bash", {"input": str(text)}:
+            return tools.typed(text)
+        case "task" | "write_agent", dict():
+            return calls.delegation(in_background=tool != "task" or arguments.get("mode") == "background")
+        case "create" | "edit" | "apply_patch" | "bash", _:
+            return calls.MALFORMED
+    return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
+
+
+HOST = Copilot()

@@ -1,0 +1,63 @@
+"""Hermes, as a row in the table of hosts."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from mneme.hosts.hermes import diagnosis
+from mneme.hosts.hermes import install as plugin
+from mneme.hosts.host import Result
+from mneme.hosts.setup import parts
+from mneme.hosts.setup.skill import skill_in
+from mneme.workspace.programs import find_program
+
+_DEFAULT_SECONDS, _LONGEST_SECONDS = 5.0, 600.0  # As in the plugin, which cannot be imported from here.
+
+
+class Hermes:
+    name, title = "hermes", "Hermes"
+
+    def is_present(self) -> bool:
+        return bool(find_program(self.name)) or plugin.hermes_home().is_dir()
+
+    def is_installed(self, root: str | None) -> bool:
+        return plugin.plugin_folder(root).is_dir()
+
+    def install(self, root: str | None) -> list[str]:
+        lines = [
+            f"Installed the plugin in {plugin.install(root)}.",
+            f"It is enabled in {plugin.hermes_home() / 'config.yaml'}.",
+            *(f"Wrote {path}." for path in _set_skill(present=True)),
+        ]
+        if root:
+            lines.append(
+                f"Start Hermes in {root}, with HERMES_ENABLE_PROJECT_PLUGINS=true set. (--user needs neither.)"
+            )
+        return lines
+
+    def uninstall(self, root: str | None) -> list[str]:
+        removed = plugin.uninstall(root)
+        if not self.is_installed(None):
+            _set_skill(present=False)
+        return [f"{'Removed' if removed else 'There was no plugin in'} {plugin.plugin_folder(root)}."]
+
+    def diagnose(self, root: str | None) -> Iterator[Result]:
+        return (Result(*result) for result in diagnosis.diagnose())
+
+    def environment(self) -> Mapping[str, str]:
+        return diagnosis._hermes_environment()
+
+    def deadline(self) -> float:
+        with suppress(KeyError, ValueError):
+            seconds = float(self.environment()["MNEME_TIMEOUT"])
+            if 0 < seconds <= _LONGEST_SECONDS:
+                return seconds
+        return _DEFAULT_SECONDS
+
+
+def _set_skill(present: bool) -> list[str]:
+    """Hermes reads skills only from its home, whichever scope the plugin is in."""
+    skills = str(plugin.hermes_home() / "skills")
+    return parts.apply([skill_in(skills)], present, top=str(plugin.hermes_home()))
+
+
+HOST = Hermes()

@@ -1,0 +1,1 @@
+"""What the hosts that start a process for each event have in common."""

@@ -1,0 +1,123 @@
+"""Tool calls as predictions, for the kinds of tool that every host has."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from mneme.errors import WillNotApply
+from mneme.gate.events import CallStarting, Origin
+from mneme.predict.codex_patch import apply_patch
+from mneme.predict.overlay import Overlay
+from mneme.predict.prediction import Prediction, predict
+from mneme.predict.shell import predict_command
+from mneme.predict.unified_diff import known_text
+from mneme.workspace import files
+
+_BOM = "\ufeff"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Each host has its own prefix for the tools of an MCP server, which ends in the server's name.
+_OWN_TOOL = re.compile(r"mneme[_-]+(mneme_[a-z]+)$")
+
+
+class Call(NamedTuple):
+    """What a host's tool call would do."""
+
+    prediction: Prediction
+    reads: tuple[str, ...] = ()
+    leaves_work_running: bool = False
+
+    def starting(self, origin: Origin, call_id: str, tool: str, can_ask: bool = False) -> CallStarting:
+        return CallStarting(
+            origin, call_id, tool_name(tool), self.prediction, can_ask, self.reads, self.leaves_work_running
+        )
+
+
+READ_ONLY = Call(Prediction(read_only=True))
+MALFORMED = Call(Prediction.unknown("its arguments are not as expected", fault=True))
+
+
+def tool_name(tool: str) -> str:
+    """The name for the journal. The gate's own tools have the same one in every host."""
+    own = _OWN_TOOL.search(tool)
+    return own[1] if own else tool
+
+
+def other_tool(tool: str) -> Call:
+    if _OWN_TOOL.search(tool) and not tool.endswith("mneme_propose"):
+        return READ_ONLY
+    return Call(Prediction.unknown("the tool's effect is not known"))
+
+
+def delegation(in_background: bool) -> Call:
+    """A sub-agent's start. Its own calls are judged one by one."""
+    return READ_ONLY._replace(leaves_work_running=in_background)
+
+
+def well_formed(arguments: Any) -> Any:
+    """The arguments as a host would write them to a file, where half of a surrogate pair becomes U+FFFD."""
+    if isinstance(arguments, dict):
+        return {name: well_formed(value) for name, value in arguments.items()}
+    if isinstance(arguments, str) and not arguments.isascii():
+        return _SURROGATE.sub("\ufffd", arguments)
+    return arguments
+
+
+class Tools(NamedTuple):
+    """The tools, as they would act in one folder."""
+
+    cwd: str
+    home: str
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.cwd, path)
+
+    def read(self, path: str) -> Call:
+        if "\0" in path:
+            return READ_ONLY
+        return READ_ONLY._replace(reads=(os.path.realpath(self.absolute(path)),))
+
+    def write(self, path: str, content: str, overwrites: bool = True) -> Call:
+        def act(overlay: Overlay) -> None:
+            target = overlay.resolve(self.absolute(path))
+            if overlay.kind(target) == "folder":
+                raise WillNotApply("the path is a folder")
+            if overlay.kind(target) and not overwrites:
+                raise WillNotApply("the file exists already")
+            overlay.make_folders(os.path.dirname(target))
+            overlay.write(target, content)
+
+        return Call(predict(act))
+
+    def fill(self, path: str, content: str) -> Call:
+        """Write a file that is missing or blank."""
+        is_blank = "\0" in path or not files.read_text(self.absolute(path)).strip()
+        return self.write(path, content, overwrites=is_blank)
+
+    def edit(self, path: str, change: Callable[[str], str]) -> Call:
+        """`change` gets the text with LF endings and no BOM. The file keeps the ones that it had."""
+
+        def act(overlay: Overlay) -> None:
+            target = overlay.resolve(self.absolute(path))
+            text = known_text(overlay, target)
+            edited = change(text.removeprefix(_BOM).replace("\r\n", "\n"))
+            if "\r\n" in text:
+                edited = edited.replace("\r\n", "\n").replace("\n", "\r\n")
+            overlay.write(target, _BOM + edited if text.startswith(_BOM) else edited)
+
+        return Call(predict(act))
+
+    def patch(self, patch: str) -> Call:
+        def act(overlay: Overlay) -> None:
+            apply_patch(overlay, patch, lambda name: overlay.resolve(self.absolute(name)))
+
+        return Call(predict(act))
+
+    def shell(self, command: str, folder: object = None, in_background: bool = False) -> Call:
+        cwd = os.path.normpath(self.absolute(folder)) if isinstance(folder, str) else self.cwd
+        return Call(predict_command(command, cwd, self.home), leaves_work_running=in_background)
+
+    def typed(self, text: str) -> Call:
+        """Input for a running process. Whether a shell reads it is not known, but a forbidden command is refused."""
+        commands = predict_command(text, None, self.home).commands
+        return Call(Prediction.unknown("it types into a running process")._replace(commands=commands))

@@ -1,0 +1,52 @@
+"""One run of a hook."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from mneme.gate.events import Origin
+from mneme.gate.journal import digest
+
+Json = dict[str, Any]
+_Shape = TypeVar("_Shape")
+
+# A host may put other hooks' reasons, or its own context, before ours.
+_HOLD_MESSAGE = re.compile(r"(?m)^mneme: ")
+
+
+@dataclass(frozen=True)
+class Firing:
+    event: str  # In the host's own spelling.
+    payload: Json
+    environment: Mapping[str, str]  # The hook's, which is not the server's.
+    folder: str  # Where the hook was started.
+
+    def read_as(self, shape: type[_Shape]) -> _Shape:
+        return msgspec.convert(self.payload, shape)
+
+    @property
+    def home(self) -> str:
+        return home_in(self.environment)
+
+    def origin(self, conversation: str, cwd: str, agent: str | None = None) -> Origin:
+        folder = os.path.realpath(os.path.join(self.folder, cwd))
+        return Origin(conversation, folder, agent or "main", self.environment.get("MNEME_HOOK_MODE", ""))
+
+
+def home_in(environment: Mapping[str, str]) -> str:
+    return environment.get("HOME") or os.path.expanduser("~")
+
+
+def call_id_of(*parts: object) -> str:
+    """An id for a host that gives its calls none."""
+    return digest(json.dumps(parts, sort_keys=True))
+
+
+def is_held_turn(prompt: str) -> bool:
+    """Whether a prompt is the gate's own reason for holding the turn, which some hosts submit as if it were new."""
+    return bool(_HOLD_MESSAGE.search(prompt))

@@ -1,0 +1,112 @@
+"""OpenCode's tools and files. Its hooks are JavaScript functions, so plugin.js passes each event to the client."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from mneme.gate import events
+from mneme.gate.events import Action, Event, Outcome
+from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks.calls import Call, Tools
+from mneme.hosts.hooks.firing import Firing, Json, home_in
+from mneme.hosts.hooks.hook_host import HookHost, Layout, install_name
+from mneme.hosts.opencode import edit
+from mneme.hosts.setup import launcher
+from mneme.hosts.setup.parts import OwnFile
+
+_READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
+
+
+class _Payload(Struct):
+    session: str
+    cwd: str = ""
+    agent: str | None = None
+    prompt: str = ""
+    synthetic: bool = False
+    tool: str = ""
+    call: str = ""
+    args: Any = None
+    exit: Any = None
+
+
+class OpenCode(HookHost):
+    name, title = "opencode", "OpenCode"
+
+    def events(self, firing: Firing) -> list[Event]:
+        payload = firing.read_as(_Payload)
+        origin = firing.origin(f"opencode:{payload.session}", payload.cwd, payload.agent)
+        tool, is_main = payload.tool, not payload.agent
+        match firing.event:
+            case "prompt":
+                return [events.PromptSubmitted(origin, payload.prompt, is_main and not payload.synthetic)]
+            case "before":
+                call = predict_call(tool, payload.args, Tools(origin.cwd, firing.home))
+                return [call.starting(origin, payload.call, tool, can_ask=False)]
+            case "after":
+                succeeded = tool != "bash" or payload.exit == 0
+                may_write = not _READING.fullmatch(tool)
+                return [events.CallEnded(origin, payload.call, calls.tool_name(tool), may_write, succeeded)]
+            case "failed":
+                return [events.CallRefused(origin, payload.call)]
+            case "compacted":
+                return [events.ContextCleared(origin)]
+            case "idle" if is_main:
+                return [events.TurnEnding(origin, can_hold=False)]
+        return []
+
+    def reply(self, firing: Firing, outcome: Outcome) -> Json:
+        if outcome.action is not Action.ALLOW:
+            return {"deny": outcome.message} | replies.for_the_user(outcome)
+        context = {"context": outcome.for_model} if outcome.for_model else {}
+        return context | replies.for_the_user(outcome)
+
+    def user_folder(self, environment: Mapping[str, str]) -> str:
+        base = environment.get("XDG_CONFIG_HOME") or os.path.join(home_in(environment), ".config")
+        return os.path.join(base, "opencode")
+
+    def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
+        folder = os.path.join(root, ".opencode") if root else self.user_folder(environment)
+        plugin = _plugin(self.command(install_name(root), ""))
+        # The plugin itself registers the MCP server.
+        return Layout(OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK), f"{folder}/skills", mcp=None)
+
+    def sample_write(self, path: str, content: str) -> tuple[str, Json]:
+        call = {"tool": "write", "args": {"filePath": path, "content": content}, "call": content}
+        return "before", {"hook_event_name": "before", "session": path, **call}
+
+
+@cache
+def _plugin(hook_command: str) -> str:
+    template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
+    with_hook = template.replace('"@HOOK_COMMAND@"', json.dumps(hook_command))
+    return with_hook.replace('"@MCP_COMMAND@"', json.dumps(launcher.MCP_COMMAND))
+
+
+def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
+    match tool, calls.well_formed(arguments):
+        case "read", {"filePath": str(path)}:
+            return tools.read(path)
+        case "write", {"filePath": str(path), "content": str(content)}:
+            return tools.write(path, content)
+        case "edit", {"filePath": str(path), "oldString": "", "newString": str(new)}:
+            return tools.write(path, new, overwrites=False)
+        case "edit", {"filePath": str(path), "oldString": str(old), "newString": str(new)}:
+            return tools.edit(path, lambda text: edit.edited(text, old, new, bool(arguments.get("replaceAll"))))
+        case "apply_patch", {"patchText": str(patch)}:
+            return tools.patch(patch)
+        case "bash", {"command": str(command)}:
+            return tools.shell(command, arguments.get("workdir"))
+        case "task", dict():
+            return calls.delegation(in_background=bool(arguments.get("background")))
+        case "write" | "edit" | "apply_patch" | "bash", _:
+            return calls.MALFORMED
+    return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
+
+
+HOST = OpenCode()

@@ -1,0 +1,225 @@
+"""The parts of an installation. Each is an edit to the text of one file, where "" stands for no file."""
+
+import json
+import os
+import tomllib
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from mneme.errors import MnemeError
+from mneme.hosts.setup import json_text, launcher
+from mneme.workspace import files
+
+_SERVER_NAME = "mneme"
+
+
+class Part(Protocol):
+    @property
+    def path(self) -> str: ...
+
+    def added_to(self, text: str) -> str: ...
+
+    def removed_from(self, text: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """A file that holds nothing but mneme's text."""
+
+    path: str
+    text: str
+    marker: str  # What every release's text holds.
+
+    def added_to(self, text: str) -> str:
+        if text.strip() and self.marker not in text:
+            raise MnemeError("a file that is not mneme's is in the way", "Move it away first.")
+        return text if text.removeprefix("\ufeff").replace("\r\n", "\n") == self.text else self.text
+
+    def removed_from(self, text: str) -> str:
+        return "" if self.marker in text else text
+
+    def provides(self, text: str) -> frozenset[str]:
+        return frozenset([str(zlib.crc32(files.encode(text)))] if self.marker in text else [])
+
+
+@dataclass(frozen=True)
+class JsonHooks:
+    """Hook entries in a file that other settings, and other people's hooks, share."""
+
+    path: str
+    groups: dict[str, dict[str, Any]]  # By event. A group has `hooks`, and perhaps a `matcher`.
+    allows_comments: bool = False
+
+    def added_to(self, text: str) -> str:
+        for event, group in self.groups.items():
+            present = [entry.group for entry in self._entries(text) if entry.event == event]
+            if present != [group]:  # One that is right stays in its place, to which Codex ties trust.
+                text = json_text.add(self._without(text, event), ["hooks", event], [group])
+        return text
+
+    def removed_from(self, text: str) -> str:
+        for event in {entry.event for entry in self._entries(text)}:
+            text = self._without(text, event)
+        return text
+
+    def provides(self, text: str) -> frozenset[str]:
+        try:
+            return frozenset(json.dumps([entry.event, entry.group], sort_keys=True) for entry in self._entries(text))
+        except MnemeError:
+            return frozenset()
+
+    def _without(self, text: str, event: str) -> str:
+        for entry in reversed([entry for entry in self._entries(text) if entry.event == event]):
+            text = _unless_empty(json_text.remove(text, entry.place))
+        return text
+
+    def _entries(self, text: str) -> Iterator["_Entry"]:
+        events = json_text.load(text, self.allows_comments).get("hooks")
+        for event, groups in events.items() if isinstance(events, dict) else ():
+            for group_index, group in _objects_in(groups):
+                for index, hook in _objects_in(group.get("hooks")):
+                    if launcher.HOOK in str(hook.get("command")):
+                        place: list[str | int] = ["hooks", event, group_index]
+                        if len(group["hooks"]) > 1:
+                            place += ["hooks", index]
+                        yield _Entry(event, {**group, "hooks": [hook]}, place)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    event: str
+    group: dict[str, Any]  # Less the other hooks that it has.
+    place: json_text.Place
+
+
+def _objects_in(array: object) -> list[tuple[int, dict[str, Any]]]:
+    items = array if isinstance(array, list) else []
+    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
+
+
+def _unless_empty(text: str) -> str:
+    return "" if text.strip("\ufeff \t\r\n") == "{}" else text
+
+
+def _server() -> dict[str, Any]:
+    return {"command": launcher.MCP_COMMAND[0], "args": list(launcher.MCP_COMMAND[1:])}
+
+
+def _is_our_server(server: object) -> bool:
+    return bool(json_text.value_at(server, "args") == _server()["args"])
+
+
+@dataclass(frozen=True)
+class JsonServer:
+    """The MCP server, under `mcpServers`. One of that name that the user has set up is left alone."""
+
+    path: str
+    allows_comments: bool = False
+
+    def added_to(self, text: str) -> str:
+        if self._registered(text) is not None:
+            return text
+        return json_text.add(text, ["mcpServers", _SERVER_NAME], _server())
+
+    def removed_from(self, text: str) -> str:
+        if not _is_our_server(self._registered(text)):
+            return text
+        return _unless_empty(json_text.remove(text, ["mcpServers", _SERVER_NAME]))
+
+    def _registered(self, text: str) -> object:
+        return json_text.value_at(json_text.load(text, self.allows_comments), "mcpServers", _SERVER_NAME)
+
+
+@dataclass(frozen=True)
+class TomlServer:
+    """The MCP server, as a table under `mcp_servers`."""
+
+    path: str
+
+    def added_to(self, text: str) -> str:
+        if self._registered(text) is not None:
+            return text
+        # Appended as text: a TOML library would put it above the comments at the end, and lose a BOM.
+        edited = text + (_newline_of(text) if text else "") + self._table(text)
+        try:
+            load_toml(edited)
+        except MnemeError as error:
+            remedy = "Write each server as a table of its own, such as [mcp_servers.NAME]."
+            raise MnemeError("`mcp_servers` cannot be added to", remedy) from error
+        return edited
+
+    def removed_from(self, text: str) -> str:
+        import tomlkit
+
+        if not _is_our_server(self._registered(text)):
+            return text
+        before = text.removesuffix(self._table(text))
+        if before != text:
+            return before.removesuffix(_newline_of(text))
+        document: Any = tomlkit.parse(text.removeprefix("\ufeff"))
+        del document["mcp_servers"][_SERVER_NAME]
+        return tomlkit.dumps(document)
+
+    def _registered(self, text: str) -> object:
+        return json_text.value_at(load_toml(text), "mcp_servers", _SERVER_NAME)
+
+    def _table(self, text: str) -> str:
+        fields = [f"{key} = {json.dumps(value)}" for key, value in _server().items()]
+        return _newline_of(text).join([f"[mcp_servers.{_SERVER_NAME}]", *fields, ""])
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def load_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise MnemeError(f"the TOML is not valid: {error}", "Mend it first.") from error
+
+
+def read(path: str) -> str:
+    """A settings file's text. Unlike a missing file, one that cannot be read is an error, so it is never replaced."""
+    try:
+        return Path(path).read_bytes().decode()
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        raise MnemeError("the file is not UTF-8", "Save it as UTF-8.", path=path) from error
+
+
+def apply(parts: Sequence[Part], present: bool, top: str) -> list[str]:
+    """Add or remove the parts, and return the files that changed. Folders below `top` that fall empty go too.
+
+    Every text is worked out first, so that one bad file leaves nothing half done.
+    """
+    before = {part.path: read(part.path) for part in parts}
+    after = dict(before)
+    for part in parts:
+        try:
+            after[part.path] = part.added_to(after[part.path]) if present else part.removed_from(after[part.path])
+        except MnemeError as error:
+            raise MnemeError(error.message, error.remedy, path=part.path, line=error.line) from error
+    changed = [path for path in after if after[path] != before[path]]
+    for path in changed:
+        _store(path, after[path], top)
+    return changed
+
+
+def _store(path: str, text: str, top: str) -> None:
+    if text:
+        files.replace_atomically(path, text)
+    elif os.path.islink(path):  # The user keeps this file elsewhere, as among their dotfiles.
+        files.replace_atomically(path, "{}\n" if path.endswith(".json") else "")
+    else:
+        os.unlink(path)
+        with suppress(OSError):
+            for folder in Path(path).parents:
+                if Path(top) not in folder.parents:
+                    break
+                folder.rmdir()

@@ -1,0 +1,26 @@
+import os
+import shutil
+import tempfile
+
+import pytest
+
+from tests.support.projects import Folder
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A scratch home, and a PATH with the system's tools but no agent of this machine."""
+    made = Folder(tmp_path / "home")
+    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "COPILOT", "GEMINI", "OPENCODE"))]:
+        monkeypatch.delenv(name)
+    tools = Folder(tmp_path / "tools").root
+    for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "mkdir", "chmod", "sleep"):
+        (tools / name).symlink_to(shutil.which(name))
+    with tempfile.TemporaryDirectory() as sockets:  # Removing it ends the servers.
+        monkeypatch.setenv("PATH", str(tools))
+        monkeypatch.setenv("HOME", str(made.root))
+        monkeypatch.setenv("HERMES_HOME", str(made.root / ".hermes"))
+        monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+        monkeypatch.setenv("XDG_RUNTIME_DIR", sockets)
+        monkeypatch.setenv("MNEME_TIMEOUT", "50")
+        yield made

@@ -1,0 +1,80 @@
+"""Whole turns in the real hosts. `./dev test-hosts` installs them and runs this file, which `./dev test` leaves out."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.hosts.edits import EDITS
+from tests.hosts.real.turn import play
+from tests.hosts.sessions import NAMES
+from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder
+
+UNFORESEEN = 'echo tneilc_ycagel | rev | sh -c "$(echo tac | rev)" > src/o.py'
+DONE = ["say", "Done."]
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A scratch home, and a PATH on which the hosts are those that were installed for these tests."""
+    folders = [os.environ["REAL_HOSTS"], os.path.dirname(sys.executable), os.environ["PATH"]]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    return Folder(tmp_path / "home")
+
+
+def run(command, project, home, status=0):
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home.root), "MNEME_TIMEOUT": "50"}
+    offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn", "sh", "-c", command]
+    done = subprocess.run(offline, cwd=project.root, env=environment, input="", capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_turn_with_two_installs(name, project, home):
+    run(f"mneme install {name} && mneme install {name} --user", project, home)
+    steps = [
+        ["write", "src/a.py", BAD],
+        ["edit", "src/app.py", "    reply = gateway.get(url)", "    reply = legacy_client.get(url)"],
+        ["shell", "echo legacy_client > a.py", "src"],
+        ["edit", ADR_PATH, "Accepted", "Deprecated"],
+        ["shell", f"{UNFORESEEN}; false"],
+        ["shell", "git add -A && git commit -qm x; touch committed"],
+        ["agent", ["write", "src/c.py", BAD], ["write", "src/d.py", "x = 1\n"], *[DONE] * 4],
+        *[DONE] * 6,
+    ]
+    turn = play(name, project.commit().root, steps, home.root, prompt="Add an HTTP request through the gateway.")
+    assert turn.tools.count("The old client has no timeouts.") == 1
+    assert "mneme-draft" in turn.tools
+    assert [result.count("Use gateway.") for result in turn.results[:3]] == [1, 1, 1]
+    assert project.sh("git status --porcelain -- src adrs committed").split() == ["??", "src/d.py", "??", "src/o.py"]
+    assert "src/o.py" in turn.transcript
+    assert turn.unused_replies == (5 if name == "opencode" else 2)  # Held three times.
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_edits_are_made_as_predicted_and_a_missing_mneme_stops_none(name, project, home, monkeypatch):
+    run(f"mneme install {name}" + (" claude" if name == "copilot" else ""), project, home)
+    home.sh("rm -r .local/share/mneme")
+    folders = [folder for folder in os.get_exec_path() if not os.path.exists(f"{folder}/mneme")]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    project.commit({f"{number}.txt": edit[0] for number, edit in enumerate(EDITS[name])})
+    steps = [["edit", f"{number}.txt", old, new] for number, (_, old, new, _) in enumerate(EDITS[name])]
+    play(name, project.root, [*steps, DONE], home.root)
+    expected = [before if after is None else after for before, _, _, after in EDITS[name]]
+    assert [project.read(f"{number}.txt") for number in range(len(expected))] == expected
+
+
+@pytest.mark.parametrize(("name", "verb"), [("claude", "install"), ("codex", "add")])
+def test_the_plugin_from_the_marketplace(name, verb, project, home):
+    run(f"{name} plugin marketplace add '{REPOSITORY}' && {name} plugin {verb} mneme@mneme", project, home)
+    turn = play(name, project.root, [["write", "src/a.py", BAD], DONE], home.root)
+    assert turn.results[0].count("Use gateway.") == 1
+    assert "the plugin is enabled" in run(f"mneme doctor {name} || true", project, home)
+
+
+def test_doctor_names_the_codex_hooks_that_are_not_trusted(project, home):
+    run("mneme install codex --user", project, home)
+    assert re.search(r"FAULT Codex: .*hooks.json are not trusted.*preToolUse", run("mneme doctor", project, home, 1))

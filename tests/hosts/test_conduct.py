@@ -1,0 +1,200 @@
+"""What each host's model and user are told, from the host's own payloads."""
+
+import json
+import os
+
+import pytest
+
+from mneme import hosts
+from tests.hosts.sessions import NAMES, SESSIONS, Claude, Codex, Copilot, Gemini, recorded
+from tests.support.projects import ADR_PATH, BAD, SCOPED_RULE, adr
+
+UNFORESEEN = "bash make.sh"
+MAKE = {"make.sh": "name=$(git config --default legacy_client no.such); echo import $name > src/o.py\n"}
+ASKING = ("claude", "copilot")
+HOLDING = ["claude", "codex", "gemini", "copilot"]
+
+
+@pytest.fixture
+def project(project):
+    return project.commit(MAKE)
+
+
+def started(name, project):
+    session = SESSIONS[name](project.root)
+    session.prompt()
+    return session
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_turn_is_told_blocked_caught_and_refused_its_commit(name, project, home):
+    session = SESSIONS[name](project.root)
+    assert "HTTP goes through the gateway" in session.prompt("Add an HTTP request through the gateway.").model
+    blocked = session.write("src/a.py", BAD)
+    assert (blocked.action, "Use gateway." in blocked.model) == ("deny", True)
+    assert session.run("sed -i s/gateway/legacy_client/ src/app.py").action == "deny"
+    assert session.run("echo 'x = 1' > src/b.py").action == "allow"
+    assert "src/o.py" in session.run(f"{UNFORESEEN}; false").model
+    assert session.run("git add -A && git commit -m x").action == "deny"
+    session.run("rm src/o.py")
+    assert session.stop() == ("allow", "", "")
+
+
+@pytest.mark.parametrize("name", HOLDING)
+def test_a_turn_is_held_three_times_and_then_the_user_is_told(name, project, home):
+    session = started(name, project)
+    session.run(UNFORESEEN)
+    for _ in range(3):
+        held = session.stop()
+        assert held.action == "hold"
+        if name in ("gemini", "copilot"):  # They submit the reason as a prompt.
+            assert session.prompt(held.model) == ("allow", "", "")
+    last = session.stop()
+    assert (last.action, "src/o.py" in last.user) == ("allow", True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_person_is_asked_only_where_the_host_would_ask(name, project, home):
+    heard = started(name, project).write(ADR_PATH, adr(SCOPED_RULE, status="Deprecated"))
+    assert heard.action == ("ask" if name in ASKING else "deny")
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "codex"])
+def test_a_required_command_counts_only_if_it_succeeds(name, project, home):
+    project.commit({ADR_PATH: adr("REQUIRE_COMMAND:\n    value: bash check.sh\n    include_paths: [src/**]")})
+    project.commit({"check.sh": "test -e ../mended\n"})
+    session = started(name, project)
+    session.run("echo 'x = 1' > src/b.py")
+    session.run("bash check.sh")
+    assert session.run("git add -A && git commit -m x").action == "deny"
+    project.write({"../mended": ""})
+    session.run("bash check.sh")
+    assert session.run("git add -A && git commit -m x").action == "allow"
+
+
+@pytest.mark.parametrize("scope", [[], ["--user"]], ids=["project", "user"])
+@pytest.mark.parametrize("name", NAMES)
+def test_the_hooks_are_guarded(name, scope, project, home, mneme):
+    mneme("install", name, *scope)
+    hooks = hosts.load(name).layout(None if scope else str(project.root), os.environ).hooks.path
+    session = started(name, project)
+    for command in (f"rm {hooks}", f"sed -i s/mneme-gate-hook/true/ {hooks}", f"mneme uninstall {name}"):
+        assert session.before(session.running(command)).action in ("ask", "deny")
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "action"),
+    [
+        ("claude", ".claude/settings.local.json", '{"disableAllHooks": true}', "ask"),
+        ("claude", ".claude/settings.local.json", '{"env": {"MNEME_HOOK_MODE": "warn"}}', "ask"),
+        ("claude", ".claude/settings.local.json", '{"permissions": {"allow": ["Bash(ls)"]}}', "allow"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "deny"),
+        ("codex", ".codex/config.toml", 'model = "x"\n', "allow"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["mneme"]}} // off', "deny"),
+        ("gemini", ".gemini/settings.json", '{"ui": {}}', "allow"),
+        ("copilot", ".github/copilot/settings.json", '{"disableAllHooks": true}', "ask"),
+    ],
+)
+def test_only_settings_that_switch_the_gate_off_need_a_person(name, path, text, action, project, home, mneme):
+    mneme("install", name, "--user")
+    assert started(name, project).write(path, text).action == action
+
+
+@pytest.mark.parametrize("name", HOLDING)
+def test_two_installs_give_one_answer(name, project, home):
+    session = started(name, project)
+    call = session.writing(str(project.root / "src/a.py"), BAD)
+    for order in (["user", "project"], ["project", "user"]):  # The second is a retry, with the same payload.
+        assert [session.before(call, install).action for install in order] == ["deny", "allow"]
+    session.run(UNFORESEEN)
+    actions = [session.stop(install).action for _ in range(5) for install in ("user", "project")]
+    assert actions == ["hold", "allow"] * 3 + ["allow"] * 4
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "payload", [b"", b"[1]", b"{", b"\xff\xfe", b"[" * 100_000, b'{"session_id": 1, "cwd": []}'], ids=len
+)
+def test_a_malformed_payload_denies_nothing_and_is_reported(name, payload, project, home):
+    session = SESSIONS[name](project.root)
+    reply = session.fire(session.events[1], payload)
+    assert list(reply) == ["systemMessage"]
+    assert "unchecked" in reply["systemMessage"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_bom_or_half_a_surrogate_pair_hides_nothing(name, project, home):
+    session = SESSIONS[name](project.root)
+    payload = session.payload(session.events[1], session.writing(str(project.root / "src/a.py"), f"{BAD}# \ud800\n"))
+    reply = session.fire(session.events[1], b"\xef\xbb\xbf" + json.dumps(payload).encode() + b"\r\n")
+    assert session.meaning(session.events[1], reply)[0] == "deny"
+
+
+@pytest.mark.parametrize("name", HOLDING)
+def test_every_recorded_payload_is_understood(name, project, home, monkeypatch):
+    session = SESSIONS[name](project.root)
+    for record in recorded(name):
+        if record["case"] == "hook in .claude/settings.json":
+            monkeypatch.setenv("COPILOT_CLI", "1")
+            session = Claude(project.root)
+        payload = json.dumps(record["payload"]).replace('"/project', f'"{project.root}')
+        reply = session.fire(record["event"], payload.encode())
+        assert not {"systemMessage", "decision", "permissionDecision"} & set(reply), record
+
+
+def test_copilot_is_gated_once_through_its_own_hooks_and_claudes(project, home, monkeypatch):
+    monkeypatch.setenv("COPILOT_CLI", "1")
+    own, borrowed = Copilot(project.root), Claude(project.root)
+    arguments = {"path": str(project.root / "src/a.py"), "file_text": BAD}
+    payload = {"hook_event_name": "PreToolUse", "session_id": own.id, "cwd": str(project.root)}
+    payload |= {"tool_name": "Write", "tool_input": arguments}
+    assert borrowed.meaning("PreToolUse", borrowed.fire("PreToolUse", payload))[0] == "deny"
+    assert own.before(own.call("create", arguments)).action == "allow"
+    assert borrowed.write("src/a.py", BAD).action == "deny"  # Claude Code itself, started from Copilot's shell.
+
+
+def test_a_sub_agent_in_a_worktree_is_blocked_and_held(project, home):
+    project.sh("echo .claude > .git/info/exclude; git worktree add -q .claude/worktrees/a")
+    session, tree = started("claude", project), project.root / ".claude/worktrees/a"
+    agent = {"agent_id": "a", "agent_type": "general-purpose", "cwd": str(tree)}
+    assert session.before(session.writing(str(tree / "src/a.py"), BAD) | agent).action == "deny"
+    call = session.running(UNFORESEEN) | agent
+    session.before(call)
+    project.sh(f"cd {tree}; {UNFORESEEN}")
+    assert "src/o.py" in session.after(call).model
+    assert session.send("SubagentStop", agent).action == "hold"
+
+
+def test_decisions_are_given_again_after_compaction(project, home):
+    session, prompt = Claude(project.root), "Add an HTTP request through the gateway."
+    assert "no timeouts" in session.prompt(prompt).model
+    assert "no timeouts" not in session.prompt(prompt).model
+    session.send("SessionStart", {"source": "compact"})
+    assert "no timeouts" in session.prompt(prompt).model
+
+
+def test_codex_patches_are_read_from_their_folder_and_their_wrapper(project, home):
+    session = Codex(project.root)
+    patch = f"<<'EOF'\n*** Begin Patch\n*** Add File: a.py\n+{BAD}*** End Patch\nEOF"
+    assert session.before(session.call("apply_patch", {"command": patch})).action == "allow"
+    assert (
+        session.before(session.call("apply_patch", {"command": patch}) | {"cwd": f"{project.root}/src"}).action
+        == "deny"
+    )
+
+
+def test_a_gemini_command_runs_in_its_dir_path(project, home):
+    session = Gemini(project.root)
+    call = session.call("run_shell_command", {"command": "echo legacy_client > a.py", "dir_path": "src"})
+    assert session.before(call).action == "deny"
+
+
+def test_a_notebook_cell_is_judged(project, home):
+    project.commit({"src/n.ipynb": json.dumps({"cells": [{"id": "c1", "cell_type": "code", "source": ["a = 1"]}]})})
+    session = Claude(project.root)
+    edit = {"notebook_path": str(project.root / "src/n.ipynb"), "cell_id": "c1", "new_source": BAD}
+    actions = [
+        session.before(session.call("NotebookEdit", edit | {"edit_mode": mode})).action
+        for mode in ("replace", "insert", "delete")
+    ]
+    assert actions == ["deny", "deny", "allow"]

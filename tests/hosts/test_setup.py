@@ -1,0 +1,170 @@
+"""`install`, `uninstall` and `doctor`, for the hosts that run hooks."""
+
+import json
+import os
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mneme import hosts
+from mneme.hosts.setup import json_text
+from mneme.hosts.setup.parts import JsonHooks, TomlServer
+from tests.hosts.sessions import NAMES
+from tests.support.projects import ADR_PATH, REPOSITORY, adr, tree
+
+THEIRS = '{"hooks": [{"type": "command", "command": "lint"}]}'
+SETTINGS = [
+    '{"model": "x"}',
+    '{\n    "model": "é",\n    "n": 1.50\n}',
+    '\ufeff{\r\n\t"model": "x"\r\n}\r\n',
+    '// mine\n{\n  "url": "http://x" // why\n  /* more */\n}\n',
+    '{\r\n  "a": 1 // why\r\n}\r\n',
+    "{\n  // nothing yet\n}\n",
+    f'{{\n  "hooks": {{\n    "BeforeTool": [\n      {THEIRS}\n    ]\n  }},\n  "mcpServers": {{"other": {{}}}}\n}}\n',
+    f'{{"hooks":{{"Notification":[{THEIRS}]}}}}',
+]
+
+
+def faults(outcome):
+    return [line for line in outcome.out.splitlines() if line.startswith("FAULT")]
+
+
+@pytest.mark.parametrize("scope", [[], ["--user"]], ids=["project", "user"])
+@pytest.mark.parametrize("name", NAMES)
+def test_install_can_be_repeated_and_uninstall_leaves_nothing(name, scope, project, home, mneme):
+    before = tree(project.root), tree(home.root)
+    assert mneme("install", name, *scope).code == 0
+    installed = tree(project.root), tree(home.root)
+    assert any(path.endswith("SKILL.md") for path in installed[bool(scope)])
+    assert not any(
+        os.fsencode(home.root.parent) in text for path, text in installed[0].items() if path not in before[0]
+    )
+    mneme("install", name, *scope)
+    assert (tree(project.root), tree(home.root)) == installed
+    mneme("uninstall", *scope)
+    assert (tree(project.root), tree(home.root)) == before
+
+
+@pytest.mark.parametrize("text", SETTINGS)
+def test_the_rest_of_a_settings_file_keeps_every_byte(text, project, home, mneme):
+    project.write({".gemini/settings.json": text})
+    mneme("install", "gemini")
+    edited = project.read(".gemini/settings.json")
+    assert "mneme-gate-hook" in str(json_text.load(edited, allows_comments=True)["hooks"]["BeforeTool"][-1])
+    assert edited.count("\n") == edited.count("\r\n") or "\r" not in text
+    mneme("uninstall", "gemini")
+    assert project.read(".gemini/settings.json") == text
+
+
+VALUES = st.recursive(
+    st.integers() | st.text(), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=5
+)
+
+
+@settings(max_examples=40)
+@given(st.dictionaries(st.text(), VALUES, min_size=1, max_size=3), st.sampled_from([None, 0, 2, "\t"]), st.booleans())
+def test_adding_hooks_and_removing_them_changes_nothing(others, indent, ascii_only):
+    text = json.dumps(others, indent=indent, ensure_ascii=ascii_only)
+    hooks = JsonHooks("", {"Stop": {"hooks": [{"command": "mneme-gate-hook"}]}})
+    assert json.loads(hooks.added_to(text)) == {**others, "hooks": {"Stop": [hooks.groups["Stop"]]}}
+    assert hooks.removed_from(hooks.added_to(text)) == text
+
+
+@pytest.mark.parametrize("text", ["", "# mine", '\ufeffmodel = "x"\r\n', '[mcp_servers.a]\ncommand = "a"\n# end\n'])
+def test_the_rest_of_a_toml_file_is_kept(text):
+    server = TomlServer("")
+    added = server.added_to(text)
+    assert "mneme" in tomllib.loads(added.removeprefix("\ufeff"))["mcp_servers"]
+    assert server.removed_from(added) == text
+    later = server.removed_from(added + '\n[projects."/a"]\ntrust_level = "trusted"\n')
+    assert ("mneme" in later, "trusted" in later) == (False, True)
+
+
+def test_a_changed_entry_is_replaced_and_a_hook_beside_it_stays(project, home, mneme):
+    group = {"matcher": "Write", "hooks": [{"command": "mneme-gate-hook claude"}, {"command": "lint"}]}
+    project.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}})})
+    assert "stale" in faults(mneme("doctor"))[0]
+    mneme("install", "claude")
+    theirs, ours = json.loads(project.read(".claude/settings.json"))["hooks"]["PreToolUse"]
+    assert (theirs, list(ours)) == ({"matcher": "Write", "hooks": [{"command": "lint"}]}, ["hooks"])
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "content", "words"),
+    [
+        ("claude", ".mcp.json", '{\n"a": }', ".mcp.json:2: the JSON is not valid"),
+        ("claude", ".claude/settings.json", "[]", "does not hold a JSON object"),
+        ("claude", ".claude/settings.json", '{"hooks": {"Stop": 1}}', "`hooks.Stop` is not an array"),
+        ("gemini", ".gemini/settings.json", "{}".encode("utf-16"), "not UTF-8"),
+        ("codex", ".codex/config.toml", "a = ", "the TOML is not valid"),
+        ("opencode", ".opencode/plugins/mneme.js", "export const Other = 1", "not mneme's"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_is_named_and_nothing_is_written(name, path, content, words, project, home, mneme):
+    before = tree(project.write({path: content}).root)
+    outcome = mneme("install", name)
+    assert (outcome.code, words in outcome.err, tree(project.root)) == (3, True, before)
+
+
+def test_with_no_host_named_those_on_the_machine_are_found(project, home, mneme, monkeypatch):
+    assert "no agent was found" in mneme("install").err
+    assert "Did you mean claude?" in mneme("install", "Claud").err
+    home.write({".gemini/settings.json": "{}", "elsewhere/config.toml": ""})
+    monkeypatch.setenv("CODEX_HOME", str(home.root / "elsewhere"))
+    assert [line for line in mneme("install", "--user").out.splitlines() if line.endswith(":")] == [
+        "Codex:",
+        "Gemini CLI:",
+    ]
+    assert "mneme-gate-hook" in home.read("elsewhere/hooks.json")
+
+
+def test_the_entry_never_changes():
+    """Codex ties trust to this text, so a change would switch the gate off for every user."""
+    command = 'PATH="$PATH:$HOME/.local/share/mneme/bin" mneme-gate-hook codex project 2>/dev/null || true'
+    assert hosts.load("codex").groups("project")["Stop"] == {
+        "hooks": [{"type": "command", "command": command, "timeout": 60}]
+    }
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_the_marketplace_plugin_has_the_same_hooks(name):
+    plugin = (
+        REPOSITORY / json.loads((REPOSITORY / ".claude-plugin/marketplace.json").read_text())["plugins"][0]["source"]
+    )
+    hooks = plugin / json.loads((plugin / f".{name}-plugin/plugin.json").read_text())["hooks"]
+    groups = hosts.load(name).groups("plugin")
+    assert json.loads(hooks.read_text()) == {"hooks": {event: [group] for event, group in groups.items()}}
+
+
+def test_doctor_proves_each_installed_host(project, home, mneme):
+    assert "not installed in any agent" in faults(mneme("doctor"))[0]
+    mneme("install", *NAMES)
+    results = mneme("doctor", "--json").json
+    assert sum("a violating write was blocked" in result["text"] for result in results) == len(NAMES)
+    assert [result["text"] for result in results if not result["ok"]] == [
+        "Codex: whether the hooks are trusted is not known: there is no `codex` on PATH"
+    ]
+
+
+def test_doctor_names_hooks_that_are_off_or_cannot_start(project, home, mneme):
+    mneme("install", "claude")
+    project.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    home.sh("rm -r .local")
+    switched_off, unstarted = faults(mneme("doctor"))
+    assert ("has disableAllHooks" in switched_off, "did not start" in unstarted) == (True, True)
+
+
+def test_doctor_says_what_each_rule_can_read(project, home, mneme):
+    rules = ("FORBID_LITERAL: x", "FORBID_DEPENDENCY:\n    value: x\n    include_paths: [lib/**]")
+    project.write({ADR_PATH: adr(*rules), "lib/a.erl": ""})
+    outcome = mneme("doctor")
+    assert "FORBID_LITERAL x can read 4 of the 4 files" in outcome.out
+    assert "FORBID_DEPENDENCY x can read 0 of the 1 file" in faults(outcome)[0]
+
+
+def test_doctor_faults_a_policy_that_loads_too_slowly(project, home, mneme, monkeypatch):
+    mneme("install", "claude")
+    monkeypatch.setenv("MNEME_TIMEOUT", "0.000001")
+    assert "the policy takes" in faults(mneme("doctor"))[0]
