@@ -30,6 +30,9 @@ ADR_FOLDER_DEPTH = 4  # Deeper folders are not searched for ADRs.
 LABEL_CHARS = 5_000  # A status or a supersession further into one paragraph is not seen.
 SUMMARY_CHARS = 600
 WHY_CHARS = 240
+COMPILED_PROJECTS = 100  # Whose parsed policies are kept on disk.
+COMPILED_SPARE_ENTRIES = 200
+COMPILE_SAVE_SECONDS = 1.5
 
 # Predicting a call
 COMMAND_BYTES = 2 * MIB

@@ -18,7 +18,13 @@ def fenced(page, language):
 
 @pytest.mark.parametrize("kind", DIRECTIVES)
 def test_each_kind_has_a_bad_and_a_good_example_that_hold(folder, mneme, kind):
-    (block,) = [text for page in PAGES[1:] if page.name != "recipes.md" for text in fenced(page.name, "markdown") if text.startswith(f"- {kind}:\n")]
+    (block,) = [
+        text
+        for page in PAGES[1:]
+        if page.name != "recipes.md"
+        for text in fenced(page.name, "markdown")
+        if text.startswith(f"- {kind}:\n")
+    ]
     folder.commit({"adrs/0001-a.md": adr() + f"```mneme\n{block}```\n", "migrations/1.sql": ""})
     assert "bad:" in block and "good:" in block
     assert mneme("lint").out == "1 decision in force: 1 enforced, 0 guidance only\n"

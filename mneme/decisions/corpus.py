@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mneme.decisions.adr import Loaded, read_adr
+from mneme.decisions.compiled import CompiledPolicy
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, read_config
 from mneme.decisions.folders import POINTER_FILE, USUAL_FOLDERS, adrs_below, find_folders
 from mneme.decisions.markup import is_document
@@ -83,10 +84,12 @@ def may_hold_policy(path: str) -> bool:
 
 def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders: Sequence[str] = ()) -> Corpus:
     problems: list[Problem] = []
-    config = _read_config(files, problems)
+    compiled = CompiledPolicy(files.root)
+    config = _read_config(files, compiled, problems)
     folders = find_folders(files, [*config.adr_dirs, *map(Folder, more_folders)], problems)
-    adrs = list(_read_adrs(files, folders, problems))
-    memory = _read_memory(files, memory_file)
+    adrs = list(_read_adrs(files, compiled, folders, problems))
+    memory = _read_memory(files, compiled, memory_file)
+    compiled.save()
     for loaded in (*adrs, memory):
         problems += loaded.problems
 
@@ -106,16 +109,18 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
     )
 
 
-def _read_config(files: PolicyFiles, problems: list[Problem]) -> Config:
+def _read_config(files: PolicyFiles, compiled: CompiledPolicy, problems: list[Problem]) -> Config:
     try:
         text = files.read(CONFIG_FILE)
-        return read_config(text) if text else Config()
+        return compiled.read(read_config, text) if text else Config()
     except MnemeError as error:
         problems.append(Problem.of(error))
         return Config(mode="warn")  # It may have asked for warn mode, so nothing is blocked on a guess.
 
 
-def _read_adrs(files: PolicyFiles, folders: Sequence[Folder], problems: list[Problem]) -> Iterator[Loaded]:
+def _read_adrs(
+    files: PolicyFiles, compiled: CompiledPolicy, folders: Sequence[Folder], problems: list[Problem]
+) -> Iterator[Loaded]:
     """Each file once, however many folders and links lead to it."""
     seen: set[str] = set()
     for folder in folders:
@@ -125,23 +130,27 @@ def _read_adrs(files: PolicyFiles, folders: Sequence[Folder], problems: list[Pro
             place = files.locate(path)
             if place not in seen:
                 seen.add(place)
-                yield _read_adr(files, path, folder.namespace)
+                yield _read_adr(files, compiled, path, folder.namespace)
 
 
-def _read_adr(files: PolicyFiles, path: str, namespace: str) -> Loaded:
+def _read_adr(files: PolicyFiles, compiled: CompiledPolicy, path: str, namespace: str) -> Loaded:
     try:
-        return read_adr(path, files.read(path) or "", namespace)
+        return compiled.read(read_adr, path, files.read(path) or "", namespace)
     except MnemeError as error:
         return Loaded((), (Problem.of(error),))
 
 
-def _read_memory(files: PolicyFiles, path: str) -> Loaded:
+def _read_memory(files: PolicyFiles, compiled: CompiledPolicy, path: str) -> Loaded:
     try:
         text = files.read(path)
     except MnemeError as error:
         return Loaded((), (Problem.of(error),))
     if text is None:
         return Loaded((), ())
+    return compiled.read(_parse_memory, path, text)
+
+
+def _parse_memory(path: str, text: str) -> Loaded:
     from mneme.decisions.memory import read_memory
 
     return read_memory(path, text)

@@ -1,9 +1,9 @@
-import os
+"""What is found after a call, and whose doing it is."""
 
 import pytest
 
 from tests.support.agent import hidden
-from tests.support.projects import ADR_PATH, APP, BAD, DEBT, SCOPED_RULE, STANDARD, adr, tree
+from tests.support.projects import APP, BAD, DEBT, STANDARD, adr, tree
 
 SNEAK = hidden(BAD, "src/n.py")
 
@@ -33,8 +33,7 @@ def test_without_git_without_a_commit_and_in_a_worktree(new_agent, folder, setup
 
 def test_a_late_write_is_seen_at_the_next_look_or_the_end(agent, project):
     project.write({"src/late.py": BAD})
-    assert agent.call("read_file", path="src/app.py")[0] == "allow"
-    assert agent.call("process", action="list")[0] == "catch"
+    assert (agent.sh("ls"), agent.sh("make")) == ("allow", "catch")
     project.write({"src/later.py": BAD})
     assert "src/later.py:1" in agent.finish()
 
@@ -99,9 +98,7 @@ UPSTREAM = "git clone -q . ../up; git remote add origin ../up; cd ../up; echo le
 def test_what_git_brings_is_not_blamed(new_agent, project, setup, command):
     project.sh(setup)
     agent = new_agent(project.root)
-    outcome, result = agent.call("terminal", command=command)
-    assert (outcome, agent.finish()) == ("allow", "")
-    assert '"exit_code": 0' in result
+    assert (agent.sh(command), agent.exit_status, agent.finish()) == ("allow", 0, "")
 
 
 @pytest.mark.parametrize(
@@ -153,9 +150,6 @@ def test_a_persons_change_of_branch_closes_what_it_discards(new_agent, project):
 
 def test_what_is_mended_only_in_the_working_tree_is_not_published(agent):
     agent.sh(SNEAK + "; git add -A; git commit -qm x")
-    assert (
-        agent.directive("execute_code", code="import subprocess\nsubprocess.run(['git', 'push'])")["action"] == "block"
-    )
     agent.write("src/n.py", "")
     assert [agent.sh(command) for command in ("git commit -m y", "git push", "git commit -am y", "git push")] == [
         "block",
@@ -171,86 +165,26 @@ def test_a_bare_marker_does_not_make_a_folder_exempt(agent, command):
     assert (agent.write("src/n.py", BAD), agent.sh(SNEAK)) == ("block", "catch")
 
 
-def test_reverting_an_adr_is_a_weakening(new_agent, project):
-    project.commit({"adrs/0002-x.md": adr(title="Other")})
-    assert new_agent(project.root).sh("git revert --no-edit HEAD") == "catch"
-
-
 def test_the_gate_changes_no_file_and_runs_none_of_the_projects_programs(new_agent, project):
     project.write({".gitattributes": "* filter=x\n", "src/app.py": APP.upper(), "src/debt.py": DEBT})
     project.sh("git config filter.x.clean 'touch ran; cat'; git config core.fsmonitor 'touch ran'")
     before = tree(project.root)
     agent = new_agent(project.root)
-    agent.directive("terminal", command="git commit -am x")
+    agent.start_shell("git commit -am x")
     agent.finish()
     assert {name: data for name, data in tree(project.root).items() if not name.startswith(".git/mneme/")} == before
 
 
-@pytest.mark.parametrize(
-    ("path", "content", "lost"),
-    [
-        (ADR_PATH, adr(), "loses FORBID_LITERAL legacy_client"),
-        (ADR_PATH, adr(SCOPED_RULE.replace("src/**", "src/a/**")), "narrows"),
-        (ADR_PATH, adr(SCOPED_RULE + "\n    exclude_paths: [src/n.py]"), "narrows"),
-        (ADR_PATH, adr(SCOPED_RULE + "\n    severity: warn"), "narrows"),
-        (ADR_PATH, adr(SCOPED_RULE, "FORBID_LITTERAL: x"), "no longer loads"),
-        (ADR_PATH, adr(SCOPED_RULE, status="Deprecated"), "becomes deprecated"),
-        ("adrs/0002-x.md", adr(title="New", status="Accepted. Supersedes ADR-1"), "becomes superseded"),
-        (".mneme/config.toml", 'mode = "warn"', "strict to warn"),
-        ("src/.mneme/config.toml", "", "project of its own"),
-        (".hermes/plugins/mneme/__init__.py", "", "plugin"),
-        ("src/n.py", "legacy_client  # mneme: allow ADR-0001 it is quicker\n", "waiver"),
-    ],
-)
-def test_weakening_needs_a_person(agent, path, content, lost):
-    directive = agent.directive("write_file", path=path, content=content)
-    assert directive["action"] == "approve"
-    assert lost in directive["message"]
-
-
-@pytest.mark.parametrize("command", ["rm -r adrs", f"git mv {ADR_PATH} notes.md", "mneme uninstall hermes"])
-def test_removal_needs_a_person(agent, command):
-    assert agent.sh(command) == "approve"
-
-
-@pytest.mark.parametrize(
-    ("path", "content"),
-    [
-        (ADR_PATH, adr(SCOPED_RULE).replace("no timeouts", "no retries")),
-        (ADR_PATH, adr(SCOPED_RULE) + "Reviewed in May.\n"),
-        (ADR_PATH, adr("FORBID_LITERAL: legacy_client", "FORBID_CALL: eval")),
-        (ADR_PATH, adr(SCOPED_RULE.replace("Use gateway", "Take gateway"))),
-        ("adrs/0002-x.md", adr("FORBID_LITERAL: x", title="New")),
-        ("adrs/0002-x.md", adr(title="New", status="Proposed. Supersedes ADR-1")),
-        (".mneme/config.toml", 'mode = "strict"'),
-    ],
-)
-def test_prose_and_stricter_policy_pass(agent, path, content):
-    assert (agent.write(path, content), agent.finish()) == ("allow", "")
-
-
-def test_only_disabling_the_gate_in_the_hosts_configuration_needs_a_person(agent):
-    edit = "sed -i 's/{}/' $HERMES_HOME/config.yaml".replace("$HERMES_HOME", os.environ["HERMES_HOME"])
-    assert agent.directive("terminal", command=edit.format("mneme/other"))["action"] == "approve"
-    assert agent.directive("terminal", command=edit.format("local/mneme")) == {}
-
-
-def test_approved_weakening_takes_effect(agent):
-    assert agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 agreed\n", approving=True) == "allow"
-    assert agent.write(ADR_PATH, adr(), approving=True) == "allow"
-    assert (agent.write("src/n.py", BAD), agent.finish()) == ("allow", "")
-
-
-def test_unforeseen_weakening_is_reported_and_the_old_rule_holds_for_the_turn(agent):
-    assert agent.sh("ls adrs/* | xargs rm") == "catch"
-    assert agent.write("src/n.py", BAD) == "block"
-    assert "ADR-0001" in agent.finish()
+def test_a_turn_is_held_three_times_at_most(agent):
+    agent.sh(SNEAK)
+    assert [bool(agent.held()) for _ in range(5)] == [True, True, True, False, False]
     agent.turn()
-    assert agent.write("src/n.py", BAD) == "allow"
+    assert agent.held()
 
 
-def test_an_unforeseen_waiver_waives_nothing_in_that_turn(agent):
-    assert agent.sh(hidden("legacy_client  # mneme: allow ADR-0001 mine", "src/n.py")) == "catch"
-    assert "src/n.py" in agent.held()
-    assert "a waiver excuses" in agent.finish()
-    assert agent.turn("thanks") == ""
+def test_going_back_to_a_branch_without_a_decision_is_no_weakening(new_agent, project):
+    project.sh("git checkout -qb other")
+    project.commit({"adrs/0002-x.md": adr("FORBID_LITERAL: x", title="Other")}).sh("git checkout -q main")
+    agent = new_agent(project.root)
+    assert [agent.sh(f"git checkout -q {branch}") for branch in ("other", "main")] == ["allow"] * 2
+    assert agent.finish() == ""

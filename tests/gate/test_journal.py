@@ -8,8 +8,10 @@ import pytest
 
 from mneme import limits
 from mneme.gate import journal
+from mneme.gate.events import CallStarting
 from mneme.gate.journal import Entry, Recorder
 from mneme.gate.project import Project
+from mneme.predict.shell import predict_command
 from tests.support.agent import hidden
 from tests.support.projects import ADR_PATH, BAD, tree
 
@@ -42,19 +44,21 @@ def logged(mneme, count):
 
 
 def test_each_verdict_is_recorded_once_and_without_content(agent, project, mneme, path):
+    prediction = predict_command("echo SECRET = legacy_client > src/n.py", str(project.root), "/")
     for _ in range(2):
-        agent.directive("write_file", "same", path="src/n.py", content="SECRET = legacy_client")
+        agent.send(CallStarting(agent.origin, "same", "shell", prediction))
     agent.write("src/ok.py", "SECRET")
     agent.sh(hidden("SECRET " + BAD, "src/n.py") + " # SECRET")
     agent.sh(f"rm {ADR_PATH}")
     agent.write("src/w.py", "legacy_client  # mneme: allow ADR-0001 SECRET", approving=True)
-    summary = logged(mneme, 8)["summary"]
+    summary = logged(mneme, 9)["summary"]
     assert summary["outcomes"] == {
         "blocked": 1,
         "caught": 1,
         "waived": 1,
         "approval_asked": 2,
         "approval_given": 1,
+        "approval_refused": 1,
         "unevaluated": 1,
         "passed": 1,
     }

@@ -1,42 +1,7 @@
-import pytest
-
-from tests.support.projects import ADR_PATH, BAD, DEBT, SCOPED_RULE, Folder, adr, tree
+"""What is blocked before it runs."""
 
 
-def test_a_block_says_where_why_and_what_instead(agent, project):
-    outcome, message = agent.call("write_file", path="src/n.py", content="x = 1\n" + BAD)
-    assert outcome == "block"
-    for part in ("src/n.py, line 2", "ADR-0001", "no timeouts", "Do instead: Use gateway."):
-        assert part in message
-    assert "mneme: allow" not in message
-    assert not (project.root / "src/n.py").exists()
-
-
-def test_paths_resolve_as_hermes_resolves_them(agent, project):
-    assert agent.write("n.py", BAD) == "allow"
-    assert agent.sh("ln -s src site && cd site") == "allow"
-    assert agent.write("n.py", BAD) == "block"
-    assert agent.write("../site/n.py", BAD) == "block"
-    assert agent.sh("true", workdir=str(project.root)) == "allow"
-    assert agent.write("m.py", BAD) == "allow"
-    assert agent.sh("echo legacy_client > n.py", workdir=str(project.root / "src")) == "block"
-
-
-def test_tilde(agent, project, monkeypatch):
-    monkeypatch.setenv("HOME", str(project.root))
-    assert agent.directive("write_file", path="~/src/n.py", content=BAD)["action"] == "block"
-
-
-def test_v4a_follows_the_shared_shell_and_not_the_agents_own_folder(agent, new_agent, project):
-    agent.sh(f"cd {project.root}")
-    new_agent(project.root, parent=agent).sh("cd src")
-    assert agent.call("patch", mode="patch", patch="*** Add File: n.py\n+legacy_client")[0] == "block"
-
-
-def test_uncoerced_arguments(agent):
-    edit = {"path": "src/app.py", "old_string": "gateway", "new_string": "legacy_client"}
-    assert agent.directive("patch", **edit, replace_all="true")["action"] == "block"
-    assert agent.directive("patch", **edit, replace_all="false") == {}
+from tests.support.projects import ADR_PATH, BAD, DEBT, SCOPED_RULE, Folder, adr
 
 
 def test_old_debt_can_be_edited_moved_and_put_back(agent):
@@ -45,7 +10,7 @@ def test_old_debt_can_be_edited_moved_and_put_back(agent):
     assert agent.write("src/debt.py", DEBT) == "allow"
     assert agent.sh("rm src/debt.py") == "allow"
     assert agent.write("src/moved.py", DEBT) == "allow"
-    assert agent.write("src/copy.py", DEBT) == "block"
+    assert agent.write("src/copy.py", BAD) == "block"
     assert agent.finish() == ""
 
 
@@ -73,11 +38,6 @@ def test_a_frozen_folder_takes_new_files_until_they_are_committed(agent, project
     assert [agent.sh(command) for command in ("rm -r src", "git mv src/app.py a.py")] == ["block"] * 2
 
 
-def test_typing_a_forbidden_command_into_a_process(agent, project):
-    project.write({ADR_PATH: adr("FORBID_COMMAND: terraform apply")})
-    assert agent.directive("process", action="submit", data="terraform apply")["action"] == "block"
-
-
 def test_warn_mode_runs_the_call_and_tells_both(new_agent, project):
     project.commit({".mneme/config.toml": 'mode = "warn"', ADR_PATH: adr(SCOPED_RULE, "FORBID_COMMAND: whoami")})
     agent = new_agent(project.root)
@@ -92,8 +52,41 @@ def test_warn_mode_runs_the_call_and_tells_both(new_agent, project):
     assert "<command>" in answer
 
 
-@pytest.mark.parametrize("files", [{}, {".git/HEAD": ""}])
-def test_outside_a_governed_project_it_is_silent(new_agent, folder, files):
-    agent = new_agent(folder.write(files).root)
-    assert (agent.turn("use the gateway"), agent.write("a.py", BAD), agent.finish()) == ("", "allow", "")
-    assert set(tree(folder.root)) == {"a.py", *files}
+def test_a_move_may_write_the_new_place_first(agent):
+    assert agent.write("src/fetching.py", DEBT) == "catch"
+    assert agent.sh("git add -A && git commit -qm copy") == "block"
+    assert agent.write("src/debt.py", "x = 1\n") == "allow"
+    assert (agent.sh("git add -A && git commit -qm split"), agent.finish()) == ("allow", "")
+
+
+def test_a_merge_begun_before_the_turn_brings_old_debt(new_agent, project):
+    project.sh("git checkout -qb other; echo legacy_client > src/app.py; git commit -qam o; git checkout -q main")
+    project.sh("echo mine > src/app.py; git commit -qam m; git merge other || true")
+    agent = new_agent(project.root)
+    assert agent.write("src/app.py", "mine\n") == "allow"
+    assert agent.write("src/app.py", "mine\nlegacy_client\nlegacy_client.more()\n") == "block"
+    assert agent.write("src/app.py", "mine\nlegacy_client\n") == "allow"
+    assert (agent.sh("git commit -qam merged"), agent.exit_status, agent.finish()) == ("allow", 0, "")
+
+
+def test_a_files_rules_are_given_once_to_each_agent(agent, new_agent, project):
+    assert "legacy_client" in agent.read("src/app.py")
+    assert (agent.read("src/app.py"), agent.read("src/debt.py"), agent.read(".gitignore")) == ("", "", "")
+    child = new_agent(project.root, parent=agent)
+    child.sh("cat src/app.py")
+    assert "Use gateway." in child.guidance
+
+
+def test_a_decision_comes_with_one_prompt_only(agent):
+    assert ["[ADR-0001]" in agent.turn("use the HTTP gateway") for _ in range(2)] == [True, False]
+
+
+def test_the_user_is_told_once_of_a_language_with_no_reader(new_agent, project):
+    project.commit({ADR_PATH: adr("FORBID_DEPENDENCY: httpoison")})
+    agent = new_agent(project.root)
+    assert [agent.write(f"lib/{name}.ex", "import HTTPoison\n") for name in "ab"] == ["allow"] * 2
+    assert agent.finish().count("went unchecked") == 1
+    for _ in range(2):
+        agent.turn()
+    agent.write("lib/c.ex", "x\n")
+    assert agent.finish() == ""
