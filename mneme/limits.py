@@ -50,6 +50,7 @@ TRIMMED_VALUE_BYTES = 4096  # `${x%y}` of a longer value is unknown.
 BRACE_TOKENS = 1_000
 PATTERN_BYTES = 4096  # A longer glob or path is not followed.
 INLINE_PYTHON_BYTES = 256 * 1024  # Of code outside long strings.
+JOINED_FILES = 100  # Text that is joined from more files than this counts as hand-written.
 SED_CPU_SECONDS = 5
 SED_SECONDS = 1.0
 SED_MEMORY_BYTES = 512 * MIB
@@ -75,6 +76,9 @@ PROPOSAL_CHARS = 50_000
 TRIAL_COMMITS = 200  # How far back `mneme try` goes by default.
 TRIAL_TOOL_SECONDS = 3.0  # As a tool, a trial then stops going back, and says how far it got.
 DRAFT_SOURCE_BYTES = 1 * MIB
+
+# Judging
+RENAME_CANDIDATES = 100  # Among more deleted files than this, an edited rename is looked for only among namesakes.
 
 # Watching a working tree
 SNAPSHOT_FILES = 200_000

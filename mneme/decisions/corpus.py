@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mneme.decisions.adr import Loaded, read_adr
 from mneme.decisions.compiled import CompiledPolicy
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, read_config
 from mneme.decisions.folders import POINTER_FILE, USUAL_FOLDERS, adrs_below, find_folders
+from mneme.decisions.loaded import Loaded
 from mneme.decisions.markup import is_document
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.supersession import settle
@@ -135,7 +135,7 @@ def _read_adrs(
 
 def _read_adr(files: PolicyFiles, compiled: CompiledPolicy, path: str, namespace: str) -> Loaded:
     try:
-        return compiled.read(read_adr, path, files.read(path) or "", namespace)
+        return compiled.read(_parse_adr, path, files.read(path) or "", namespace)
     except MnemeError as error:
         return Loaded((), (Problem.of(error),))
 
@@ -148,6 +148,13 @@ def _read_memory(files: PolicyFiles, compiled: CompiledPolicy, path: str) -> Loa
     if text is None:
         return Loaded((), ())
     return compiled.read(_parse_memory, path, text)
+
+
+# The parsers are imported only when a text is not in the compiled policy, so that a check starts quickly.
+def _parse_adr(path: str, text: str, namespace: str) -> Loaded:
+    from mneme.decisions.adr import read_adr
+
+    return read_adr(path, text, namespace)
 
 
 def _parse_memory(path: str, text: str) -> Loaded:

@@ -127,7 +127,7 @@ class _Conduct:
         if is_question and not event.can_ask:
             return Outcome(Action.DENY, wording.nobody_to_ask(needs_person))
 
-        self._let_through(event, reports, home, writes)
+        self._let_through(event, reports | strict, home, writes)
         return Outcome(Action.ASK, wording.question(needs_person)) if is_question else Outcome()
 
     def _judge_call(self, watch: Watch, event: CallStarting, starts_here: bool) -> Report:

@@ -75,6 +75,8 @@ class Kind(NamedTuple):
 
     # Narrows the scope to the files that the rule is about.
     concerns: Callable[[Rule, str], bool] = lambda _rule, _path: True
+    # It holds in files that git ignores too, as generated ones often are.
+    covers_ignored_files: bool = False
     # Whether mneme has a reader for a file that the rule concerns.
     can_read: Callable[[Rule, str], bool] = lambda _rule, _path: True
     # The globs that its value names, where it names files and not text.

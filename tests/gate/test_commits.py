@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.support.agent import hidden
+from tests.support.driver import Reloaded
 from tests.support.projects import ADR_PATH, BAD, Folder, adr
 
 IN_NEW_FILE = hidden(BAD, "src/n.py")
@@ -15,6 +16,7 @@ CHANGELOG = "REQUIRE_CHANGE:\n    value: CHANGES\n    include_paths: [src/**]"
 COMMIT = "git add -A && git commit -qm x"
 
 
+@pytest.mark.parametrize("gate", [Reloaded], indirect=True, ids=["reloaded"])
 @pytest.mark.parametrize("setup", [IN_NEW_FILE, IN_OLD_FILE, ONLY_IN_INDEX], ids=["new", "old", "index"])
 @pytest.mark.parametrize(
     "command",
@@ -39,7 +41,7 @@ COMMIT = "git add -A && git commit -qm x"
 def test_a_commit_is_refused_just_when_it_would_hold_the_violation(agent, project, tmp_path, setup, command):
     agent.write("docs/a.md", "Text.\n")
     agent.sh(setup)
-    trial = Folder(shutil.copytree(project.root, tmp_path / "trial"))
+    trial = Folder(shutil.copytree(project.root, tmp_path / "trial", ignore=shutil.ignore_patterns("mneme")))
     holders = trial.sh(f"({command}) >/dev/null || true; git grep -l legacy_client HEAD -- src").split()
     _, outcome = agent.start_shell(command)
     assert bool(outcome.message) == (holders != ["HEAD:src/debt.py"]), outcome.message

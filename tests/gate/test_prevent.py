@@ -1,6 +1,5 @@
 """What is blocked before it runs."""
 
-
 from tests.support.projects import ADR_PATH, BAD, DEBT, SCOPED_RULE, Folder, adr
 
 
