@@ -22,23 +22,27 @@ def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
 
 
-def _is_file(tree: Tree, path: str) -> str:
-    return "y" if tree.is_file(path) else "n"
+def _stem(name: str) -> str:
+    return name[:1] + name[1:].partition(".")[0]
 
 
-def _is_folder(tree: Tree, path: str) -> str:
-    return "y" if tree.is_folder(path) else "n"
+def _by_stem(tree: Tree, folder: str) -> dict[str, str]:
+    """A folder's names, with a slash after a folder's, by what comes before their first dot."""
+    groups: dict[str, str] = {}
+    for name, is_folder in sorted((tree.children(folder) or {}).items()):
+        stem = _stem(name)
+        groups[stem] = groups.get(stem, "") + name[len(stem) :].replace("=", "\0") + ("/|" if is_folder else "|")
+    return groups
 
 
-def _entry(tree: Tree, path: str) -> str:
-    folder, name = posixpath.split(path)
-    return str((tree.children(folder) or {}).get(name))
+def _namesakes(tree: Tree, path: str) -> str:
+    """A resolver tries one name with many endings, and this answers for all of them."""
+    folder, _, stem = path.rpartition("/")
+    return tree.derive(_by_stem, folder).get(stem, "")
 
 
 _QUESTIONS: dict[str, Callable[[Tree, str], str]] = {
-    "f": _is_file,
-    "d": _is_folder,
-    "e": _entry,
+    "n": _namesakes,
     "l": lambda tree, path: _digest(sorted((tree.children(path) or {}).items())),
     "s": lambda tree, path: _digest(tree.link_target(path)),
     "r": lambda tree, path: _digest(tree.read(path)),
@@ -53,15 +57,15 @@ class ObservedTree(Tree):
         super().__init__(tree.root)
         self._tree = tree
         self._observations: dict[str, str] = {}  # By the question and its path.
+        self._names: dict[str, str] = {}  # The observation that tells whether a path is there.
         self._true: set[str] = set()
         self._seen: set[str] = set()
         self._results: dict[Hashable, tuple[Any, set[str]]] = {}
 
     def shows(self, observations: Collection[str]) -> bool:
         """Whether all that was observed of some tree is true of this one."""
-        if self._true.issuperset(observations):
-            return True
-        return all(seen in self._true or self._ask(seen.rpartition("=")[0]) == seen for seen in observations)
+        unconfirmed = set(observations) - self._true
+        return all(self._ask(seen.rpartition("=")[0]) == seen for seen in unconfirmed)
 
     @contextmanager
     def recording(self) -> Iterator[set[str]]:
@@ -73,6 +77,15 @@ class ObservedTree(Tree):
 
     def note(self, question: str, path: str) -> None:
         self._seen.add(self._ask(question + path))
+
+    def note_name(self, path: str) -> None:
+        """Record whether a file or folder is there. Of one below a missing folder, that folder says enough."""
+        if path not in self._names:
+            folder, _, name = path.rpartition("/")
+            while folder and not self._tree.is_folder(folder):
+                folder, _, name = folder.rpartition("/")
+            self._names[path] = self._ask(f"n{folder}/{_stem(name)}")
+        self._seen.add(self._names[path])
 
     def _ask(self, asked: str) -> str:
         if asked not in self._observations:
@@ -96,11 +109,11 @@ class ObservedTree(Tree):
         return self._tree.read(path)
 
     def is_file(self, path: str) -> bool:
-        self.note("f", path)
+        self.note_name(path)
         return self._tree.is_file(path)
 
     def children(self, folder: str) -> Children | None:
-        self.note("d", folder)
+        self.note_name(folder)
         children = self._tree.children(folder)
         return None if children is None else _ObservedChildren(self, folder, children)
 
@@ -136,7 +149,7 @@ class _ObservedChildren(Mapping[str, bool]):
         self._tree, self._folder, self._children = tree, folder, children
 
     def __getitem__(self, name: str) -> bool:
-        self._tree.note("e", posixpath.join(self._folder, name))
+        self._tree.note_name(posixpath.join(self._folder, name))
         return self._children[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -79,6 +79,8 @@ class GraphChange:
     def gaps(self, paths: Iterable[str]) -> Iterator[Unevaluated]:
         """Those of the changed files whose imports cannot all be followed, if a route may reach them."""
         wanted = set(paths)
+        if self.is_audit and len(self.comparison.changes) >= _LARGE_BATCH:
+            wanted = set(filter(self._is_reached, wanted))  # That is known already, and spares reading the others.
         for change in self.comparison.changes:
             if change.path not in wanted or change.after is None:
                 continue
