@@ -3,15 +3,20 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mneme.check.checker import applies, is_exempt
+from mneme import ecosystems
 from mneme.check.judge import inner_project_finder
+from mneme.check.scope import index_of, is_exempt, reads_text
 from mneme.decisions.corpus import Corpus
+from mneme.languages import table as languages
 from mneme.model import Decision, Rule
-from mneme.rules import kind_named
 from mneme.workspace.tree import Tree
+
+_PLAIN_TEXT = ".md"
 
 
 class Coverage(NamedTuple):
+    """One rule's reach in one project."""
+
     decision: Decision
     rule: Rule
     reads_files: bool  # False for a rule about paths or commands, which needs no reader.
@@ -31,18 +36,32 @@ class Coverage(NamedTuple):
 def coverage(corpus: Corpus, tree: Tree) -> list[Coverage]:
     """One entry for each rule in force, in the order of `corpus.rules`. No file is opened."""
     owner = inner_project_finder(tree)
-    paths = sorted(path for path in tree.paths() if owner(path) is None and not is_exempt(corpus, path))
-    return [_coverage_of(decision, rule, paths) for decision, rule in corpus.rules]
+    return coverage_in(corpus, [path for path in tree.paths() if owner(path) is None])
+
+
+def coverage_in(corpus: Corpus, paths: Iterable[str]) -> list[Coverage]:
+    index = index_of(corpus)
+    covered = [0] * len(index.entries)
+    unreadable: list[list[str]] = [[] for _ in index.entries]
+    for path in sorted(paths):
+        if is_exempt(corpus, path) or path.endswith("/"):
+            continue
+        for position, _, rule, kind in index.covering(path):
+            if not kind.can_read(rule, path):
+                unreadable[position].append(path)
+            elif reads_text(kind) and _has_no_suffix(path) and not kind.concerns(rule, path + _PLAIN_TEXT):
+                continue  # A rule about code looks at LICENSE only in case it is a script.
+            covered[position] += 1
+    return [
+        Coverage(decision, rule, reads_text(kind), covered[position], tuple(unreadable[position]))
+        for position, decision, rule, kind in index.entries
+    ]
+
+
+def _has_no_suffix(path: str) -> bool:
+    return not languages.extension(path) and not ecosystems.is_manifest(path)
 
 
 def enforced_count(entries: Iterable[Coverage]) -> int:
     """How many decisions have a rule that can fire."""
     return len({entry.decision.id for entry in entries if not entry.is_blind})
-
-
-def _coverage_of(decision: Decision, rule: Rule, paths: list[str]) -> Coverage:
-    kind = kind_named(rule.kind)
-    covered = [path for path in paths if applies(rule, path)]
-    unreadable = tuple(path for path in covered if not kind.can_read(rule, path))
-    reads_files = bool(kind.in_text or (kind.in_project and not kind.waits_for_the_end))
-    return Coverage(decision, rule, reads_files, len(covered), unreadable)

@@ -8,7 +8,7 @@ from mneme.check import weakening
 from mneme.check.checker import check_changes, check_commands
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
-from mneme.model import COMMAND_PATH, Command, Report, Severity
+from mneme.model import COMMAND_PATH, Command, FileChange, Report, Severity
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
@@ -28,17 +28,17 @@ def judge(
     founded = {change.path.partition("/.mneme/")[0] for change in placements if change.kind == "root"}
     owner = inner_project_finder(policy_tree, founded)
 
-    own_changes = [change for change in comparison.changes if owner(change.path) is None]
+    by_project: dict[str | None, list[FileChange]] = {}
+    for change in comparison.changes:
+        by_project.setdefault(owner(change.path), []).append(change)
     reports = [
-        check_changes(policy, replace(comparison, changes=own_changes)),
+        check_changes(policy, replace(comparison, changes=by_project.pop(None, []))),
         check_commands(policy, commands, comparison.before),
         Report(policy_changes=placements),
     ]
-    inner_folders = dict.fromkeys(owner(change.path) for change in comparison.changes)
-    for folder in filter(None, inner_folders):
+    for folder in filter(None, by_project):
         inner_policy = policy_tree.derive(_policy_in, folder)
-        inner_changes = [change for change in comparison.changes if owner(change.path) == folder]
-        report = check_changes(inner_policy, replace(comparison, changes=inner_changes).below(folder))
+        report = check_changes(inner_policy, replace(comparison, changes=by_project[folder]).below(folder))
         reports.append(replace(report, errors=inner_policy.errors).under(folder))
 
     report = Report.joined(reports)
@@ -79,6 +79,7 @@ def _without_ignored_files(report: Report, tree: Tree) -> Report:
     """What git ignores never reaches CI, so it is left alone everywhere."""
     waiver_paths = {change.path for change in report.policy_changes if change.kind == "waiver"}
     paths = waiver_paths | {finding.path for finding in report.violations if finding.path != COMMAND_PATH}
+    paths |= {gap.path for gap in report.unevaluated if gap.path and (gap.fault or gap.lacks_reader)}
     ignored = tree.ignored(paths) if paths else set()
     if not ignored:
         return report
@@ -87,6 +88,7 @@ def _without_ignored_files(report: Report, tree: Tree) -> Report:
         report,
         violations=tuple(finding for finding in report.violations if finding.path not in ignored),
         checked=tuple(path for path in report.checked if path not in ignored),
+        unevaluated=tuple(gap for gap in report.unevaluated if gap.path not in ignored),
         policy_changes=tuple(change for change in report.policy_changes if change.path not in ignored_waivers),
     )
 

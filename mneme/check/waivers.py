@@ -1,17 +1,25 @@
-"""Comments of the form `mneme: allow ADR-0007 [until=2027-03-01] reason`."""
+"""Comments of the form `mneme: allow ADR-0007 [until=2027-03-01] reason`, and which hits they cover."""
 
 import re
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from mneme.check import statements
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
-from mneme.languages.source import Source
+from mneme.languages.source import Source, parents
 from mneme.model import id_key
+from mneme.rules.kind import Hit
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _WAIVER = re.compile(rb"(?i)mneme:[ \t]*allow[ \t]+([\w./-]*\w)(.*?)(?=mneme:|\n|\Z)")
 _UNTIL = re.compile(r"(?i)[\[(]?\buntil(?: ?= ?|:? ?(?=\d))([^\s\]),]*)[\])]?")
 _COMMENT_OPENERS = re.compile(r"#|//|/\*|--|;|%")
+# What closes the comment, or starts one for another tool, is no part of the reason.
+_END_OF_REASON = re.compile(r"\*/|-->|\s(?:#|//)(?!\d)")
+_NEXT_TOKEN = re.compile(rb"[ \t]*\n?[ \t]*(\S)")
 
 
 class Waiver(NamedTuple):
@@ -19,39 +27,139 @@ class Waiver(NamedTuple):
     until: str | None
     reason: str
     line: int
-    stands_alone: bool
+    stands_alone: bool  # There is no code before it on its line, so it is about what follows.
+    offset: int = 0
 
     @property
     def flaw(self) -> str:
         """Why it waives nothing, if so."""
-        try:
-            expired = self.until is not None and date.fromisoformat(self.until) < date.today()
-        except ValueError:
-            return f"has the date {self.until!r}, which is not YYYY-MM-DD"
-        return f"expired on {self.until}" if expired else "" if re.search(r"[^\W_]", self.reason) else "gives no reason"
+        if self.until is not None:
+            from datetime import date
 
-    def covers(self, decision_id: str, line: int | None) -> bool:
-        near = line is None or line == self.line or (line == self.line + 1 and self.stands_alone)
-        return near and id_key(self.decision_id) == id_key(decision_id)
+            try:
+                if date.fromisoformat(self.until) < date.today():
+                    return f"expired on {self.until}"
+            except ValueError:
+                return f"has the date {self.until!r}, which is not YYYY-MM-DD"
+        has_reason = any(character.isalnum() for character in self.reason)
+        return "" if has_reason else "gives no reason"
+
+    @property
+    def terms(self) -> tuple[str, str | None, str]:
+        """What it says, wherever it stands."""
+        return id_key(self.decision_id), self.until, self.reason
+
+    def is_for(self, decision_id: str) -> bool:
+        return id_key(self.decision_id) == id_key(decision_id)
 
 
 def waivers_in(source: Source) -> list[Waiver]:
+    if b"mneme:" not in source.data.lower():
+        return []
     found = []
-    for match in _WAIVER.finditer(source.data) if b"mneme:" in source.data.lower() else ():
+    for match in _WAIVER.finditer(source.data):
         line = source.line_of(match.start())
         lead = source.lines[line - 1].lower().partition(b"mneme:")[0].decode(errors="replace")
-        try:
-            is_comment = in_comment(source, match.start())
-        except CannotTell:
-            is_comment = _COMMENT_OPENERS.search(lead) is not None
-        if is_comment:
-            # What closes the comment, or starts one for another tool, is no reason.
-            rest = re.split(r"\*/|-->|\s(?:#|//)(?!\d)", match[2].decode(errors="replace"))[0]
-            until = dated[1] if (dated := _UNTIL.search(rest)) else None
-            reason = " ".join(_UNTIL.sub("", rest, count=1).split()).strip(" :,-")
-            found.append(Waiver(match[1].decode(), until, reason, line, not re.search(r"[\w)\]]", lead)))
+        if not _is_comment(source, match.start(), lead):
+            continue
+        rest = _END_OF_REASON.split(match[2].decode(errors="replace"))[0]
+        dated = _UNTIL.search(rest)
+        reason = " ".join(_UNTIL.sub("", rest, count=1).split()).strip(" :,-")
+        stands_alone = not re.search(r"[\w)\]]|^\s*\}", lead)
+        found.append(Waiver(match[1].decode(), dated[1] if dated else None, reason, line, stands_alone, match.start()))
     return found
+
+
+def _is_comment(source: Source, offset: int, lead: str) -> bool:
+    try:
+        return in_comment(source, offset)
+    except CannotTell:
+        return _COMMENT_OPENERS.search(lead) is not None
 
 
 def valid_waivers(source: Source) -> list[Waiver]:
     return [waiver for waiver in source.derive(waivers_in) if not waiver.flaw]
+
+
+def waivers_of(source: Source, decision_id: str, hits: Sequence[Hit]) -> dict[Hit, Waiver]:
+    """The waiver that covers each hit that has one. Any waiver in a file covers a hit on the file as a whole."""
+    waivers = [waiver for waiver in source.derive(valid_waivers) if waiver.is_for(decision_id)]
+    if not waivers:
+        return {}
+    by_line: dict[int, list[Hit]] = {}
+    for hit in hits:
+        if hit.start is not None:
+            by_line.setdefault(source.line_of(hit.start), []).append(hit)
+    covered = {hit: waivers[0] for hit in hits if hit.start is None}
+    for waiver in waivers:
+        own_lines = (waiver.line, waiver.line + 1) if waiver.stands_alone else (waiver.line,)
+        covered |= {hit: waiver for line in own_lines for hit in by_line.get(line, ())}
+    for waiver in waivers:
+        for hit in _in_its_statement(source, waiver, by_line):
+            covered.setdefault(hit, waiver)
+    return covered
+
+
+def _in_its_statement(source: Source, waiver: Waiver, by_line: dict[int, list[Hit]]) -> list[Hit]:
+    if not statements.has_statements(source):
+        return [hit for line in _wrapped_lines(source, waiver) for hit in by_line.get(line, ())]
+    for statement in _statements_meant(source, waiver):
+        first, last = source.line_of(statement.start_byte), source.line_of(statement.end_byte)
+        nearby = (hit for line in range(first, last + 1) for hit in by_line.get(line, ()))
+        follows_it = waiver.offset >= statement.end_byte
+        if hits := [hit for hit in nearby if _is_part_of(source, hit, statement, follows_it)]:
+            return hits
+    return []
+
+
+def _wrapped_lines(source: Source, waiver: Waiver) -> range:
+    if waiver.stands_alone:
+        return range(waiver.line + 1, statements.last_wrapped_line(source, waiver.line + 1) + 1)
+    first = statements.first_wrapped_line(source, waiver.line)
+    return range(first, statements.last_wrapped_line(source, waiver.line) + 1)
+
+
+def _statements_meant(source: Source, waiver: Waiver) -> Iterator["Node"]:
+    """The statements that a waiver may be about, the likeliest first."""
+    comment = _comment_at(source, waiver.offset)
+    if comment is None:
+        return
+    last_code = len(source.data[: comment.start_byte].rstrip()) - 1
+    if waiver.stands_alone:
+        token = _token_after(source, comment)
+        if token is not None:
+            yield statements.statement_of(token)
+    # Prettier moves a comment from behind an opening brace to the next line.
+    if last_code >= 0 and (not waiver.stands_alone or source.data[last_code] == ord("{")):
+        yield statements.statement_of(statements.node_at(source, last_code))
+
+
+def _comment_at(source: Source, offset: int) -> "Node | None":
+    node = statements.node_at(source, offset)
+    comments = [outer for outer in (node, *parents(node)) if outer.type.endswith("comment")]
+    return comments[-1] if comments else None
+
+
+def _token_after(source: Source, comment: "Node") -> "Node | None":
+    """The first code after a comment and those that follow it. A blank line ends the search."""
+    end = comment.end_byte
+    while found := _NEXT_TOKEN.match(source.data, end):
+        further = _comment_at(source, found.start(1))
+        if further is None:
+            return statements.node_at(source, found.start(1))
+        end = further.end_byte
+    return None
+
+
+def _is_part_of(source: Source, hit: Hit, statement: "Node", waiver_follows_it: bool) -> bool:
+    """A body is no part of its statement, unless it is one statement that may once have stood on the same line."""
+    inner = statements.statement_of(statements.node_at(source, hit.start or 0))
+    while inner != statement:
+        block = inner.parent
+        if block is None or block.parent is None or block.named_child_count > 1:
+            return False
+        inner = statements.statement_of(block.parent)
+        is_callback = block.parent != inner
+        if not is_callback and not waiver_follows_it:
+            return False
+    return True

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from mneme.check.checker import applies, is_exempt
 from mneme.check.judge import judge
+from mneme.check.scope import applies, is_exempt
 from mneme.decisions.corpus import Corpus
 from mneme.model import Binary, Content, Decision, FileChange, Link, Problem, Report, Rule
 from mneme.rules import kind_named
@@ -22,24 +22,25 @@ def check_whole_file(corpus: Corpus, path: str, content: Content) -> Report:
         for index, rule in enumerate(rule for rule in decision.rules if rule.typed)
     )
     if path.startswith("../"):
-        unscoped = (replace(d, rules=tuple(rule for rule in d.rules if not _is_scoped(rule))) for d in corpus.decisions)
-        corpus = replace(corpus, decisions=tuple(unscoped))
-    report = judge(
-        corpus,
-        Comparison.of_changes(DiskTree(corpus.root), [FileChange(path, None, content)], Occasion.AUDIT),
-        policy_tree=EmptyTree(corpus.root),
-    )
+        corpus = replace(corpus, decisions=tuple(map(_without_scoped_rules, corpus.decisions)))
+    comparison = Comparison.of_changes(DiskTree(corpus.root), [FileChange(path, None, content)], Occasion.AUDIT)
+    report = judge(corpus, comparison, policy_tree=EmptyTree(corpus.root))
     errors = []
     if any(entry["outcome"] == "UNKNOWN" for entry in entries):
         message = "it is outside the project, so rules with path scopes cannot be evaluated"
         errors.append(Problem(message, "Say where it belongs with --target-path.", path))
-    if isinstance(opaque := files.as_stored(content), Binary | Link):
-        errors.append(Problem(f"it is {opaque.reason}, not UTF-8 text", "Save it as UTF-8.", path))
+    stored = files.as_stored(content)
+    if isinstance(stored, Binary | Link):
+        errors.append(Problem(f"it is {stored.reason}, not UTF-8 text", "Save it as UTF-8.", path))
     return replace(report, applicability=entries, policy_changes=(), errors=tuple(errors))
 
 
+def _without_scoped_rules(decision: Decision) -> Decision:
+    return replace(decision, rules=tuple(rule for rule in decision.rules if not _is_scoped(rule)))
+
+
 def _is_scoped(rule: Rule) -> bool:
-    return bool(rule.include_paths or rule.exclude_paths or kind_named(rule.kind).named_paths(rule))
+    return rule.is_scoped or bool(kind_named(rule.kind).named_paths(rule))
 
 
 def _applicability(corpus: Corpus, decision: Decision, index: int, rule: Rule, path: str) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def _applicability(corpus: Corpus, decision: Decision, index: int, rule: Rule, p
         "rule_type": rule.kind,
         "rule_value": rule.value,
         "rule_index": index,
-        "path_scoped": bool(rule.include_paths or rule.exclude_paths),
+        "path_scoped": rule.is_scoped,
         "input_path": path,
         "outcome": outcome,
         "selector": selector,

@@ -3,16 +3,19 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mneme.cli import common, subjects
 from mneme.decisions.config import MODES
-from mneme.errors import MnemeError
+from mneme.errors import MnemeError, did_you_mean
 from mneme.gate.project import Project
 from mneme.model import Problem, Report, Verdict
 from mneme.render import terminal
 
 _EXIT_CODES = {Verdict.PASS: 0, Verdict.WARN: 1, Verdict.FAIL: 2}
+_COULD_NOT_EVALUATE = 3
+_FAIL_ON = ("unevaluated", "weakening")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     subject.add_argument("--all", action="store_true", help="every finding in the project, old debt included")
     subject.add_argument("--input", metavar="FILE", help="one whole file, in mneme-hq's form")
     parser.add_argument("--mode", choices=MODES, help="warn exits 0 on findings (default: the configuration's)")
+    parser.add_argument(
+        "--fail-on",
+        type=_conditions,
+        action="extend",
+        default=[],
+        metavar="unevaluated,weakening",
+        help="exit 3 if a rule could not read a file that it covers; exit 2 if the policy was weakened",
+    )
     parser.add_argument("--policy-from", metavar="REF", help="judge by the decisions as they are at REF")
     parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
@@ -37,25 +48,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--top", type=int, metavar="N", help="accepted and ignored")
 
 
+def _conditions(text: str) -> list[str]:
+    conditions = [word.strip().lower() for word in text.split(",")]
+    for condition in conditions:
+        if condition not in _FAIL_ON:
+            raise argparse.ArgumentTypeError(
+                f"there is no condition {condition!r}. {did_you_mean(condition, _FAIL_ON)}"
+            )
+    return conditions
+
+
 def run(args: argparse.Namespace) -> int:
-    if args.paths and (
-        args.staged or args.all or any(v is not None for v in (args.base, args.diff, args.command, args.input))
-    ):
+    _refuse_mixed_subjects(args)
+    project = common.open_project(args.memory)
+    report, corpus = subjects.judge_subject(project, args)
+    errors = [*corpus.errors, *report.errors, *_unread(report, "unevaluated" in args.fail_on)]
+    if not corpus.governs:
+        errors.append(common.NO_DECISIONS)
+    report = replace(report, errors=tuple(dict.fromkeys(errors)), mode=args.mode or corpus.config.mode)
+    fails_on_weakening = "weakening" in args.fail_on and bool(report.policy_changes)
+    report = replace(report, fails_on_weakening=fails_on_weakening)
+    _print(report, args, project)
+    warnings = [problem for problem in corpus.problems if not problem.is_error]
+    common.print_problems([*warnings, *report.errors])
+    if report.errors:
+        return _COULD_NOT_EVALUATE
+    # Warn mode does not excuse a weakening, since a change can switch that mode on.
+    return _EXIT_CODES[report.verdict] if report.mode == "strict" or fails_on_weakening else 0
+
+
+def _refuse_mixed_subjects(args: argparse.Namespace) -> None:
+    has_value = any(value is not None for value in (args.base, args.diff, args.command, args.input))
+    if args.paths and (args.staged or args.all or has_value):
         raise MnemeError("paths cannot be combined with another thing to check", "Give one or the other.")
     if (args.target_path or args.adr_dir) and args.input is None:
         raise MnemeError("--target-path and --adr-dir need --input", "Name the file to check.")
-    project = common.open_project(args.memory)
-    report, corpus = subjects.judge_subject(project, args)
-    faults = [
-        Problem(f"it could not be checked: {gap.reason}", "Mend it, or leave it out with exclude_paths.", gap.path)
-        for gap in report.unevaluated
-        if gap.fault
-    ]
-    errors = [*corpus.errors, *report.errors, *faults, *([] if corpus.governs else [common.NO_DECISIONS])]
-    report = replace(report, errors=tuple(dict.fromkeys(errors)), mode=args.mode or corpus.config.mode)
-    _print(report, args, project)
-    common.print_problems([*(problem for problem in corpus.problems if not problem.is_error), *report.errors])
-    return 3 if report.errors else _EXIT_CODES[report.verdict] * (report.mode == "strict")
+
+
+def _unread(report: Report, any_gap_fails: bool) -> Iterator[Problem]:
+    for gap in report.unevaluated:
+        if gap.fault or (any_gap_fails and not gap.harmless):
+            remedy = "Mend it, or leave it out with exclude_paths."
+            if gap.lacks_reader:
+                remedy = "Leave it out with exclude_paths, and cover it with FORBID_PATTERN, which reads any text."
+            yield Problem(f"it could not be checked: {gap.reason}", remedy, gap.path)
 
 
 def _print(report: Report, args: argparse.Namespace, project: Project) -> None:
@@ -71,9 +107,6 @@ def _print(report: Report, args: argparse.Namespace, project: Project) -> None:
         if args.format == "sarif":
             common.print_json(annotations.sarif(report, prefix))
         else:
-            print(
-                *annotations.github(report, prefix),
-                f"Result: {'INCOMPLETE' if report.errors else report.verdict}",
-                sep="\n",
-            )
+            result = "INCOMPLETE" if report.errors else report.verdict
+            print(*annotations.github(report, prefix), f"Result: {result}", sep="\n")
     sys.stdout.flush()

@@ -2,10 +2,12 @@
 
 import argparse
 
+from mneme.check.coverage import Coverage, coverage_in, enforced_count
+from mneme.check.judge import inner_project_finder
 from mneme.check.lint import lint
 from mneme.cli import common
-from mneme.render.phrases import one_line
-from mneme.workspace.root import inner_root_finder
+from mneme.model import Problem
+from mneme.render.phrases import counted, one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,24 +16,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = common.open_project()
-    corpus = project.corpus
-    paths = common.project_files(project)
-    owner = inner_root_finder(project.root)
-    problems = (
-        lint(corpus, project.disk(), [path for path in paths if not owner(path)])
-        if corpus.governs
-        else [common.NO_DECISIONS]
-    )
-    levels = ["error" if problem.is_error else "warning" for problem in problems]
+    corpus, disk = project.corpus, project.disk()
+    owner = inner_project_finder(disk)
+    paths = [path for path in disk.paths() if owner(path) is None]
+    problems = lint(corpus, disk, paths) if corpus.governs else [common.NO_DECISIONS]
+    covered = coverage_in(corpus, paths)
+    enforced = enforced_count(covered)
     if args.json:
-        listed = [
-            {"level": level, "path": p.path, "line": p.line, "message": p.message, "remedy": p.remedy}
-            for level, p in zip(levels, problems, strict=True)
-        ]
-        enforced = corpus.enforced_count
-        common.print_json({"problems": listed, "enforced": enforced, "guidance_only": len(corpus.in_force) - enforced})
+        common.print_json(
+            {
+                "problems": [_problem_as_json(problem) for problem in problems],
+                "enforced": enforced,
+                "guidance_only": len(corpus.in_force) - enforced,
+                "coverage": [_coverage_as_json(entry) for entry in covered if entry.reads_files],
+            }
+        )
     else:
-        for level, problem in zip(levels, problems, strict=True):
-            print(f"{level}: {one_line(str(problem), 2000)}")
-        print(common.tally(corpus))
-    return 2 if "error" in levels else int(bool(levels))
+        for problem in problems:
+            print(f"{_level(problem)}: {one_line(str(problem), 2000)}")
+        for entry in covered:
+            if entry.reads_files:
+                print(_coverage_as_text(entry))
+        in_force = counted(len(corpus.in_force), "decision")
+        print(f"{in_force} in force: {enforced} enforced, {len(corpus.in_force) - enforced} guidance only")
+    if any(problem.is_error for problem in problems):
+        return 2
+    return 1 if problems else 0
+
+
+def _level(problem: Problem) -> str:
+    return "error" if problem.is_error else "warning"
+
+
+def _problem_as_json(problem: Problem) -> dict[str, object]:
+    place = {"path": problem.path, "line": problem.line}
+    return {"level": _level(problem), **place, "message": problem.message, "remedy": problem.remedy}
+
+
+def _coverage_as_json(entry: Coverage) -> dict[str, object]:
+    rule = {"decision_id": entry.decision.id, "rule_type": entry.rule.kind, "rule": entry.rule.value}
+    return {**rule, "covered": entry.covered, "readable": entry.readable}
+
+
+def _coverage_as_text(entry: Coverage) -> str:
+    rule = one_line(f"{entry.decision.id} {entry.rule.kind} {entry.rule.value}", 100)
+    return f"{rule}: reads {entry.readable:,} of {counted(entry.covered, 'file')}"

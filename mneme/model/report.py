@@ -18,6 +18,8 @@ class Verdict(StrEnum):
 
 
 class Finding(NamedTuple):
+    """One breach of one rule, at one place."""
+
     decision: Decision
     rule: Rule
     path: str
@@ -61,6 +63,8 @@ class Finding(NamedTuple):
 
 
 class Waived(NamedTuple):
+    """A finding that a waiver excuses. `line` is the waiver's."""
+
     finding: Finding
     reason: str
     until: str | None
@@ -68,10 +72,13 @@ class Waived(NamedTuple):
 
 
 class Unevaluated(NamedTuple):
+    """A file, or with no path a step of a command, that was not checked in full."""
+
     path: str | None
     reason: str
     fault: bool = False  # Nothing else will check it, so the user must be told.
     lacks_reader: bool = False  # A rule covers the file, but mneme cannot read its language or format.
+    harmless: bool = False  # No rule needed its text, or it has none, as with a picture or a link.
 
 
 class PolicyChange(NamedTuple):
@@ -85,6 +92,8 @@ class PolicyChange(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """The outcome of one check. A file is in `checked` only if every rule that covers it has read it."""
+
     violations: tuple[Finding, ...] = ()
     needs_approval: tuple[Finding, ...] = ()  # The findings of rules whose severity is `ask`.
     checked: tuple[str, ...] = ()
@@ -95,11 +104,12 @@ class Report:
     applicability: tuple[dict[str, Any], ...] = ()
     old_debt: int = 0
     mode: str = "strict"
+    fails_on_weakening: bool = False  # The policy was weakened, and the check was asked to fail for that.
 
     @property
     def verdict(self) -> Verdict:
         severities = {finding.rule.severity for finding in self.violations}
-        if Severity.FAIL in severities:
+        if Severity.FAIL in severities or self.fails_on_weakening:
             return Verdict.FAIL
         return Verdict.WARN if severities else Verdict.PASS
 

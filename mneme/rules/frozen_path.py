@@ -9,7 +9,7 @@ from mneme.workspace.comparison import Comparison
 def _find(_rule: Rule, change: FileChange, comparison: Comparison) -> str | None:
     if change.before is None:
         return None
-    frozen = comparison.committed.read(change.path) if comparison.committed else change.before
+    frozen = comparison.committed_contents.get(change.path)
     if frozen is None:
         return None
     if change.after is None:

@@ -5,7 +5,7 @@ from string import ascii_letters, digits
 
 from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules import text
+from mneme.rules import instructions, screens, text
 from mneme.rules.kind import Hit, Kind
 
 _IDENTIFIER = frozenset(f"{ascii_letters}{digits}_-".encode())
@@ -30,5 +30,7 @@ KIND = Kind(
     fields=text.FIELDS,
     read=text.read,
     in_text=lambda rule, source: text.counted_hits(rule, source, _occurrences(rule, source)),
+    screen=screens.by_words(lambda rule: rule.value),
+    concerns=instructions.is_for_text_rule,
     is_as_strict=text.is_as_strict,
 )

@@ -27,10 +27,14 @@ def is_as_wide(new: Rule, old: Rule) -> bool:
     return globs.contains(new.value, old.value)
 
 
+def unmatched(glob: str) -> Doubt:
+    remedy = f"Globs match whole paths from the root, as in {glob.rstrip('/*')}/** or **/{glob}."
+    return Doubt(f"{glob} matches no file", remedy)
+
+
 def doubt_if_unmatched(rule: Rule, tree: Tree) -> Iterator[Doubt]:
     if not any(is_named(rule, path) for path in tree.paths()):
-        remedy = f"Globs match whole paths from the root, as in {rule.value.rstrip('/*')}/** or **/{rule.value}."
-        yield Doubt(f"{rule.value} matches no file", remedy)
+        yield unmatched(rule.value)
 
 
 def doubt_if_bare_folder(rule: Rule, tree: Tree) -> Iterator[Doubt]:

@@ -1,13 +1,13 @@
 """FORBID_PATTERN, on RE2 so that no pattern can hang a check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from mneme.errors import MnemeError
 from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules import text
+from mneme.rules import instructions, screens, text
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Hit, Kind
 
@@ -39,10 +39,26 @@ def _matches(rule: Rule, source: Source) -> Iterator[Hit]:
             yield Hit("".join(source.text(start, end).split()), start, end)
 
 
+def screen(rules: Sequence[Rule]) -> screens.Screen:
+    """RE2's filter finds in one pass the patterns whose fixed text is in a file."""
+    import re2
+
+    patterns = re2.Filter()
+    try:
+        for rule in rules:
+            patterns.Add(b"(?m)" + rule.value.encode())
+        patterns.Compile()
+    except re2.error:
+        return lambda _source: range(len(rules))
+    return lambda source: patterns.Match(source.data, potential=True) or ()
+
+
 KIND = Kind(
     describe=lambda rule: f"do not write text matching `{rule.value}`",
     fields=text.FIELDS,
     read=_read,
     in_text=lambda rule, source: text.counted_hits(rule, source, _matches(rule, source)),
+    screen=screen,
+    concerns=instructions.is_for_text_rule,
     is_as_strict=text.is_as_strict,
 )

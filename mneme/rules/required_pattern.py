@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mneme.languages.source import Source
 from mneme.model import Rule
+from mneme.rules import instructions
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Hit, Kind
 from mneme.rules.pattern import compiled
@@ -38,4 +39,11 @@ def _is_as_strict(new: Rule, old: Rule) -> bool:
     return new.value == old.value and new.options in (Options(), old.options)
 
 
-KIND = Kind(describe=_describe, fields=("when",), read=_read, in_text=_find, is_as_strict=_is_as_strict)
+KIND = Kind(
+    describe=_describe,
+    fields=("when",),
+    read=_read,
+    in_text=_find,
+    concerns=instructions.is_for_text_rule,
+    is_as_strict=_is_as_strict,
+)

@@ -51,6 +51,10 @@ class Comparison:
         before = base.with_pending(created | {change.old_path: change.before for change in changes})
         return cls(before, base.with_pending(final_contents(changes)), changes, occasion, **details)
 
+    def is_due(self, waits_for_the_end: bool) -> bool:
+        """Whether a rule is judged on this occasion."""
+        return not waits_for_the_end or self.occasion in (Occasion.END, Occasion.AUDIT)
+
     @cached_property
     def committed_contents(self) -> dict[str, Content]:
         """What is committed at the paths that the changes edit, move or delete. They are read in one go."""

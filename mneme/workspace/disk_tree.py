@@ -1,7 +1,7 @@
 """The project as the disk has it."""
 
 import os
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,17 +12,36 @@ from mneme.workspace.tree import Children, EmptyTree, Filtered, Tree
 if TYPE_CHECKING:
     from mneme.workspace.git import Repository
 
+_SPARSE_PATTERNS = "/info/sparse-checkout"
+
 
 class DiskTree(Tree):
     """The files on disk, and those that a sparse checkout leaves in the index.
 
-    It remembers the folders that it has listed, so make a new one for each look.
+    It remembers the folders and links that it has seen, so make a new one for each look.
     """
 
-    def __init__(self, root: str, repository: "Repository | None" = None) -> None:
+    def __init__(self, root: str, repository: "Repository | Callable[[], Repository | None] | None" = None) -> None:
+        """Given a function for the repository, the tree calls it only once it needs git."""
         super().__init__(root)
-        self.repository = repository
+        self._repository = repository
         self._children: dict[str, Children | None] = {}
+        self._link_targets: dict[str, str | None] = {}
+
+    @cached_property
+    def repository(self) -> "Repository | None":
+        return self._repository() if callable(self._repository) else self._repository
+
+    @cached_property
+    def _git_dir(self) -> str | None:
+        """The usual case is told without the cost of importing what runs git."""
+        if self._repository is not None and os.path.isdir(self.root + "/.git"):
+            return self.root + "/.git"
+        return self.repository.git_dir if self.repository else None
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        return self._git_dir is not None and os.path.exists(self._git_dir + _SPARSE_PATTERNS)
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -32,7 +51,7 @@ class DiskTree(Tree):
 
     @cached_property
     def _left_out(self) -> Tree:
-        if self.repository is None or not self.repository.is_sparse:
+        if not self._is_sparse or self.repository is None:
             return EmptyTree(self.root)
         from mneme.workspace.git_tree import GitTree
 
@@ -66,10 +85,17 @@ class DiskTree(Tree):
             return None
 
     def link_target(self, path: str) -> str | None:
-        full = f"{self.root}/{path}"
-        if os.path.islink(full):
-            return os.readlink(full)
-        return self._left_out.link_target(path)
+        if path not in self._link_targets:
+            self._link_targets[path] = self._read_link(path)
+        return self._link_targets[path]
+
+    def _read_link(self, path: str) -> str | None:
+        try:
+            return os.readlink(f"{self.root}/{path}")
+        except FileNotFoundError:
+            return self._left_out.link_target(path)
+        except (OSError, ValueError):
+            return None
 
     def version(self, path: str) -> Hashable:
         return files.stamp(f"{self.root}/{path}") or self._left_out.version(path)
@@ -86,11 +112,14 @@ class DiskTree(Tree):
     def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
         return self._left_out.filtered(paths)
 
+    def is_left_out(self, path: str) -> bool:
+        return self._left_out.is_file(path) and not os.path.lexists(f"{self.root}/{path}")
+
     def other_inputs(self) -> list[str]:
-        if self.repository is None:
+        if self._git_dir is None:
             return []
-        patterns = self.repository.git_dir + "/info/sparse-checkout"
-        return [patterns, self.repository.index_file] if self.repository.is_sparse else [patterns]
+        patterns = self._git_dir + _SPARSE_PATTERNS
+        return [patterns, self._git_dir + "/index"] if self._is_sparse else [patterns]
 
     def checkout(self) -> "Repository | None":
         return self.repository

@@ -47,6 +47,8 @@ class Repository:
         self.git_dir, self.common_dir = self._folders()
         self.index_file = self.git_dir + "/index"
         self.filters = Filters(self)
+        self._last_listed: list[str] = []
+        self._listed_folders = [self.index_file]
 
     @classmethod
     def around(cls, root: str) -> "Repository | None":
@@ -191,10 +193,6 @@ class Repository:
             if mode != _SUBMODULE and stage in ("0", "2"):
                 yield tag, path.removeprefix(self.prefix), Blob(mode, oid)
 
-    @property
-    def is_sparse(self) -> bool:
-        return os.path.exists(self.git_dir + "/info/sparse-checkout")
-
     def left_out(self) -> dict[str, Blob]:
         """The tracked files that a sparse checkout keeps off the disk."""
         return {path: blob for tag, path, blob in self._index_entries() if tag == "S"}
@@ -215,6 +213,15 @@ class Repository:
         tracked = self._own(record[2:] for record in records if not record.startswith("?"))
         untracked = self._own(record[2:] for record in records if record.startswith("?"))
         return sorted({*tracked, *self._without_installed(untracked), *unreadable})
+
+    def visible_files_lately(self) -> list[str]:
+        """As `visible_files`, but git is asked again only once the index or a folder with such files has changed."""
+        listed = self.remembered("visible", self._listed_folders, self.visible_files)
+        if listed is not self._last_listed:
+            folders = {folder for parent in set(map(os.path.dirname, listed)) for folder in ancestors(parent)}
+            self._listed_folders = [self.index_file, *(f"{self.root}/{folder}" for folder in sorted(folders))]
+            self._last_listed = listed
+        return listed
 
     def texts(self, commit: str | None, paths: Collection[str]) -> dict[str, Content]:
         return self.contents(self.tree(commit, paths), paths)

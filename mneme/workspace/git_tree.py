@@ -62,6 +62,9 @@ class GitTree(Tree):
                 self._recent[path] = content
         return known | fetched
 
+    def prefetch(self, paths: Collection[str]) -> None:
+        self.read_many(paths)
+
     def paths(self) -> Collection[str]:
         return self.blobs.keys()
 

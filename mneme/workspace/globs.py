@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from mneme.errors import MnemeError
 from mneme.model import Rule
@@ -102,3 +103,21 @@ def _contains(outer: str, inner: str) -> bool:
     deepest = inner.replace("**", many_folders)
     shallowest = "/".join(segment for segment in inner.split("/") if segment != "**") or "\0"
     return all(matches(outer, sample.replace("*", "\0")) for sample in (deepest, shallowest))
+
+
+def fixed_start(glob: str) -> str:
+    """The segments before the first wildcard, of a glob with no choices. Whatever it matches is at or below them."""
+    return "/".join(takewhile(lambda segment: "*" not in segment, glob.split("/")))
+
+
+def may_match_below(glob: str, folder: str) -> bool:
+    return any(_may_match_below(choice.split("/"), folder.split("/")) for choice in alternatives(glob))
+
+
+def _may_match_below(segments: list[str], folders: list[str]) -> bool:
+    for segment, folder in zip(segments, folders, strict=False):
+        if segment == "**":
+            return True
+        if not matches(segment, folder):
+            return False
+    return len(segments) > len(folders)

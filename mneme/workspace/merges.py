@@ -1,54 +1,15 @@
 """What a merge, a rebase or a cherry-pick in progress is bringing in."""
 
 import os
-from collections.abc import Collection, Hashable
-from functools import cached_property
 
-from mneme.model import Content
 from mneme.workspace import files
 from mneme.workspace.git import Repository
 from mneme.workspace.git_tree import GitTree
-from mneme.workspace.tree import Children, Filtered, Tree
+from mneme.workspace.other_side import OtherSide
+from mneme.workspace.tree import Tree
 
 # Git keeps one of these in its folder while it is at work, whichever way it stores its refs.
 _SIGNS = ("MERGE_HEAD", "MERGE_MSG", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply")
-
-
-class OtherSide(Tree):
-    """The commit that is being brought in. It brings only what it changed since `base`; `ours` is HEAD."""
-
-    def __init__(self, theirs: Tree, base: Tree, ours: Tree) -> None:
-        super().__init__(theirs.root)
-        self._theirs, self.base, self.ours = theirs, base, ours
-
-    @cached_property
-    def changed_paths(self) -> frozenset[str]:
-        paths = {*self.paths(), *self.base.paths()}
-        return frozenset(path for path in paths if self.version(path) != self.base.version(path))
-
-    def read(self, path: str) -> Content | None:
-        return self._theirs.read(path)
-
-    def read_many(self, paths: Collection[str]) -> dict[str, Content]:
-        return self._theirs.read_many(paths)
-
-    def paths(self) -> Collection[str]:
-        return self._theirs.paths()
-
-    def children(self, folder: str) -> Children | None:
-        return self._theirs.children(folder)
-
-    def link_target(self, path: str) -> str | None:
-        return self._theirs.link_target(path)
-
-    def version(self, path: str) -> Hashable:
-        return self._theirs.version(path)
-
-    def filtered(self, paths: Collection[str]) -> dict[str, Filtered]:
-        return self._theirs.filtered(paths)
-
-    def below(self, folder: str) -> "OtherSide":
-        return OtherSide(self._theirs.below(folder), self.base.below(folder), self.ours.below(folder))
 
 
 def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:

@@ -51,6 +51,14 @@ class Tree(ABC):
         contents = {path: self.read(path) for path in paths}
         return {path: content for path, content in contents.items() if content is not None}
 
+    def prefetch(self, paths: Collection[str]) -> None:
+        """Say that these will be read one at a time, so that a tree from git can get them all at once."""
+        return
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether a sparse checkout keeps this file off the disk. To read it may take a fetch."""
+        return False
+
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those that git would leave out of a commit."""
         return set()
@@ -92,6 +100,13 @@ class Tree(ABC):
         """The path with every link followed. One that leaves the tree is absolute, or starts with `..`."""
         if path.startswith("/"):
             return path
+        folder, _, name = path.rpartition("/")
+        is_plain = name not in ("", ".", "..") and not is_outside(path)
+        if is_plain and self.derive(Tree._follow_links, folder) == folder and self.link_target(path) is None:
+            return path  # The usual case, in which the folder is followed once for all of its files.
+        return self._follow_links(path)
+
+    def _follow_links(self, path: str) -> str:
         resolved, hops = "", 0
         remaining = path.split("/")
         while remaining:
@@ -229,6 +244,12 @@ class PendingTree(Tree):
     def other_inputs(self) -> list[str]:
         return self.base.other_inputs()
 
+    def prefetch(self, paths: Collection[str]) -> None:
+        self.base.prefetch([path for path in paths if path not in self.pending])
+
+    def is_left_out(self, path: str) -> bool:
+        return path not in self.pending and self.base.is_left_out(path)
+
     def checkout(self) -> "Repository | None":
         return self.base.checkout()
 
@@ -272,3 +293,9 @@ class _Subtree(Tree):
 
     def other_inputs(self) -> list[str]:
         return self._outer.other_inputs()
+
+    def prefetch(self, paths: Collection[str]) -> None:
+        self._outer.prefetch([self._prefix + path for path in paths])
+
+    def is_left_out(self, path: str) -> bool:
+        return self._outer.is_left_out(self._prefix + path)

@@ -1,0 +1,104 @@
+"""A changed file as rules read it: its two versions as text, or why one of them cannot be read."""
+
+from functools import cached_property
+
+from mneme.languages import table as languages
+from mneme.languages.source import Source
+from mneme.model import Binary, Content, FileChange, Link, Opaque, Unevaluated, Unreadable
+from mneme.workspace import files
+from mneme.workspace.comparison import Comparison
+from mneme.workspace.filters import lfs_pointer
+from mneme.workspace.tree import Filtered, Tree
+
+
+def source_in(tree: Tree, path: str) -> Source | None:
+    return _as_source(path, tree.read(path), tree)
+
+
+def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
+    stored = None if content is None else files.as_stored(content)
+    if stored is None or isinstance(stored, Opaque) or lfs_pointer(stored):
+        return None
+    return Source(path, stored, tree)
+
+
+def _should_be_text(path: str) -> bool:
+    from mneme import ecosystems
+
+    return languages.is_source(path) or ecosystems.is_manifest(path)
+
+
+class ChangedFile:
+    """`filter_before` and `filter_after` are set where that version is what a clean filter wrote."""
+
+    def __init__(
+        self, change: FileChange, comparison: Comparison, filter_before: Filtered | None, filter_after: Filtered | None
+    ) -> None:
+        self.change, self.path, self._comparison = change, change.path, comparison
+        self.filter_after = filter_after
+        # Where both are filtered, they can be compared as they are.
+        self._filter_between = filter_before if filter_after is None and change.after is not None else None
+
+    @cached_property
+    def source(self) -> Source | None:
+        return _as_source(self.path, self.change.after, self._comparison.after)
+
+    @cached_property
+    def earlier(self) -> Source | None:
+        return _as_source(self.change.old_path, self.change.before, self._comparison.before)
+
+    def release(self) -> None:
+        """Let go of the parsed text of a file that has no hit, so that many files do not fill the memory."""
+        self.__dict__.pop("source", None)
+
+    @property
+    def has_earlier_text(self) -> bool:
+        return self.change.before is not None and not isinstance(self.change.before, Opaque)
+
+    @property
+    def may_be_unchanged(self) -> bool:
+        """Whether only running its clean filter could show that it has changed at all."""
+        return self._filter_between is not None and not self._filter_between.disk_surely_differs
+
+    def gap(self, is_read: bool) -> Unevaluated | None:
+        """Why the new version is not checked in full. `is_read` says whether any rule needs its text."""
+        if self.change.after is None:
+            return None
+        content = files.as_stored(self.change.after)
+        if self.may_be_unchanged:
+            return self._gap_of_filter(self._filter_between, is_read)
+        if lfs_pointer(content) or self.filter_after:
+            return self._gap_of_filter(self.filter_after, is_read)
+        if isinstance(content, Binary) and is_read and _should_be_text(self.path):
+            return Unevaluated(self.path, "it reads as binary, as UTF-16 does, and not as UTF-8", fault=True)
+        if isinstance(content, Unreadable):
+            return Unevaluated(self.path, content.reason, fault=is_read, harmless=not is_read)
+        if isinstance(content, Opaque):
+            return Unevaluated(self.path, content.reason, harmless=True)
+        if not isinstance(content, str):
+            return Unevaluated(self.path, "part of it is known only when it runs", harmless=not is_read)
+        return None
+
+    def _gap_of_filter(self, filtered: Filtered | None, is_read: bool) -> Unevaluated:
+        driver = filtered.driver if filtered else "lfs"
+        is_picture_or_such = driver == "lfs" and not _should_be_text(self.path)
+        reason = f"git stores it through the filter {driver!r}, which is never run"
+        return Unevaluated(self.path, reason, harmless=is_picture_or_such or not is_read)
+
+    def earlier_gap(self) -> Unevaluated | None:
+        """Why its hits cannot be told from old debt, if so."""
+        if self._filter_between:
+            return self._gap_of_filter(self._filter_between, is_read=True)
+        if self.change.before is None or isinstance(self.change.before, Link):
+            return None
+        before = files.as_stored(self.change.before)
+        if isinstance(before, Opaque):
+            reason = f"its earlier version cannot be read: {before.reason}"
+            return Unevaluated(self.path, reason, fault=isinstance(before, Unreadable))
+        return self._gap_of_filter(None, is_read=True) if lfs_pointer(before) else None
+
+
+def changed_files(changes: list[FileChange], comparison: Comparison) -> list[ChangedFile]:
+    before = comparison.before.filtered([change.old_path for change in changes if change.before is not None])
+    after = comparison.after.filtered([change.path for change in changes if change.after is not None])
+    return [ChangedFile(change, comparison, before.get(change.old_path), after.get(change.path)) for change in changes]

@@ -1,0 +1,84 @@
+"""Pairing hits between two versions of one file. `origin` is another balance than `home` if the file has moved."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from mneme.check.debt import likeness
+from mneme.check.debt.balance import Balance, pair_alike, pair_equal, unchanged_lines
+from mneme.check.debt.sites import Site
+
+
+def pair_unchanged(origin: Balance, home: Balance) -> None:
+    """Hits that are as they were, however they are now indented, quoted or wrapped."""
+    pair_equal(origin, home, lambda site: (site.hit.key, site.line))
+    pair_equal(origin, home, lambda site: (site.plain_key, site.words))
+
+
+def pair_imports(origin: Balance, home: Balance) -> None:
+    """A file that imported something before may import it in another way, or in several statements."""
+    pair_equal(origin, home, lambda site: site.hit.key if site.hit.is_import else None)
+    before, after = _weights(origin.had), _weights(home.has)
+    for site in list(home.gained):
+        group = (site.hit.key, site.standing)
+        if origin is home and site.hit.is_import and after[group] <= before[group]:
+            home.excuse(site, origin)
+
+
+def _weights(sites: Iterable[Site]) -> Counter[tuple[str, str | None]]:
+    weights: Counter[tuple[str, str | None]] = Counter()
+    for site in sites:
+        weights[site.hit.key, site.standing] += site.hit.weight
+    return weights
+
+
+def pair_lightly_edited(origin: Balance, home: Balance) -> None:
+    """Hits whose statement is much as it was, in the same function."""
+
+    def score(old: Site, new: Site) -> float:
+        if old.plain_key != new.plain_key or old.definition != new.definition:
+            return 0.0
+        alike = likeness.ratio(old.words, new.words)
+        return alike if alike >= likeness.ALIKE else 0.0
+
+    pair_alike([origin], [home], score)
+
+
+def pair_rewritten(origin: Balance, home: Balance) -> None:
+    """Any other hits that may be one piece of code before and after. Only those that are plainly unrelated remain."""
+
+    @cache
+    def anchors() -> tuple[list[int], list[int]]:
+        old_lines, new_lines = unchanged_lines(origin.old, home.new)
+        return sorted(old_lines), sorted(new_lines)
+
+    def are_in_one_place(old: Site, new: Site) -> bool:
+        old_anchors, new_anchors = anchors()
+        return bisect_left(old_anchors, old.line_number) == bisect_left(new_anchors, new.line_number)
+
+    def score(old: Site, new: Site) -> float:
+        alike = likeness.of_statements(old, new)
+        if old.plain_key == new.plain_key:
+            is_same = alike >= likeness.ALIKE or not _are_apart(old, new)
+        elif old.is_code and new.is_code:
+            is_same = are_in_one_place(old, new) and not _are_apart(old, new)
+        else:
+            is_same = False  # Another package in an import's place is another finding.
+        if not is_same:
+            return 0.0
+        return 1 + alike + (0.5 if old.definition == new.definition else 0)
+
+    were_all_tried = pair_alike([origin], [home], score)
+    if not were_all_tried or len(origin.lost) > 5:  # A shortlist may have left some without a partner.
+        pair_equal(origin, home, lambda site: (site.plain_key, site.definition if were_all_tried else ""))
+
+
+def _are_apart(old: Site, new: Site) -> bool:
+    """Whether they are in two different functions, and neither was renamed to, or taken out of, the other."""
+    if old.definition == new.definition or old.is_import or new.is_import:
+        return False
+    may_be_renamed = old.definition_in_counterpart is None and new.definition_in_counterpart is None
+    if may_be_renamed or likeness.is_extraction(old, new):
+        return False
+    return likeness.of_surroundings(old, new) < likeness.ALIKE

@@ -1,0 +1,100 @@
+"""Whether two imports with different keys are of one thing: it was renamed or moved, or is only spelt otherwise."""
+
+import re
+
+from mneme.check.debt import origins
+from mneme.check.debt.sites import Site
+from mneme.model import Rule
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import Tree
+
+COMPARED_FOLDER_FILES = 50
+
+
+class Renames:
+    def __init__(self, rule: Rule, comparison: Comparison) -> None:
+        self._named = [_segments(name) for name in re.split(r"[\s,\[\]]+", rule.value) if name]
+        self._before, self._after = comparison.before, comparison.after
+        self._is_call = comparison.occasion is Occasion.CALL
+        self._renamed: dict[tuple[str, str], bool] = {}
+
+    def are_one_import(self, old: Site, new: Site) -> bool:
+        if old.plain_key == new.plain_key:
+            return True
+        if not old.hit.is_import or not new.hit.is_import:
+            return False
+        targets = old.hit.target, new.hit.target
+        if not any(targets):
+            return self._are_in_one_package(old, new)
+        if targets not in self._renamed:
+            self._renamed[targets] = all(targets) and self._was_renamed(*targets)
+        return (
+            self._renamed[targets]
+            or targets[0] == targets[1]
+            or self._names_moved(old, new)
+            or self._follows_a_rename(old, new)
+        )
+
+    def _are_in_one_package(self, old: Site, new: Site) -> bool:
+        """`requests.auth` in the place of `requests` is no other package, if the rule names `requests`."""
+        first, second = _segments(old.hit.key), _segments(new.hit.key)
+        return any(name and first[: len(name)] == name == second[: len(name)] for name in self._named)
+
+    def _was_renamed(self, old: str, new: str) -> bool:
+        """At a call the old file may still be there, since an agent writes the new one first."""
+        if self._before.is_folder(old):
+            return self._folder_was_renamed(old, new)
+        if not self._after.is_file(new):
+            return False
+        was, now = self._before.read(old), self._after.read(new)
+        remains = origins.are_alike(was, self._after.read(old))
+        is_new_there = not origins.are_alike(was, self._before.read(new))
+        return origins.are_alike(was, now) and (self._is_call or (is_new_there and not remains))
+
+    def _folder_was_renamed(self, old: str, new: str) -> bool:
+        had, has = _files_in(self._before, old), _files_in(self._after, new)
+        moved = [path for path in had if any(self._was_renamed(path, other) for other in has)]
+        return bool(moved) and 2 * len(moved) >= len(had)
+
+    def _names_moved(self, old: Site, new: Site) -> bool:
+        """Whether what is imported by name went from the one module into the other."""
+        if not new.hit.names or not set(new.hit.names) <= set(old.hit.names):
+            return False
+        old_path, new_path = old.hit.target, new.hit.target
+        if not old_path or not new_path:
+            return False
+        for name in new.hit.names:
+            gone = _lines_with(name, self._before, old_path)
+            arrived = _lines_with(name, self._after, new_path)
+            if not self._is_call:
+                gone -= _lines_with(name, self._after, old_path)
+                arrived -= _lines_with(name, self._before, new_path)
+            if not gone & arrived:
+                return False
+        return True
+
+    def _follows_a_rename(self, old: Site, new: Site) -> bool:
+        """Whether the old import led nowhere, or at a call the new one does not yet, and they are otherwise alike."""
+        old_exists, new_exists = _exists(self._before, old.hit.target), _exists(self._after, new.hit.target)
+        is_mended = new_exists and not old_exists
+        is_ahead = self._is_call and old_exists and not new_exists
+        has_the_same_names = bool(new.hit.names) and set(new.hit.names) == set(old.hit.names)
+        return (is_mended or is_ahead) and has_the_same_names
+
+
+def _segments(name: str) -> list[str]:
+    return re.findall(r"[^./:\\]+", name.lower())
+
+
+def _exists(tree: Tree, path: str) -> bool:
+    return bool(path) and (tree.is_file(path) or tree.is_folder(path))
+
+
+def _files_in(tree: Tree, folder: str) -> list[str]:
+    names = sorted(name for name, is_folder in (tree.children(folder) or {}).items() if not is_folder)
+    return [f"{folder}/{name}" for name in names[:COMPARED_FOLDER_FILES]]
+
+
+def _lines_with(name: str, tree: Tree, path: str) -> set[str]:
+    word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    return {line.strip() for line in (tree.text(path) or "").splitlines() if word.search(line)}

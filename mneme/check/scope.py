@@ -1,0 +1,146 @@
+"""Which rules cover a file. They are indexed once for each corpus, so that thousands cost little more than a few."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from mneme.check import weakening
+from mneme.decisions.corpus import Corpus
+from mneme.errors import CannotTell
+from mneme.languages.source import Source
+from mneme.model import Decision, Rule
+from mneme.rules import kind_named
+from mneme.rules.kind import Kind
+from mneme.workspace import globs
+
+UNSCREENED_RULES = 32
+
+
+def applies(rule: Rule, path: str) -> bool:
+    return globs.in_scope(rule, path) and kind_named(rule.kind).concerns(rule, path)
+
+
+def is_exempt(corpus: Corpus, path: str) -> bool:
+    return corpus.is_policy_file(path) or weakening.is_gates_plugin(path)
+
+
+class Entry(NamedTuple):
+    """One rule in force."""
+
+    position: int
+    decision: Decision
+    rule: Rule
+    kind: Kind
+
+
+class _Group:
+    """Rules of one kind whose scopes start in one folder."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.entries: list[Entry] = []
+
+    @cached_property
+    def _screen(self) -> Callable[[Source], Iterable[int]]:
+        assert self.kind.screen
+        return self.kind.screen([entry.rule for entry in self.entries])
+
+    def covering(self, path: str, entries: Iterable[Entry] | None = None) -> Iterator[Entry]:
+        for entry in self.entries if entries is None else entries:
+            if self.kind.concerns(entry.rule, path) and globs.in_scope(entry.rule, path):
+                yield entry
+
+    def worth_running(self, source: Source) -> list[Entry]:
+        """Those that may have a hit. One rule always runs, which shows whether the file can be read at all."""
+        if self.kind.screen is None or len(self.entries) <= UNSCREENED_RULES:
+            return list(self.covering(source.path))
+        first = next(self.covering(source.path), None)
+        if first is None:
+            return []
+        try:
+            picked = [self.entries[position] for position in self._screen(source)]
+        except CannotTell:
+            picked = self.entries
+        return [first, *self.covering(source.path, picked)]
+
+
+class RuleIndex:
+    def __init__(self, corpus: Corpus) -> None:
+        self.entries = [
+            Entry(position, decision, rule, kind_named(rule.kind))
+            for position, (decision, rule) in enumerate(corpus.rules)
+        ]
+        self.project_rules = [entry for entry in self.entries if entry.kind.in_project]
+        self.command_rules = [entry for entry in self.entries if entry.kind.in_command]
+        self._groups: dict[str, dict[str, _Group]] = {}
+        for entry in self.entries:
+            for folder in _starting_folders(entry):
+                by_kind = self._groups.setdefault(folder, {})
+                if entry.rule.kind not in by_kind:
+                    by_kind[entry.rule.kind] = _Group(entry.kind)
+                by_kind[entry.rule.kind].entries.append(entry)
+
+    def _groups_for(self, path: str) -> Iterator[_Group]:
+        segments = path.split("/")
+        for depth in range(len(segments) + 1):
+            yield from self._groups.get("/".join(segments[:depth]), {}).values()
+
+    def covers(self, path: str) -> bool:
+        return any(next(group.covering(path), None) for group in self._groups_for(path))
+
+    def covering(self, path: str) -> list[Entry]:
+        return _in_order(entry for group in self._groups_for(path) for entry in group.covering(path))
+
+    def path_rules(self, path: str) -> list[Entry]:
+        groups = (group for group in self._groups_for(path) if group.kind.in_change)
+        return _in_order(entry for group in groups for entry in group.covering(path))
+
+    def reads(self, path: str) -> bool:
+        """Whether some rule needs this file's text."""
+        groups = (group for group in self._groups_for(path) if reads_text(group.kind))
+        return any(next(group.covering(path), None) for group in groups)
+
+    def text_rules(self, source: Source) -> list[Entry]:
+        groups = (group for group in self._groups_for(source.path) if group.kind.in_text)
+        return _in_order(entry for group in groups for entry in group.worth_running(source))
+
+    def may_cover_below(self, folder: str) -> bool:
+        """Whether some rule could cover a file in a folder whose files are not known."""
+        return any(
+            globs.may_match_below(glob, folder)
+            for entry in self.entries
+            if not any(globs.contains(excluded, folder + "/**") for excluded in entry.rule.exclude_paths)
+            if reads_text(entry.kind) or entry.kind.in_change
+            for glob in _outer_globs(entry)
+        )
+
+
+def reads_text(kind: Kind) -> bool:
+    """Whether a kind looks into files. The others go by paths, or by commands."""
+    return bool(kind.in_text or (kind.in_project and not kind.waits_for_the_end))
+
+
+def _outer_globs(entry: Entry) -> tuple[str, ...]:
+    """Globs outside of which the rule covers nothing."""
+    is_about_its_paths = entry.kind.in_change is not None
+    named = entry.kind.named_paths(entry.rule) if is_about_its_paths else ()
+    return entry.rule.include_paths or named or ("**",)
+
+
+def _starting_folders(entry: Entry) -> set[str]:
+    return {globs.fixed_start(choice) for glob in _outer_globs(entry) for choice in globs.alternatives(glob)}
+
+
+def _in_order(entries: Iterable[Entry]) -> list[Entry]:
+    by_position = {entry.position: entry for entry in entries}
+    return [by_position[position] for position in sorted(by_position)]
+
+
+_INDEXES: WeakKeyDictionary[Corpus, RuleIndex] = WeakKeyDictionary()
+
+
+def index_of(corpus: Corpus) -> RuleIndex:
+    if corpus not in _INDEXES:
+        _INDEXES[corpus] = RuleIndex(corpus)
+    return _INDEXES[corpus]
