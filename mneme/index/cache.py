@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import threading
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple, TypeVar
@@ -18,22 +18,43 @@ from mneme.index.parsing import Parsed
 from mneme.languages.reader import Import, Target
 from mneme.languages.source import Source
 from mneme.version import VERSION
+from mneme.workspace.tree import Tree
 
 T = TypeVar("T")
 _KEY_BYTES = 20
 
 
+class ResolvedImport(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """As much of an import as the graph needs, and what it resolves to."""
+
+    start: int
+    end: int
+    local_names: tuple[str, ...]
+    type_only: bool
+    lazy: bool
+    mention: bool
+    targets: tuple[Target, ...]
+
+    @classmethod
+    def of(cls, found: Import, targets: tuple[Target, ...]) -> "ResolvedImport":
+        return cls(found.start, found.end, found.local_names, found.type_only, found.lazy, found.mention, targets)
+
+    @property
+    def form(self) -> Import:
+        return Import("", self.start, self.end, type_only=self.type_only, lazy=self.lazy)
+
+
 class Node(NamedTuple):
     """One file of the graph."""
 
-    imports: tuple[tuple[Import, tuple[Target, ...]], ...] = ()  # Each import, and what it resolves to.
+    imports: tuple[ResolvedImport, ...] = ()
     gap: str = ""  # Why there may be more.
     observations: tuple[str, ...] = ()  # What resolving them has seen of the tree.
 
 
 _lock = threading.Lock()
 _nodes: LRUCache[bytes, Node] = LRUCache(limits.INDEX_REMEMBERED_IMPORTS, getsizeof=lambda node: len(node.imports) + 1)
-_keys: LRUCache[tuple[str, str, int], bytes] = LRUCache(limits.INDEX_REMEMBERED_FILES)
+_keys: LRUCache[bytes, bytes] = LRUCache(limits.INDEX_REMEMBERED_FILES)
 
 
 @cache
@@ -63,15 +84,25 @@ def node_key(source: Source) -> bytes:
     return _key(ascii(source.path).encode(), source.derive(content_key))
 
 
-def known_node_key(root: str, path: str, version: Hashable) -> bytes | None:
-    """The key of a version of a file that this process has read before."""
-    with _lock:
-        return _keys.get((root, path, hash(version)))
+def version_key(tree: Tree, path: str) -> bytes:
+    """The key of one version of one file, which can be had without reading it."""
+    return _key(ascii((tree.root, path, tree.version(path))).encode())
 
 
-def remember_node_key(root: str, path: str, version: Hashable, key: bytes) -> None:
+def node_keys(version_keys: Collection[bytes]) -> dict[bytes, bytes]:
+    """The node's key for each version that has been read before."""
     with _lock:
-        _keys[root, path, hash(version)] = key  # A version can be as large as the file.
+        remembered = {key: _keys[key] for key in version_keys if key in _keys}
+    stored = store.read([key for key in version_keys if key not in remembered])
+    with _lock:
+        _keys.update(stored)
+    return remembered | stored
+
+
+def save_node_keys(by_version: Mapping[bytes, bytes]) -> None:
+    with _lock:
+        _keys.update(by_version)
+    store.write(by_version)
 
 
 def nodes(keys: Collection[bytes]) -> dict[bytes, Node]:
@@ -94,8 +125,7 @@ def save(new_parsed: Mapping[bytes, Parsed], new_nodes: Mapping[bytes, Node]) ->
     for key, value in (*new_parsed.items(), *new_nodes.items()):
         with suppress(UnicodeEncodeError):  # A path need not be UTF-8.
             encoded[key] = msgspec.msgpack.encode(value)
-    if encoded:
-        store.write(encoded)
+    store.write(encoded)
 
 
 def forget() -> None:
@@ -111,7 +141,4 @@ def _remember(new_nodes: Mapping[bytes, Node]) -> None:
 
 
 def _read(keys: Collection[bytes], shape: type[T]) -> dict[bytes, T]:
-    if not keys:
-        return {}
-    decoder = msgspec.msgpack.Decoder(shape)
-    return {key: decoder.decode(value) for key, value in store.read(keys).items()}
+    return {key: msgspec.msgpack.decode(value, type=shape) for key, value in store.read(keys).items()}

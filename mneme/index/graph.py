@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import starmap
 
 from mneme.index import cache, deadline, parsing
-from mneme.index.cache import Node
+from mneme.index.cache import Node, ResolvedImport
 from mneme.index.observations import EVERYTHING, ObservedTree
 from mneme.index.parsing import Parsed
 from mneme.languages import table as languages
@@ -15,7 +15,8 @@ from mneme.model import Opaque
 from mneme.workspace.tree import Tree
 
 _FILES_AT_ONCE = 1_000
-_FILES_AT_ONCE_IN_A_HURRY = 25
+_FILES_AT_ONCE_IN_A_HURRY = 50
+_EMPTY = Node()
 
 
 class Graph:
@@ -45,22 +46,24 @@ class Graph:
     def load(self, paths: Iterable[str]) -> None:
         """Get these files ready together, which is far quicker than one by one."""
         missing = [path for path in dict.fromkeys(paths) if path not in self._by_path]
-        for start in range(0, len(missing), _FILES_AT_ONCE):
+        size = _FILES_AT_ONCE_IN_A_HURRY if deadline.is_set() else _FILES_AT_ONCE
+        for start in range(0, len(missing), size):
+            deadline.check()
             with self._lock:
-                unknown = self._recall_by_version(missing[start : start + _FILES_AT_ONCE])
-                size = _FILES_AT_ONCE_IN_A_HURRY if deadline.is_set() else _FILES_AT_ONCE
-                for first in range(0, len(unknown), size):
-                    deadline.check()
-                    self._read(unknown[first : first + size])
+                self._load(missing[start : start + size])
 
-    def _recall_by_version(self, paths: Sequence[str]) -> list[str]:
-        """Take the files that this process has seen as they are, and give back the rest."""
-        self._by_path |= {path: Node() for path in paths if not languages.may_be_source(path)}
-        sources = [path for path in paths if path not in self._by_path]
-        keys = {path: cache.known_node_key(self.tree.root, path, self.tree.version(path)) for path in sources}
-        recalled = self._recall([key for key in keys.values() if key])
-        self._by_path |= {path: self._by_key[key] for path, key in keys.items() if key and key in recalled}
-        return [path for path in sources if path not in self._by_path]
+    def _load(self, paths: Sequence[str]) -> None:
+        versions = {path: cache.version_key(self.tree, path) for path in paths if languages.may_be_source(path)}
+        keys = cache.node_keys(versions.values())
+        recalled = self._recall(keys.values())
+        read = self._read([path for path, version in versions.items() if keys.get(version) not in recalled])
+        keys |= {versions[path]: key for path, key in read.items()}
+        # A file may have been written while it was read.
+        steady = [path for path in read if cache.version_key(self.tree, path) == versions[path]]
+        cache.save_node_keys({versions[path]: read[path] for path in steady})
+        for path in paths:
+            key = keys.get(versions.get(path, b""), b"")
+            self._by_path[path] = self._by_key.get(key, _EMPTY)
 
     def _recall(self, keys: Collection[bytes]) -> set[bytes]:
         """Those whose nodes have been made before, and hold in this tree."""
@@ -69,20 +72,16 @@ class Graph:
                 self._by_key[key] = node
         return {key for key in keys if key in self._by_key}
 
-    def _read(self, paths: Sequence[str]) -> None:
-        # The version is taken first, so that a write in between cannot be hidden behind it.
-        versions = {path: self.tree.version(path) for path in paths}
+    def _read(self, paths: Sequence[str]) -> dict[str, bytes]:
+        """Make the nodes of those that hold text, and give their keys."""
         texts = {path: text for path, text in self.tree.read_many(paths).items() if not isinstance(text, Opaque)}
-        self._by_path |= {path: Node() for path in paths if path not in texts}
         sources = {cache.node_key(source): source for source in starmap(Source, texts.items())}
         recalled = self._recall(sources)
         self._build(
             [source for key, source in sources.items() if key not in recalled],
             lambda unread: parsing.parse_all([(source.path, texts[source.path]) for source in unread]),
         )
-        for key, source in sources.items():
-            self._by_path[source.path] = self._by_key[key]
-            cache.remember_node_key(self.tree.root, source.path, versions[source.path], key)
+        return {source.path: key for key, source in sources.items()}
 
     def _build(self, sources: Sequence[Source], parse: Callable[[list[Source]], list[Parsed]]) -> None:
         by_content = {source.derive(cache.content_key): source for source in sources}
@@ -96,8 +95,8 @@ class Graph:
 
     def _resolved(self, source: Source, parsed: Parsed) -> Node:
         with self._observed.recording() as seen:
-            imports = [(each, resolve(self._observed, source.path, each, source.language)) for each in parsed.imports]
-        return Node(tuple(imports), parsed.gap, tuple(seen))
+            targets = [resolve(self._observed, source.path, found, source.language) for found in parsed.imports]
+        return Node(tuple(map(ResolvedImport.of, parsed.imports, targets)), parsed.gap, tuple(seen))
 
 
 def graph_of(tree: Tree) -> Graph:

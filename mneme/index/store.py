@@ -20,6 +20,8 @@ def path() -> str:
 
 def read(keys: Collection[bytes]) -> dict[bytes, bytes]:
     """The values of those that are there, and undamaged."""
+    if not keys:
+        return {}
     wanted = list(keys)
     rows = []
     with suppress(OSError, sqlite3.Error), _opened() as database:
@@ -31,6 +33,8 @@ def read(keys: Collection[bytes]) -> dict[bytes, bytes]:
 
 
 def write(values: Mapping[bytes, bytes]) -> None:
+    if not values:
+        return
     rows = [(key, _sealed(key, zlib.compress(value, 1))) for key, value in values.items()]
     with suppress(OSError):
         if os.path.getsize(path()) > limits.INDEX_BYTES:

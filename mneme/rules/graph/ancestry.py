@@ -23,7 +23,7 @@ def _code_lines(tree: Tree, path: str) -> frozenset[bytes]:
         return frozenset()
     source = Source(path, text, tree)
     lines = dict(enumerate(map(bytes.strip, source.lines), 1))
-    for found, _ in graph_of(tree).node_of(source).imports:
+    for found in graph_of(tree).node_of(source).imports:
         for number in () if found.mention else range(source.line_of(found.start), source.line_of(found.end) + 1):
             lines.pop(number, None)
     return frozenset(line for line in lines.values() if len(line) >= _SHORTEST_LINE)

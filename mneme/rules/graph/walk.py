@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from mneme.index.cache import Node
+from mneme.index.cache import Node, ResolvedImport
 from mneme.index.graph import graph_of
 from mneme.languages import table as languages
-from mneme.languages.reader import Import, Origin, Target
+from mneme.languages.reader import Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules.graph.parts import Part, Partition
@@ -20,14 +20,14 @@ class Step(NamedTuple):
     """One import of one thing."""
 
     importer: str
-    found: Import
+    found: ResolvedImport
     target: Target
     end: str  # The file that is imported, or the name of what is no file.
     part: Part | None  # The part that the end is in.
 
     def hit(self, key: str, advice: str) -> Hit:
         found = self.found
-        weight = len(found.bindings) or 1
+        weight = len(found.local_names) or 1
         return Hit(key, found.start, found.end, weight, True, self.target.path, found.local_names, advice=advice)
 
 
@@ -85,18 +85,20 @@ class Walk:
                 if file != path:
                     yield Step(path, found, target, file, self.part_of(file))
 
-    def _counted(self, path: str, node: Node) -> Iterator[tuple[Import, Target]]:
+    def _counted(self, path: str, node: Node) -> Iterator[tuple[ResolvedImport, Target]]:
         allowed = self.partition.exemptions
         names_any = allowed.excepted or allowed.ignored
-        for found, targets in node.imports:
-            for target in () if allowed.allow_form(found) else targets:
+        for found in node.imports:
+            if (found.lazy or found.type_only) and allowed.allow_form(found.form):
+                continue
+            for target in found.targets:
                 if not (names_any and (allowed.allow_target(target) or allowed.ignore_edge(self.tree, path, target))):
                     yield found, target
 
     def gap_in(self, source: Source) -> str:
         """Why some of a file's imports cannot be followed, or ""."""
         node = self.graph.node_of(source)
-        if node.gap or not any(target.origin is Origin.UNRESOLVED for _, each in node.imports for target in each):
+        if node.gap or not any(target.origin is Origin.UNRESOLVED for each in node.imports for target in each.targets):
             return node.gap
         for found, target in self._counted(source.path, node):
             if target.origin is Origin.UNRESOLVED and not found.mention and not self.partition.of_target(target):

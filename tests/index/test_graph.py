@@ -1,0 +1,180 @@
+"""The cache never changes the graph, and spares the work that it is there to spare."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mneme import limits
+from mneme.index import cache, graph, parsing, store
+from mneme.index.graph import Graph
+from mneme.languages.imports import imports_of, resolve
+from mneme.languages.source import Source
+from mneme.rules.graph.components import components, shortest_path
+from mneme.workspace.tree import EmptyTree
+
+PYTHON = ["", "import a.b", "from . import b, c", "from a import c", "import b", "from ..b import x", "import a.b.c"]
+SCRIPT = ["", "import './b'", "import '@/b'", "import 'w'", "import '../a/b'", "import './b/index.js'", "import '#b'"]
+TEXTS = {
+    **dict.fromkeys(["a/__init__.py", "a/b.py", "a/b/__init__.py", "a/b/c.py", "a/c.py", "b.py", "src/a/b.py"], PYTHON),
+    **dict.fromkeys(["a/a.ts", "a/b.ts", "a/b.js", "a/b/index.ts", "w/index.ts", "w/main.ts", "w/b.ts"], SCRIPT),
+    "a/pyproject.toml": [""],
+    "tsconfig.json": ['{"compilerOptions": {"paths": {"@/*": ["./%s/*"]}}}' % name for name in "aw"],  # noqa: UP031
+    "package.json": ["{}", '{"workspaces": ["*"]}', '{"imports": {"#b": "./a/b.ts"}}'],
+    "w/package.json": ['{"name": "w"}', '{"name": "w", "main": "main.ts"}'],
+    "go.mod": ["module m", "module n"],
+    "a/x.go": ["package a", 'package a\nimport "m/w"'],
+    "w/x.go": ["package w"],
+    "w/y.go": ["package w"],
+    "A.java": ["package p; import q.B; class A {}"],
+    "B.java": ["package q;\nclass B {}", "package r;\nclass B {}"],
+}
+EDITS = st.sampled_from([(path, text) for path, texts in TEXTS.items() for text in (*texts, None)])
+PROJECT = {"a/__init__.py": "", "a/b.py": "import a.c\nimport a.d\n", "a/c.py": "import os\n", "e/f.py": "import a.c\n"}
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    cache.forget()
+
+
+def tree_of(files):
+    return EmptyTree("/project").with_pending(dict(files))
+
+
+def from_the_index(files):
+    built = Graph(tree_of(files))
+    built.load(files)
+    return {path: [found.targets for found in built.node(path).imports] for path in files}
+
+
+def afresh(files):
+    tree = tree_of(files)
+    imports = {path: imports_of(Source(path, text, tree)).found for path, text in files.items()}
+    return {path: [resolve(tree, path, found) for found in imports[path]] for path in files}
+
+
+@given(st.lists(st.tuples(st.lists(EDITS, min_size=1, max_size=12), st.booleans()), min_size=2, max_size=5))
+def test_the_graph_after_any_changes_is_the_one_built_afresh(changes):
+    files = {}
+    for edits, is_a_new_process in changes:
+        files = {path: text for path, text in (files | dict(edits)).items() if text is not None}
+        if is_a_new_process:
+            cache.forget()
+        assert from_the_index(files) == afresh(files)
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The files that are parsed, and those that are resolved."""
+    done = {"parsed": set(), "resolved": set()}
+    monkeypatch.setattr(parsing, "imports_of", lambda source: done["parsed"].add(source.path) or imports_of(source))
+    monkeypatch.setattr(graph, "resolve", lambda *given: done["resolved"].add(given[1]) or resolve(*given))
+    return done
+
+
+@pytest.mark.parametrize(
+    ("edits", "parsed", "resolved"),
+    [
+        ({}, set(), set()),
+        ({"a/c.py": "import sys\n"}, {"a/c.py"}, {"a/c.py"}),
+        ({"a/d.py": "x = 1\n"}, {"a/d.py"}, {"a/b.py"}),
+        ({"a/copy.py": PROJECT["a/b.py"]}, set(), {"a/copy.py"}),
+    ],
+)
+def test_only_what_a_change_touches_is_done_again(request, edits, parsed, resolved):
+    from_the_index(PROJECT)
+    cache.forget()
+    done = request.getfixturevalue("work")
+    from_the_index(PROJECT | edits)
+    assert done == {"parsed": parsed, "resolved": resolved}
+
+
+def run_sql(statement):
+    with closing(sqlite3.connect(store.path())) as database, database:
+        database.executescript(statement)
+
+
+def overwrite():
+    with open(store.path(), "wb") as file:
+        file.write(b"not a database" * 100)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        overwrite,
+        lambda: os.truncate(store.path(), 5000),
+        lambda: run_sql("UPDATE entries SET value = (SELECT min(value) FROM entries)"),
+        lambda: run_sql("UPDATE entries SET value = 7"),
+        lambda: run_sql("DROP TABLE entries; CREATE TABLE entries (other)"),
+    ],
+)
+def test_a_damaged_cache_is_built_again(request, damage):
+    from_the_index(PROJECT)
+    damage()
+    cache.forget()
+    assert from_the_index(PROJECT) == afresh(PROJECT)
+    cache.forget()
+    done = request.getfixturevalue("work")
+    assert from_the_index(PROJECT) == afresh(PROJECT)
+    assert done["parsed"] == set()
+
+
+def test_another_version_finds_nothing(monkeypatch, request):
+    from_the_index(PROJECT)
+    monkeypatch.setattr(cache, "_readers_digest", lambda: b"another")
+    done = request.getfixturevalue("work")
+    from_the_index(PROJECT)
+    assert done["parsed"] == PROJECT.keys()
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
+    (tmp_path / "cache").write_text("a file where the folder should be")
+    assert from_the_index(PROJECT) == afresh(PROJECT)
+
+
+def test_the_cache_keeps_to_its_bound(monkeypatch):
+    monkeypatch.setattr(limits, "INDEX_BYTES", 50_000)
+    for number in range(20):
+        store.write({bytes([number]): os.urandom(10_000)})
+        assert os.path.getsize(store.path()) < 70_000
+
+
+def test_several_processes_can_write_at_once():
+    script = (
+        "import sys; from mneme import limits; from mneme.index import store; limits.INDEX_LOCK_SECONDS = 60\n"
+        "for n in range(30): store.write({f'{sys.argv[1]}{n}'.encode(): sys.argv[1].encode()})"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "abc"]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    expected = {f"{name}{number}".encode(): name.encode() for name in "abc" for number in range(30)}
+    assert store.read(expected) == expected
+
+
+def test_a_helper_reads_as_this_process_does_and_runs_nothing_of_the_project(folder):
+    folder.write({"json.py": "raise SystemExit", "mneme/__init__.py": "raise SystemExit"})
+    files = [("a.py", "import é\r\n"), ("b\udcff.ts", "\ufeffimport './\udcff'"), ("c.scala", "import a")]
+    assert parsing._ask_helper(files) == {path: parsing.parse(Source(path, text)) for path, text in files}
+
+
+def test_files_are_shared_out_and_come_back_in_order(monkeypatch):
+    monkeypatch.setattr(parsing, "_BYTES_FOR_A_HELPER", 40)
+    files = [(f"m{number}.py", f"import m{number}\n" * (number % 3 + 1)) for number in range(6)]
+    assert [parsed.imports[0].module for parsed in parsing.parse_all(files)] == [f"m{number}" for number in range(6)]
+
+
+@given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7))))
+def test_nodes_share_a_component_if_each_reaches_the_other(edges):
+    successors = {node: [end for start, end in sorted(edges) if start == node] for node in range(8)}
+    leaders = components(successors)
+    for one in successors:
+        for other in successors:
+            both_ways = shortest_path(successors.get, one, other) and shortest_path(successors.get, other, one)
+            assert (leaders[one] == leaders[other]) == bool(both_ways)
