@@ -107,11 +107,11 @@ READER = Reader(
     calls=CallSyntax(
         calls="(call_expression function: (_) @callee)",
         definitions="""
-            (function_definition declarator: (function_declarator declarator: (_) @name))
+            (function_definition declarator: (function_declarator declarator: (_) @name)) @owner
             (parameter_declaration declarator: (identifier) @name)
-            (init_declarator declarator: (identifier) @name)
+            (declaration (init_declarator declarator: (identifier) @name)) @owner
         """,
-        scopes=frozenset({"compound_statement", "parameter_list", "field_declaration_list"}),
+        scopes=frozenset({"function_definition", "compound_statement", "field_declaration_list", "declaration"}),
         implicit=(("std",),),
         unparsed=frozenset({"preproc_arg"}),
     ),

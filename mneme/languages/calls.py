@@ -38,7 +38,7 @@ def syntax_of(source: Source) -> CallSyntax:
 
 def split_name(written: str, syntax: CallSyntax) -> Name:
     """One spelling for `a.b`, `a::b` and `a/b`, and for a builtin with or without its namespace."""
-    written = written.removeprefix("node:")
+    written = written.removeprefix("node:").removesuffix(syntax.macro_mark)
     name = tuple(filter(None, _SEPARATOR.split(written.lower() if syntax.ignores_case else written)))
     for prefix in syntax.implicit:
         if name[: len(prefix)] == prefix and name != prefix:
@@ -123,7 +123,7 @@ class _Scopes:
             name = re.split(r"[^\w$]", text_of(node))[0]
             value = captures["value"][0] if "value" in captures else None
             member = text_of(captures["member"][0]) if "member" in captures else ""
-            scope = self._scope_of(node)
+            scope = self._scope_of(captures.get("owner", [node])[0])
             self._defined.setdefault(name, {}).setdefault(scope.id, []).append(_Definition(scope, value, member))
 
     def _scope_of(self, name: "Node") -> "Node":

@@ -21,6 +21,7 @@ _NAMESPACES = Namespaces(
         r"(?:record[ \t]+(?:class|struct)|class|interface|enum|struct|record|delegate[ \t]+\S+)[ \t]+(\w+)"
     ),
     standard=("System", "Microsoft/CSharp", "Microsoft/Win32"),
+    package_start=r"Microsoft",
     sees_parents=True,
     borrowed=("Microsoft",),
 )

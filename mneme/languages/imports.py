@@ -12,12 +12,14 @@ from mneme.languages.table import Language
 from mneme.workspace.tree import Tree
 
 # Raise it whenever a reader gives something else for the same text, so that stored imports are read afresh.
-FORMAT = 1
+FORMAT = 2
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 
 def reader_of(source: Source) -> Reader | None:
     """None for a file that is not source code. Source in a language with no reader raises NoReader."""
+    if source.flaw:
+        raise NoReader(source.flaw)
     if source.language and source.language.module:
         return source.language.reader
     if table.is_source(source.path):

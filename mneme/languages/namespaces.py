@@ -13,6 +13,8 @@ from mneme.languages import folders
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.workspace.tree import Tree
 
+# Block comments and strings of several lines, in which tests and generators keep samples of code.
+_NOT_CODE = re.compile(r'(?ms)^[ \t]*/\*.*?(?:\*/|\Z)|""".*?"""')
 _Declared = tuple[tuple[Name, tuple[str, ...]], ...]  # Each namespace of a file, with its top-level names.
 _Index = dict[Name, dict[str, list[str]]]  # For each namespace, the files that declare each name in it.
 _remembered: LRUCache[tuple[str, object], _Declared] = LRUCache(limits.REMEMBERED_DECLARATIONS)
@@ -27,6 +29,8 @@ class Namespaces(NamedTuple):
     namespace: str  # A pattern whose group is a namespace that the file declares.
     declaration: str  # A pattern whose groups are a declaration's indentation and its name.
     standard: tuple[str, ...]  # The namespaces of the standard library.
+    # A pattern for the first segment of a name that can only be a package's. `Order.Total.Amount` may be members.
+    package_start: str
     sees_parents: bool = False  # Whether a name is also looked for in each namespace around the one that uses it.
     borrowed: tuple[str, ...] = ()  # Others' namespaces, in which projects put their extension methods.
 
@@ -56,8 +60,7 @@ class Namespaces(NamedTuple):
         # Generated code is in the project's own namespace, and in no file.
         is_near = any(name[:length] in index for length in range(1, len(name)))
         is_near = is_near and name[0] not in self.borrowed
-        # With dots, `Order.Total.Amount` and `cache.SIZE` may as well be a chain of members.
-        is_unsure = found.mention and self.separator == "." and (len(name) < 3 or name[0][:1].isupper())
+        is_unsure = found.mention and not re.fullmatch(self.package_start, name[0])
         return [Target(Origin.UNRESOLVED if is_near or is_unsure else Origin.PACKAGE, module, (name,))]
 
     def _in_project(self, index: _Index, name: Name, found: Import) -> Iterator[Target]:
@@ -83,7 +86,7 @@ class Namespaces(NamedTuple):
             yield Target(Origin.PROJECT, module, (name,), posixpath.commonpath(list(holders)), in_one_folder)
 
     def declared_in(self, text: str) -> _Declared:
-        text = re.sub(r"(?ms)^[ \t]*/\*.*?(?:\*/|\Z)", "", text.removeprefix("\ufeff"))
+        text = _NOT_CODE.sub("", text.removeprefix("\ufeff"))
         pieces = re.split(self.namespace, text, flags=re.MULTILINE)
         declared = []
         for namespace, body in zip(pieces[1::2], pieces[2::2], strict=True):

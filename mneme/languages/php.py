@@ -21,6 +21,7 @@ _NAMESPACES = Namespaces(
     separator=_SEPARATOR,
     namespace=r"^[ \t]*(?:<\?php[ \t]+)?namespace[ \t]+([\w\\]+)",
     declaration=rf"(?:^|\A;)([ \t]*+){_MODIFIERS}(?:class|interface|trait|enum|function)[ \t]+(\w+)",
+    package_start=r".+",
     standard=("Random", "Dom", "FFI"),
 )
 _FUNCTIONS = frozenset({"function_definition", "method_declaration", "anonymous_function", "arrow_function"})

@@ -81,7 +81,7 @@ class CallSyntax(NamedTuple):
     """How to find a language's calls. The first three are tree-sitter queries."""
 
     calls: str  # @callee, with @receiver where no one node holds both.
-    definitions: str  # @name or @parameter, with @value and @member for an alias.
+    definitions: str  # @name or @parameter, with @value and @member for an alias. It is in the scope around @owner.
     references: str = ""  # @name: a dotted name by which a file can reach below what it has imported.
     scopes: frozenset[str] = frozenset()  # The types of node that hold definitions.
     closed_scopes: frozenset[str] = frozenset()  # Those whose names the functions inside them do not see.
@@ -89,6 +89,7 @@ class CallSyntax(NamedTuple):
     keeps_written: bool = True  # Whether a rule may name a call by the local name that an import was given.
     has_aliases: bool = False  # Whether an import that is not relative may still be another module's alias.
     ignores_case: bool = False
+    macro_mark: str = ""  # What a rule may put after the name of a macro.
     unparsed: frozenset[str] = frozenset()  # The types of node whose code the grammar leaves as plain text.
     # The calls and the references that no query finds, as in the arguments of a macro.
     more_calls: Callable[[Source], Iterable[Spelt]] = lambda _source: ()

@@ -30,6 +30,7 @@ _DEFINED_CONSTANTS = """
     (module name: (_) @name)
     (assignment left: (constant) @name)
 """
+_RAILS = "config/application.rb"
 _PART_FOLDERS = ("packs/*", "engines/*", "components/*", "gems/*")
 
 
@@ -63,12 +64,8 @@ def _constants(source: Source) -> Iterator[Import]:
         name = mentions.compact(node)
         is_a_last_part = node.start_byte < covered_to
         covered_to = max(covered_to, node.end_byte)
-        if (
-            is_a_last_part
-            or node.start_byte in places
-            or name in defined
-            or not re.fullmatch(r"(::)?[A-Z][\w:]*", name)
-        ):
+        is_own = node.start_byte in places or name in defined
+        if is_a_last_part or is_own or not re.fullmatch(r"(::)?[A-Z][\w:]*", name):
             continue
         around = [field_text(outer, "name") for outer in parents(node) if outer.type in ("class", "module")]
         within = "" if name.startswith("::") else "::".join(reversed(around))
@@ -87,8 +84,14 @@ def _load_path(tree: Tree, folder: str) -> list[str]:
     for home in dict.fromkeys(homes):
         kinds = folders.subfolders(tree, join(home, "app"))
         roots += [*(join(kind, "concerns") for kind in kinds), *kinds]
-        roots += [join(home, name) for name in ("lib", "spec", "test")]
+        roots += [join(home, name) for name in ("lib", "spec", "test", *_configured_folders(tree, home))]
     return [root for root in roots if tree.is_folder(root)]
+
+
+def _configured_folders(tree: Tree, home: str) -> list[str]:
+    """The folders that a Rails application adds to those that it loads from."""
+    settings = re.findall(r"(?m)^[^#\n]*load_paths.*", folders.text_at(tree, join(home, _RAILS)))
+    return [folder for line in settings for folder in re.findall(r"""["'}]/?([\w/]+)["']""", line)]
 
 
 def _folded_children(tree: Tree, folder: str) -> dict[tuple[str, bool], str]:
@@ -117,19 +120,42 @@ def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
     if not name:
         return []
     roots = tree.derive(_load_path, folders.parent(path))
-    around = _folded(found.within)
+    own = _constant(tree, roots, name, found.within) if found.mention else _feature(tree, roots, name, path)
+    if own:
+        return [own]
+    origin = Origin.UNRESOLVED if found.mention else Origin.PACKAGE
+    return [Target(Origin.STANDARD if name[0] in _STANDARD else origin, "/".join(name), (name,))]
+
+
+def _feature(tree: Tree, roots: list[str], name: Name, importer: str) -> Target | None:
+    for root in roots:
+        depth, place = _descend(tree, root, name)
+        if depth == len(name) and place.endswith(".rb") and place != importer:
+            return Target.of_file("/".join(name), (name, _as_constant(name)), place)
+    return None
+
+
+def _constant(tree: Tree, roots: list[str], name: Name, within: str) -> Target | None:
+    """It is looked for in each module around its use, the innermost first."""
+    around = _folded(within)
     for length in range(len(around), -1, -1):
         full = (*around[:length], *name)
         depth, place = max((_descend(tree, root, full) for root in roots), key=_deepest_file, default=(0, ""))
-        is_file = place.endswith(".rb")
-        # The rest of a constant's name may be defined inside the file.
-        is_found = (
-            depth > length and (is_file or depth == len(full)) if found.mention else is_file and depth == len(full)
-        )
-        if is_found and (found.mention or place != path):
-            return [Target(Origin.PROJECT, "/".join(full[:depth]), (full,), place, (place,) if is_file else ())]
-    origin = Origin.UNRESOLVED if found.mention else Origin.PACKAGE
-    return [Target(Origin.STANDARD if name[0] in _STANDARD else origin, "/".join(name), (name,))]
+        files = (place,) if place.endswith(".rb") else ()
+        # The rest of the name may be defined inside the file.
+        if depth == len(full) or (files and depth > length):
+            return Target(Origin.PROJECT, "/".join(full[:depth]), (_as_constant(full),), place, files)
+    return None
+
+
+def _as_constant(name: Name) -> Name:
+    """Only a rule in capitals names the project's own constants, so a ban on `moment` spares a model named Moment."""
+    return tuple(segment.capitalize() for segment in name)
+
+
+def _spellings(value: str) -> list[Name]:
+    name = _folded(value)
+    return [name, _as_constant(name)] if value[:1].isupper() else [name]
 
 
 def _deepest_file(found: tuple[int, str]) -> tuple[int, bool]:
@@ -149,11 +175,14 @@ def _relative(tree: Tree, path: str, written: str) -> Target:
 
 def _names_of(tree: Tree, path: str) -> tuple[Name, ...]:
     roots = [root for root in tree.derive(_load_path, folders.parent(path)) if folders.is_below(root, path)]
-    return (_folded(path[len(max(roots, key=len)) :]),) if roots else ()
+    if not roots:
+        return ()
+    name = _folded(path.removeprefix(max(roots, key=len)))
+    return name, _as_constant(name)
 
 
 def _spells(source: Source, word: str) -> bool:
-    return word.encode() in source.derive(_folded_text)
+    return word.lower().encode() in source.derive(_folded_text)
 
 
 def _folded_text(source: Source) -> bytes:
@@ -186,6 +215,6 @@ READER = Reader(
         scopes=_METHODS | {"class", "module"},
         implicit=(("Kernel",),),
     ),
-    spellings=lambda value: [_folded(value)],
+    spellings=_spellings,
     spells=_spells,
 )

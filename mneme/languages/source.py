@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mneme import limits
@@ -39,6 +39,11 @@ def parents(node: "Node") -> Iterator["Node"]:
         node = parent
 
 
+def _encoded(text: str) -> bytes:
+    data = text.encode(errors="replace")
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data  # The test is much quicker than the search.
+
+
 class Source:
     def __init__(self, path: str, text: str | PartialText, project: Tree | None = None) -> None:
         self.path = path
@@ -46,7 +51,7 @@ class Source:
         first, *rest = text.parts if isinstance(text, PartialText) else (text,)
         first = first.removeprefix("\ufeff")
         self.language = languages.language_of(path) or languages.language_of_script(first)
-        known = [part.encode(errors="replace").replace(b"\r\n", b"\n") for part in (first, *rest)]
+        known = [_encoded(part) for part in (first, *rest)]
         # An unknown part reads as a letter of whatever name it touches, so no name ends or starts there.
         written = b"_".join(known)
         self._contents = self.language.unwrap(written) if self.language else Contents(written, written)
@@ -54,6 +59,7 @@ class Source:
             self._contents = Contents(written, written, flaw="part of it is known only when it runs")
         self.data = self._contents.data  # What text rules read: the whole file, or a notebook's cells.
         self.code = self._contents.code  # What the grammar reads: the same, with what is not code blanked out.
+        self.flaw = self._contents.flaw  # Why the code cannot be read, if it cannot.
         self.unknowns = [end - 1 for end in accumulate(len(part) + 1 for part in known[:-1])]
         self._derived: dict[Callable[[Source], Any], Any] = {}
         self._last_column = (0, 1)  # An offset and its column, from which a later one on its line is counted.
@@ -107,8 +113,8 @@ class Source:
         """The name of the language whose grammar reads `code`."""
         if self.language is None:
             raise NoReader(f"there is no grammar for {languages.extension(self.path) or 'such'} files")
-        if self._contents.flaw:
-            raise NoReader(self._contents.flaw)
+        if self.flaw:
+            raise NoReader(self.flaw)
         return self._contents.grammar or self.language.name
 
     @cached_property
@@ -123,13 +129,26 @@ class Source:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
         return tree_sitter.Parser(grammar).parse(code).root_node
 
-    def captures(self, query: str, tree: "Node | None" = None) -> list[Captures]:
+    def captures(self, query: str) -> list[Captures]:
         """The matches of a tree-sitter query."""
         import tree_sitter
 
         cursor = tree_sitter.QueryCursor(languages.query(self.grammar, query))
-        return [captures for _, captures in cursor.matches(tree or self.tree)]
+        return [captures for _, captures in cursor.matches(self.tree)]
 
-    def nodes(self, query: str, tree: "Node | None" = None) -> list["Node"]:
+    def nodes_around(self, keyword: bytes, types: Container[str], tree: "Node | None" = None) -> list["Node"]:
+        """The nodes of these types that hold a pattern's match, close below them. It is much quicker than a query."""
+        root = tree or self.tree
+        found: dict[Node, None] = {}
+        for match in re.finditer(keyword, self.code):
+            node = root.descendant_for_byte_range(*match.span())
+            if node is None or node.byte_range != match.span():
+                continue  # It is a part of a longer name, a string or a comment.
+            holders = (outer for outer in islice(parents(node), 2) if outer.type in types)
+            if holder := next(holders, None):
+                found[holder] = None
+        return list(found)
+
+    def nodes(self, query: str) -> list["Node"]:
         """What a query with one capture finds."""
-        return [node for captures in self.captures(query, tree) for nodes in captures.values() for node in nodes]
+        return [node for captures in self.captures(query) for nodes in captures.values() for node in nodes]

@@ -1,6 +1,5 @@
 """The table of languages. One more is a grammar wheel, a module with a `READER`, and a row here."""
 
-import os
 import re
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
@@ -37,7 +36,10 @@ class Language(NamedTuple):
 
 
 _PYTHON_FILES = ("pyproject.toml", "setup.cfg", "setup.py", "__init__.py")
-_NODE_FILES = ("package.json", "*tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json", "deno.json*")
+_NODE_FILES = (
+    *("package.json", "*tsconfig*.json", "jsconfig*.json"),
+    *("pnpm-workspace.yaml", "lerna.json", "deno.json*", "nuxt.config.*"),
+)
 _PYTHON, _TYPESCRIPT = "tree_sitter_python:language", "tree_sitter_typescript:language_typescript"
 _ROWS = (
     Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python",), _PYTHON_FILES),
@@ -60,7 +62,7 @@ _ROWS = (
     Language("rust", (".rs",), "tree_sitter_rust:language", "rust", configuration=("Cargo.toml",)),
     Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", "kotlin"),
     Language("csharp", (".cs",), "tree_sitter_c_sharp:language", "csharp"),
-    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",)),
+    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",), ("application.rb",)),
     Language("php", (".php",), "tree_sitter_php:language_php", "php", ("php",)),
     Language("swift", (".swift",), "tree_sitter_swift:language", "swift", configuration=("Package.swift",)),
     Language("c", (".c",), "tree_sitter_c:language", "c"),
@@ -81,9 +83,11 @@ _UNREAD_EXTENSIONS = frozenset(_SOURCE_WITHOUT_READER.split())
 
 
 def extension(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+    stem, dot, suffix = path.rpartition("/")[2].lstrip(".").rpartition(".")
+    return dot + suffix.lower() if stem else ""
 
 
+@lru_cache(maxsize=4096)
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(extension(path))
 
@@ -112,6 +116,11 @@ def is_source(path: str) -> bool:
 def may_be_source(path: str) -> bool:
     """Like `is_source`, but a file with no extension counts too, since it may be a script."""
     return is_source(path) or not extension(path)
+
+
+def holds_only_types(path: str) -> bool:
+    """Whether this is a file of declarations, which never runs."""
+    return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
 
 
 def is_configuration(path: str) -> bool:

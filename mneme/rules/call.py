@@ -33,13 +33,12 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
     name = split_name(rule.value.removesuffix("()"), syntax)
     if not name:
         return
-    last_word = name[-1].rstrip("!")
+    last_word = name[-1]
     is_mentioned = last_word.encode() in source.code.lower() if syntax.ignores_case else source.mentions(last_word)
     if not is_mentioned:
         return
-    spellings = {name, (*name[:-1], last_word)}  # A macro is named with its `!`, or without.
     for call in source.derive(calls_of):
-        if not spellings.isdisjoint(call.names):
+        if name in call.names:
             yield Hit(rule.value, call.start, call.end)
     if line := imports_of(source).hidden_at:
         raise CannotTell(f"a syntax error may hide an import on line {line}")

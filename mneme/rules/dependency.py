@@ -12,12 +12,13 @@ from mneme.languages.calls import reached_through_imports
 from mneme.languages.imports import imports_of, reader_of, resolve
 from mneme.languages.reader import WILDCARD, Import, Origin, Target
 from mneme.languages.source import Source
-from mneme.model import Command, Rule
-from mneme.rules import exemptions, import_screen, names
+from mneme.model import Command, Rule, Unevaluated
+from mneme.rules import exemptions, import_screen, misspelt_names, names
 from mneme.rules.exemptions import Exemptions, in_words
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Doubt, Hit, Kind
+from mneme.rules.kind import Breach, Doubt, Hit, Kind
 from mneme.workspace import globs
+from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
 
 EVERYTHING = "*"
@@ -26,6 +27,7 @@ EVERYTHING = "*"
 class Options(NamedTuple):
     names: tuple[str, ...]
     exemptions: Exemptions = Exemptions()
+    indirect: bool = False
 
 
 class _Match(NamedTuple):
@@ -36,7 +38,8 @@ class _Match(NamedTuple):
 
 def _read(fields: Fields) -> tuple[str, Options]:
     written = names.read(fields, "value")
-    return ", ".join(written), Options(tuple(map(_without_last_wildcard, written)), exemptions.read(fields))
+    forbidden = tuple(map(_without_last_wildcard, written))
+    return ", ".join(written), Options(forbidden, exemptions.read(fields), fields.flag("indirect"))
 
 
 def _without_last_wildcard(name: str) -> str:
@@ -53,7 +56,8 @@ def _describe(rule: Rule) -> str:
         what = f"anything from outside the standard library and {own}"
     else:
         what = in_words([f"`{name}`" for name in rule.value.split(", ")], "or")
-    return f"do not import, declare or install {what}{options.exemptions.describe()}"
+    how = ", directly or through other files" if options.indirect else ""
+    return f"do not import, declare or install {what}{how}{options.exemptions.describe()}"
 
 
 def _find(rule: Rule, source: Source) -> Iterator[Hit]:
@@ -65,6 +69,16 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
             return
     if reader_of(source):
         yield from _find_imports(rule, source)
+
+
+def _find_chains(rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:
+    options: Options = rule.options
+    if not options.indirect:
+        return ()
+    from mneme.rules.graph import banned  # It loads the index, which other rules do without.
+
+    forbidden = tuple(name for name in options.names if name != EVERYTHING)
+    return banned.chains(rule, forbidden, options.exemptions, comparison)
 
 
 def _find_installs(rule: Rule, command: Command, tree: Tree) -> Iterator[str]:
@@ -114,7 +128,7 @@ def _find_imports(rule: Rule, source: Source) -> Iterator[Hit]:
 def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Iterator[Import]:
     """The file's imports, and then what it reaches through them with no import of its own."""
     assert source.language
-    imports = [found for found in imports_of(source).found if not allowed.allow_form(found)]
+    imports = [found for found in imports_of(source).found if not allowed.allow_form(found, source.path)]
     yield from imports
     spellings = [spelling for name in wanted for spelling in names.spellings(name, source.language.name)]
     inner_segments = {segment for spelling in spellings for segment in spelling[1:]}
@@ -124,7 +138,7 @@ def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Itera
     last_words = {re.split(r"\W", names.plain(name))[-1] for name in wanted if re.search(r"[./:]\w", name)}
     if any(re.search(rf"[.:]{word}\b".encode(), source.code) for word in last_words):
         for found, mention in source.derive(reached_through_imports):
-            if not allowed.allow_form(found):
+            if not allowed.allow_form(found, source.path):
                 yield mention
 
 
@@ -186,24 +200,33 @@ def _can_read(_rule: Rule, path: str) -> bool:
 
 def _is_as_strict(new: Rule, old: Rule) -> bool:
     is_as_wide = all(any(names.covers_name(wider, name) for wider in new.options.names) for name in old.options.names)
-    return is_as_wide and new.options.exemptions.are_within(old.options.exemptions)
+    reaches_as_far = new.options.indirect or not old.options.indirect
+    return is_as_wide and reaches_as_far and new.options.exemptions.are_within(old.options.exemptions)
 
 
 def _doubts(rule: Rule) -> Iterator[Doubt]:
     yield from names.doubts(rule.kind, rule.options.names)
     yield from rule.options.exemptions.doubts(rule.kind)
+    if rule.options.indirect and not rule.include_paths and not rule.exclude_paths:
+        yield Doubt("indirect changes nothing in a rule that covers every file", "Give the rule include_paths.")
+
+
+def _doubts_in(rule: Rule, tree: Tree) -> Iterator[Doubt]:
+    return misspelt_names.doubts_in(rule.kind, [*rule.options.names, *rule.options.exemptions.excepted], tree)
 
 
 KIND = Kind(
     describe=_describe,
-    fields=exemptions.FIELDS,
+    fields=(*exemptions.FIELDS, "indirect"),
     read=_read,
     in_text=_find,
     screen=import_screen.by_names(lambda rule: rule.options.names),
+    in_project=_find_chains,
     in_command=_find_installs,
     concerns=lambda _rule, path: languages.may_be_source(path) or ecosystems.is_manifest(path),
     can_read=_can_read,
     is_as_strict=_is_as_strict,
     doubts=_doubts,
+    doubts_in=_doubts_in,
     as_peer_entry=lambda rule: ("constraints", f"no {rule.value}"),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mneme.languages import table as languages
 from mneme.languages.reader import Import, Target
 from mneme.rules import names
 from mneme.rules.fields import Fields
@@ -18,9 +19,10 @@ class Exemptions(NamedTuple):
     allow_type_imports: bool = False
     allow_lazy_imports: bool = False
 
-    def allow_form(self, found: Import) -> bool:
-        """Whether this way of importing is let through, whatever is imported."""
-        return (found.type_only and self.allow_type_imports) or (found.lazy and self.allow_lazy_imports)
+    def allow_form(self, found: Import, path: str = "") -> bool:
+        """Whether this way of importing is let through in the file at `path`, whatever is imported."""
+        type_only = found.type_only or languages.holds_only_types(path)
+        return (type_only and self.allow_type_imports) or (found.lazy and self.allow_lazy_imports)
 
     def allow_target(self, target: Target) -> bool:
         return names.covers_target(self.excepted, target)

@@ -19,6 +19,7 @@ from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
 _EVERYTHING_BELOW = re.compile(r"(?:/\.\.\.|[./\\]\*\*|::\*\*|[/\\]|\.\.|::)$")
+_NOT_A_NAME = r"""[\s,"'`<>=]|^!|^[^/]*\[|.@[\^~v]?\d"""
 _SUFFIX = re.compile(r"(?:\.d)?\.\w+$")
 
 
@@ -33,7 +34,7 @@ def read(fields: Fields, field: str) -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def plain(name: str) -> str:
     """The name without the ways of saying "and all below it", such as `/**`, `/...` and a final slash."""
-    return _EVERYTHING_BELOW.sub("", name.removeprefix("./").lstrip("/\\")) or name
+    return _EVERYTHING_BELOW.sub("", name.removeprefix("./").lstrip("/\\:")) or name
 
 
 def match_file(name: str, tree: Tree, path: str) -> str | None:
@@ -94,7 +95,7 @@ def spellings(name: str, language: str) -> tuple[Name, ...]:
 def doubts(kind: str, names: Iterable[str]) -> Iterator[Doubt]:
     """The names that can match nothing in any project."""
     for name in names:
-        if any(re.search(r"""[\s,"'`<>=]|^[\[!]""", each) for each in globs.alternatives(name)):
+        if any(re.search(_NOT_A_NAME, each) for each in globs.alternatives(name)):
             remedy = "Name one module, package or path, with no quotes, version or remark. Give several as a list."
             yield Doubt(f"{kind} {name} matches nothing", remedy)
         elif name.startswith("../"):
@@ -110,6 +111,8 @@ def _spellings(name: str, language: str) -> tuple[Name, ...]:
             found += sorted(reader.spellings(alternative))
         else:
             found.append(tuple(alternative.split(reader.separator)))
+    if name.endswith("/..."):  # In Go it covers the later major versions too.
+        found += [(*spelling, "**") for spelling in found]
     return tuple(filter(None, found))
 
 

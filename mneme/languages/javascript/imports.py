@@ -22,11 +22,8 @@ FUNCTIONS = frozenset(
 )
 START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\([ \t]*["'])|(?<![.\w])from(?=[ \t]*["'])"""
 
-_IMPORTS = """
-    (import_statement) @import
-    (export_statement source: (string)) @import
-    (call_expression function: [(import) (identifier)] arguments: (arguments [(string) (template_string)])) @import
-"""
+_KEYWORDS = rb"import|from|require"
+_IMPORTS = ("import_statement", "export_statement", "call_expression")
 _TYPE_POSITIONS = {
     "type_annotation",
     "type_alias_declaration",
@@ -41,7 +38,14 @@ _TYPE_POSITIONS = {
 # The grammars stumble over these forms, and lose the imports that follow them.
 _IMPORT_CALL = re.compile(rb"""(?<![.\w$])import\s*\(\s*["']([^"'\n]*)["']\s*(?:,\s*\{[^()]*\}\s*)?,?\s*\)""")
 _ATTRIBUTES = re.compile(rb"""(?<=["'])[ \t]*(?:with|assert)[ \t]*\{[^{}]*\}""")
-_MODIFIER = re.compile(rb"(?<=\bexport )type(?=\s*\*)|(?<=\bimport )(?:defer(?=\s*\*)|typeof\b|type(?=\s*[{*]))")
+_MODIFIER = re.compile(
+    rb"""
+      (?<=\bexport\ )type(?=\s*\*)
+    | \bexport(?=\s+import\s)
+    | (?<=\bimport\ )(?:defer(?=\s*\*) | typeof\b | type(?=\s*[{*]))
+    """,
+    re.VERBOSE,
+)
 
 
 def read(source: Source) -> list[Import]:
@@ -50,10 +54,10 @@ def read(source: Source) -> list[Import]:
 
 def _imports(source: Source) -> Iterator[Import]:
     tree = source.tree
-    if tree.has_error:
+    if tree.has_error or b"export import" in source.code:
         tree = source.parse(_simplified(source.code))
         yield from _simplified_calls(source, tree)
-    for node in dict.fromkeys(source.nodes(_IMPORTS, tree)):
+    for node in source.nodes_around(_KEYWORDS, _IMPORTS, tree):
         found = _call(node) if node.type == "call_expression" else _statement(source, node)
         if found:
             yield found
@@ -79,9 +83,10 @@ def _call(call: "Node") -> Import | None:
     arguments = call.child_by_field_name("arguments")
     if loader not in ("import", "require") or arguments is None:
         return None
-    literal = next(argument for argument in arguments.named_children if argument.type != "comment")
-    is_computed = any(part.type == "template_substitution" for part in literal.children)
-    if is_computed or literal.type not in ("string", "template_string"):
+    literal = next((argument for argument in arguments.named_children if argument.type != "comment"), None)
+    if literal is None or literal.type not in ("string", "template_string"):
+        return None
+    if any(part.type == "template_substitution" for part in literal.children):
         return None
     module = text_of(literal)[1:-1]
     lazy = loader == "import" or is_inside(call, FUNCTIONS)

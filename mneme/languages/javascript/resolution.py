@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mneme.languages import folders
 from mneme.languages.folders import join, string_at, table_at
-from mneme.languages.javascript import files, packages, tsconfig
+from mneme.languages.javascript import files, frameworks, packages, tsconfig
 from mneme.languages.javascript.packages import Package
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.workspace.tree import Tree, is_outside
@@ -17,7 +17,7 @@ _NODE_MODULES = (
 )
 _STANDARD = frozenset(_NODE_MODULES.split())
 _OUTPUT_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "es", "types")
-_ALIAS = re.compile(r"@/|@$|~|#|/|\$lib\b")
+_ALIAS = re.compile(r"@/|@$|~|#|/")
 
 
 def resolve(tree: Tree, path: str, found: Import) -> list[Target]:
@@ -167,8 +167,8 @@ class _Resolver:
         """It may be an alias that only a bundler's configuration defines, and that is never run."""
         home = self._packages[0].folder if self._packages else ""
         first, _, rest = specifier.partition("/")
-        if first == "$lib":  # SvelteKit defines it in a file that it generates.
-            place = join(home, "src/lib", rest)
+        if (folder := frameworks.aliases(self._tree, self._folder).get(first)) is not None:
+            place = join(folder, rest)
             file = self._find([place])
             return self._project_file(file, specifier) if file else self._missing(specifier, place)
         pattern, places = self._alias_places(specifier)

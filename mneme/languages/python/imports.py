@@ -3,27 +3,30 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from mneme.languages import mentions
 from mneme.languages.reader import WILDCARD, Binding, Import
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_STATEMENTS = "[(import_statement) (import_from_statement) (future_import_statement)] @import"
-_CALLS = "(call function: [(identifier) (attribute)] @callee arguments: (argument_list) @arguments)"
+_STATEMENTS = ("import_statement", "import_from_statement", "future_import_statement")
 _LOADERS = {"importlib.import_module", "importlib.__import__", "__import__", "builtins.__import__"}
 _FLAG = "TYPE_CHECKING"
 
 
 def read(source: Source) -> list[Import]:
-    statements = [(node, list(_statement(node))) for node in source.nodes(_STATEMENTS)]
+    statements = [(node, list(_statement(node))) for node in source.nodes_around(b"import", _STATEMENTS)]
     bindings = [binding for _, entries in statements for entry in entries for binding in entry.bindings]
     flags = {_FLAG} | {binding.local for binding in bindings if binding.member == _FLAG}
     found = []
     for node, entries in statements:
         type_only = _is_for_type_checking(node, flags)
-        lazy = is_inside(node, ("function_definition",))
+        lazy = is_inside(node, ("function_definition",)) or source.code.endswith(b"lazy ", 0, node.start_byte)
         found += [entry._replace(type_only=type_only, lazy=lazy) for entry in entries]
+    if mentions.has_wildcard(found):
+        used = {text_of(node) for node in source.nodes("(primary_expression/identifier) @name")}
+        found = mentions.with_uses(found, used)
     if b"import_module" in source.code or b"__import__" in source.code:
         found += _dynamic(source, bindings)
     return [entry._replace(relative=True) if entry.module.startswith(".") else entry for entry in found]
@@ -82,8 +85,11 @@ def _is_flag(condition: "Node | None", flags: set[str]) -> bool:
 
 def _dynamic(source: Source, bindings: list[Binding]) -> Iterator[Import]:
     meanings = {local: f"{module}.{member}".rstrip(".") for local, module, member in bindings}
-    for captures in source.captures(_CALLS):
-        callee, arguments = captures["callee"][0], captures["arguments"][0]
+    words = {"import_module", "__import__"} | {local for local, meaning in meanings.items() if meaning in _LOADERS}
+    for call in source.nodes_around(rf"\b(?:{'|'.join(sorted(words))})\b".encode(), ("call",)):
+        callee, arguments = call.child_by_field_name("function"), call.child_by_field_name("arguments")
+        if callee is None or arguments is None:
+            continue
         first, dot, rest = text_of(callee).partition(".")
         if meanings.get(first, first) + dot + rest not in _LOADERS:
             continue

@@ -1,6 +1,5 @@
 """From a Python import to the project's module, a package, or the standard library."""
 
-import posixpath
 import sys
 from collections.abc import Iterator
 
@@ -30,8 +29,8 @@ def resolve(tree: Tree, path: str, found: Import) -> Iterator[Target]:
 
 
 def names_of(tree: Tree, path: str) -> tuple[Name, ...]:
-    folder = folders.parent(path)
-    stem = posixpath.splitext(posixpath.basename(path))[0]
+    folder, _, name = path.rpartition("/")
+    stem = name.rpartition(".")[0]
     below = () if stem == "__init__" else (stem,)
     return tuple((*package, *below) for package in tree.derive(_package_names, folder))
 

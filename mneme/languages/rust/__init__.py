@@ -19,6 +19,7 @@ READER = Reader(
         references=imports.PATHS,
         scopes=frozenset({"function_item", "impl_item", "trait_item"}),
         closed_scopes=frozenset({"impl_item", "trait_item"}),
+        macro_mark="!",
         more_calls=imports.calls_in_macros,
         more_references=imports.paths_in_macros,
     ),

@@ -14,7 +14,7 @@ _MANIFEST = "Cargo.toml"
 _STANDARD = ("std", "core", "alloc", "proc_macro", "test")
 _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 # Each file or folder in one of these is a crate of its own.
-_CRATE_FOLDERS = ("src/bin", "tests", "examples", "benches")
+_PROGRAM_FOLDERS = ("src/bin", "tests", "examples", "benches")
 
 
 class _Crate(NamedTuple):
@@ -72,23 +72,33 @@ def _library(tree: Tree, home: str) -> _Crate:
 
 def _place_of(tree: Tree, path: str) -> tuple[_Crate, Name]:
     """The crate that holds a file, and the file's module in it."""
-    home = folders.nearest(tree, folders.parent(path), _MANIFEST)
-    if home is None:
-        home = f"/{path}".rpartition("/src/")[0].lstrip("/")
-    crate = _library(tree, home)
-    for holder in (join(home, name) for name in _CRATE_FOLDERS):
-        if folders.is_below(holder, path):
-            if folders.parent(path) == holder:
-                return _Crate("", path), ()
-            own_main = join(holder, folders.segments_below(holder, path)[0], "main.rs")
-            crate = _Crate("", own_main if tree.is_file(own_main) else join(holder, "main.rs"))
-    top = folders.parent(crate.root)
-    if not folders.is_below(top, path):
-        return _Crate("", path), ()
-    below = folders.segments_below(top, path.removesuffix(".rs"))
+    crate = _crate_of(tree, path)
+    below = folders.segments_below(folders.parent(crate.root), path.removesuffix(".rs"))
     if path == crate.root or below in (("lib",), ("main",)):
         return crate._replace(root=path), ()
     return crate, below[:-1] if below[-1] == "mod" else below
+
+
+def _crate_of(tree: Tree, path: str) -> _Crate:
+    home = folders.nearest(tree, folders.parent(path), _MANIFEST)
+    if home is None:
+        home = f"/{path}".rpartition("/src/")[0].lstrip("/")
+    library = _library(tree, home)
+    programs = [join(home, name) for name in _PROGRAM_FOLDERS]
+    for folder in folders.upward(folders.parent(path)):
+        if folder == folders.parent(library.root):
+            return library
+        if folder in programs:
+            return _Crate("", path if folder == folders.parent(path) else join(folder, "main.rs"))
+        if tree.is_file(join(folder, "main.rs")) and not _is_a_module(tree, folder):
+            return _Crate("", join(folder, "main.rs"))
+        if folder == home:
+            break
+    return _Crate("", path)
+
+
+def _is_a_module(tree: Tree, folder: str) -> bool:
+    return tree.is_file(join(folder, "mod.rs")) or tree.is_file(folder + ".rs")
 
 
 def _relative(tree: Tree, path: str, found: Import, name: Name) -> Target:
