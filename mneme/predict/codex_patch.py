@@ -3,67 +3,102 @@
 import os
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mneme.errors import WillNotApply
 from mneme.predict.overlay import Overlay
 from mneme.predict.unified_diff import known_text
 
-_TRIMS: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)
+_FILE_HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?")
+_MOVE_TO = "*** Move to: "
+_END_OF_FILE = "*** End of File"
+_TRIMS: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)  # Each is tried in turn.
+
+
+class _Hunk(NamedTuple):
+    heading: str  # A line that comes before it in the file.
+    lines: list[str]
 
 
 def apply_patch(overlay: Overlay, patch: str, locate: Callable[[str], str]) -> None:
+    """`locate` turns a name in the patch into a path."""
     first, _, rest = patch.strip().partition("\n")
     body, _, last = rest.rpartition("\n")
-    before, *sections = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?", body + "\n")
-    if (first.strip(), before.strip(), last.strip()) != ("*** Begin Patch", "", "*** End Patch"):
+    preamble, *sections = _FILE_HEADER.split(body + "\n")
+    if first.strip() != "*** Begin Patch" or last.strip() != "*** End Patch" or preamble.strip():
         raise WillNotApply("the patch lacks its markers")
     for verb, name, content in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
-        path, lines = locate(name.strip()), content.split("\n")[:-1]
-        if verb == "Delete":
-            overlay.remove(path)
-        elif verb == "Add":
-            if any(not line.startswith("+") for line in content.rstrip("\n").split("\n") if content):
-                raise WillNotApply("a line of an added file lacks its +")
-            overlay.make_folders(os.path.dirname(path))
-            overlay.write(path, "".join(line[1:] + "\n" for line in lines if line))
+        path = locate(name.strip())
+        if verb == "Add":
+            _add(overlay, path, content)
+        elif verb == "Update":
+            _update(overlay, path, content, locate)
         else:
-            moves = bool(lines) and lines[0].startswith("*** Move to: ")
-            text = _updated(known_text(overlay, path), lines[moves:])
-            if moves and (destination := locate(lines[0].partition(": ")[2].strip())) != path:
-                overlay.make_folders(os.path.dirname(destination))
-                overlay.put(destination, overlay.entry(path))
-                overlay.remove(path)
-                path = destination
-            overlay.write(path, text)
+            overlay.remove(path)
+            overlay.mark_by_hand(path)
 
 
-def _updated(text: str, patch: list[str]) -> str:
-    hunks: list[tuple[str, list[str]]] = [("", [])]
-    for line in patch:
+def _add(overlay: Overlay, path: str, content: str) -> None:
+    lines = content.rstrip("\n").split("\n") if content else []
+    if not all(line.startswith("+") for line in lines):
+        raise WillNotApply("a line of an added file lacks its +")
+    overlay.make_folders(os.path.dirname(path))
+    overlay.write(path, "".join(line[1:] + "\n" for line in lines))
+
+
+def _update(overlay: Overlay, path: str, content: str, locate: Callable[[str], str]) -> None:
+    lines = content.split("\n")[:-1]
+    destination = path
+    if lines and lines[0].startswith(_MOVE_TO):
+        destination = locate(lines.pop(0).removeprefix(_MOVE_TO).strip())
+    text = _updated(known_text(overlay, path), _hunks(lines))
+    if destination != path:
+        overlay.make_folders(os.path.dirname(destination))
+        overlay.put(destination, overlay.entry(path))
+        overlay.remove(path)
+    overlay.write(destination, text)
+
+
+def _hunks(lines: list[str]) -> list[_Hunk]:
+    hunks = [_Hunk("", [])]
+    for line in lines:
         if line.startswith("@@"):
-            hunks.append((line[3:], []))
-        elif line[:1] in "+- " or line == "*** End of File":
-            hunks[-1][1].append(line or " ")
+            hunks.append(_Hunk(line[3:], []))
+        elif not line:
+            hunks[-1].lines.append(" ")
+        elif line.startswith(("+", "-", " ")) or line == _END_OF_FILE:
+            hunks[-1].lines.append(line)
         else:
             raise WillNotApply("a line of a hunk has no prefix")
-    lines, cursor = text.removesuffix("\n").split("\n") if text else [], 0
-    for hint, body in hunks:
-        cursor = _seek(lines, [hint], cursor) + 1 if hint else cursor
-        old, new = ([line[1:] for line in body if line[0] in marks] for marks in (" -", " +"))
+    return hunks
+
+
+def _updated(text: str, hunks: list[_Hunk]) -> str:
+    lines = text.removesuffix("\n").split("\n") if text else []
+    cursor = 0
+    for hunk in hunks:
+        if hunk.heading:
+            cursor = _seek(lines, [hunk.heading], cursor) + 1
+        old = [line[1:] for line in hunk.lines if line.startswith((" ", "-"))]
+        new = [line[1:] for line in hunk.lines if line.startswith((" ", "+"))]
         while old[-1:] == new[-1:] == [""]:  # A blank line between sections reads as context.
-            old, new = old[:-1], new[:-1]
-        if old:
-            start = _seek(lines, old, max(0, len(lines) - len(old)) if "*** End of File" in body else cursor)
-            lines[start : start + len(old)] = new
-            cursor = start + len(new)
-        else:
+            old.pop()
+            new.pop()
+        if not old:
             lines += new
+            continue
+        if _END_OF_FILE in hunk.lines:
+            cursor = max(0, len(lines) - len(old))
+        start = _seek(lines, old, cursor)
+        lines[start : start + len(old)] = new
+        cursor = start + len(new)
     return "".join(line + "\n" for line in lines)
 
 
 def _seek(lines: list[str], wanted: list[str], start: int) -> int:
     for trim in _TRIMS:
-        trimmed, sought = list(map(trim, lines)), list(map(trim, wanted))
+        trimmed = list(map(trim, lines))
+        sought = list(map(trim, wanted))
         for first in range(start, len(lines)):
             if trimmed[first] == sought[0] and trimmed[first : first + len(sought)] == sought:
                 return first

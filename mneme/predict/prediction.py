@@ -1,21 +1,20 @@
 """What a call would do, as far as can be told."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import Command, FileChange, Unevaluated
-from mneme.predict.net import net_changes
+from mneme.model import Command, FileChange, Unevaluated, final_contents
+from mneme.predict.changes import net_changes
 from mneme.predict.overlay import Overlay
 
 
 class Prediction(NamedTuple):
-    """Paths are absolute. A path has several changes where the branches of a condition differ."""
+    """A call's changes, by absolute path. A file that may be left some other way is also listed as unevaluated."""
 
-    changes: tuple[FileChange, ...] = ()
+    changes: tuple[FileChange, ...] = ()  # A path has several where the branches of a condition differ.
     unevaluated: tuple[Unevaluated, ...] = ()
-    commands: tuple[Command, ...] = ()
-    conditional: frozenset[str] = frozenset()  # Changes that may not happen, or not last. They are judged too.
+    commands: tuple[Command, ...] = ()  # In the order in which they would run.
     read_only: bool = False
     hand_written: frozenset[str] = frozenset()  # The changed files whose text the agent itself supplies.
 
@@ -24,16 +23,28 @@ class Prediction(NamedTuple):
         return cls(unevaluated=(Unevaluated(None, reason, fault),))
 
 
-def predict(act: Callable[[Overlay], object]) -> Prediction:
-    """Let `act` write to a fresh overlay, and collect the result."""
+def _every_file(_overlay: Overlay, changes: Sequence[FileChange]) -> frozenset[str]:
+    return frozenset(final_contents(changes))
+
+
+def predict(
+    act: Callable[[Overlay], object],
+    hand_written: Callable[[Overlay, Sequence[FileChange]], frozenset[str]] = _every_file,
+) -> Prediction:
+    """Let `act` write to a fresh overlay, and collect the result. By default all of it is the agent's own text."""
     overlay = Overlay()
     try:
         act(overlay)
         changes, gaps = net_changes(overlay)
-    except (CannotTell, RecursionError) as error:
-        reason = "the call is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        unknown = Prediction.unknown(reason, fault=isinstance(error, OverLimit | RecursionError))
-        overlay.trace.writes.append(None)
-        return unknown._replace(commands=overlay.trace.commands())
-    conditional = frozenset(change.path for change in changes if not overlay.is_sure(change.path))
-    return Prediction(tuple(changes), tuple(gaps), overlay.trace.commands(), conditional, overlay.untouched)
+        by_hand = hand_written(overlay, changes)
+    except RecursionError:
+        return _given_up(overlay, "the call is nested too deeply", is_fault=True)
+    except CannotTell as error:
+        return _given_up(overlay, str(error), is_fault=isinstance(error, OverLimit))
+    return Prediction(tuple(changes), tuple(gaps), overlay.trace.commands(), overlay.untouched, by_hand)
+
+
+def _given_up(overlay: Overlay, reason: str, is_fault: bool) -> Prediction:
+    """No change is known, but the commands that were met so far are still judged."""
+    overlay.trace.writes.append(None)
+    return Prediction.unknown(reason, is_fault)._replace(commands=overlay.trace.commands())

@@ -5,61 +5,61 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from mneme import limits
 from mneme.model import Command
-
-_FILES_AFTER_A_COMMAND = 200
 
 
 @dataclass
-class _Entry:
+class _Record:
     command: Command
     writes_at_end: int | None = None  # How many writes there had been when it ended.
 
 
 class Trace:
+    """Reads, writes and commands. All the forks of an overlay share one."""
+
     def __init__(self) -> None:
         self.reads: list[str] = []
+        self.texts_on_disk: dict[str, str] = {}  # Of the files that were read.
         self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str | None] = []  # None where the files are not known.
         self.removals: list[str] = []  # Also where a new file takes an old one's name.
         self.proven_by_success: frozenset[int] = frozenset()  # The commands that succeeded if the whole line does.
-        self._entries: list[_Entry] = []
+        self._records: list[_Record] = []
         self._running: list[tuple[str, ...]] = []
 
     @contextmanager
     def running(self, command: Command) -> Iterator[int]:
         """Record a command while it is followed, and give its position."""
-        position = len(self._entries)
-        entry = _Entry(command._replace(position=position, started_by=tuple(self._running)))
+        position = len(self._records)
+        record = _Record(command._replace(position=position, started_by=tuple(self._running)))
         self._running.append(command.words)
-        self._entries.append(entry)
+        self._records.append(record)
         try:
             yield position
         finally:
             self._running.pop()
-            entry.writes_at_end = len(self.writes)
+            record.writes_at_end = len(self.writes)
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
         """Leave out the commands and writes of a trial."""
-        commands, writes = len(self._entries), len(self.writes)
+        commands, writes = len(self._records), len(self.writes)
         try:
             yield
         finally:
-            del self._entries[commands:]
+            del self._records[commands:]
             del self.writes[writes:]
 
     def commands(self) -> tuple[Command, ...]:
         """Each command, with what is known about it now that the rest of the line has been seen."""
         later_writes = self._later_writes()
         commands = []
-        for position, entry in enumerate(self._entries):
-            assert entry.writes_at_end is not None
-            files, unknown = later_writes[entry.writes_at_end]
-            decides_status = position in self.proven_by_success
-            commands.append(
-                entry.command._replace(written_after=files, unknown_writes_after=unknown, decides_status=decides_status)
-            )
+        for position, record in enumerate(self._records):
+            assert record.writes_at_end is not None
+            files, unknown = later_writes[record.writes_at_end]
+            command = record.command._replace(written_after=files, unknown_writes_after=unknown)
+            commands.append(command._replace(decides_status=position in self.proven_by_success))
         return tuple(commands)
 
     def _later_writes(self) -> list[tuple[frozenset[str], bool]]:
@@ -71,7 +71,7 @@ class Trace:
             if path is None:
                 unknown = True
             elif path not in files:
-                if len(files) < _FILES_AFTER_A_COMMAND:
+                if len(files) < limits.FILES_AFTER_COMMAND:
                     files = files | {path}
                 else:
                     unknown = True

@@ -5,18 +5,22 @@ import math
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from mneme.errors import CannotTell, WillNotApply
 from mneme.model import UNKNOWN, Binary, FileChange, Link
-from mneme.predict.net import net_changes
+from mneme.predict.changes import net_changes
 from mneme.predict.overlay import Entry, Overlay
 from mneme.workspace import files
 from mneme.workspace.root import is_within
 
 _NOWHERE = "/dev/null"
 _GIT_HEADER = re.compile(r"(?m)^diff --git (.*)\n(?:(?!diff --git |@@).*\n)*+")
-_SPACE = "\x01"
+_PREFIXED_NAME = re.compile(r'(?m)^(diff --git|---) "?[aicwo]/|^\+\+\+ "?b/')
+_SUBMODULE = re.compile(r"(?m)^(index .*|.* mode) 160000")
+_LINK = re.compile(r"(?m)^(index .*|.* mode) 120000")
+_SPACE = "\x01"  # Stands for a space in a file's name while unidiff reads the header.
 
 
 def known_text(overlay: Overlay, path: str) -> str:
@@ -31,46 +35,51 @@ def known_text(overlay: Overlay, path: str) -> str:
 def apply_diff(overlay: Overlay, diff: str, locate: Callable[[str], str | None], reverse: bool = False) -> None:
     """`locate` turns a name in the diff into a path, or into None for a file to leave out."""
     for patched in _parse(diff):
-        names = [_unquoted(patched.source_file), _unquoted(patched.target_file)][:: -1 if reverse else 1]
-        source, target = (None if name == _NOWHERE else locate(name) for name in names)
-        if (source is None) != (names[0] == _NOWHERE) or (target is None) != (names[1] == _NOWHERE):
+        old_name, new_name = _unquoted(patched.source_file), _unquoted(patched.target_file)
+        if reverse:
+            old_name, new_name = new_name, old_name
+        paths = {name: locate(name) for name in (old_name, new_name) if name != _NOWHERE}
+        if None in paths.values():
             continue
         try:
-            _apply(overlay, patched, source, target, reverse)
+            _apply(overlay, patched, paths.get(old_name), paths.get(new_name), reverse)
         except WillNotApply as error:
-            error.add_note(names[names[1] != _NOWHERE])
+            error.add_note(old_name if new_name == _NOWHERE else new_name)
             raise
 
 
 def changes_in(diff: str, top: str) -> list[FileChange]:
     """What a diff changes in a tree, whether it has been applied there or not."""
-    prefixed = re.search(r'(?m)^(diff --git|---) "?[aicwo]/|^\+\+\+ "?b/', diff) is not None
-
-    def attempt(text: str, reverse: bool) -> list[FileChange]:
-        overlay = Overlay(seconds=math.inf)
-
-        def locate(name: str) -> str:
-            path = overlay.resolve(os.path.join(top, name.partition("/")[2] if prefixed else name), follow=False)
-            if not is_within(top, path):
-                raise CannotTell("it names a file outside the project")
-            return path
-
-        apply_diff(overlay, text, locate, reverse)
-        changes = net_changes(overlay)[0]
-        return (
-            [FileChange(c.moved_from or c.path, c.after, c.before, c.moved_from and c.path) for c in changes]
-            if reverse
-            else changes
-        )
-
     errors = []
     for text in dict.fromkeys([diff, diff.replace("\r\n", "\n")]):  # An editor may have saved it with CRLF.
-        for reverse in (False, True):
-            try:
-                return attempt(text, reverse)
-            except WillNotApply as error:
-                errors.append(error)
+        try:
+            return _changes_by_applying(text, top, reverse=False)
+        except WillNotApply as error:
+            errors.append(error)
+        with suppress(WillNotApply):
+            return [_reversed(change) for change in _changes_by_applying(text, top, reverse=True)]
     raise errors[0]
+
+
+def _changes_by_applying(diff: str, top: str, reverse: bool) -> list[FileChange]:
+    overlay = Overlay(seconds=math.inf)
+    has_prefixes = _PREFIXED_NAME.search(diff) is not None
+
+    def locate(name: str) -> str:
+        relative = name.partition("/")[2] if has_prefixes else name
+        path = overlay.resolve(os.path.join(top, relative), follow=False)
+        if not is_within(top, path):
+            raise CannotTell("it names a file outside the project")
+        return path
+
+    apply_diff(overlay, diff, locate, reverse)
+    changes, _ = net_changes(overlay)
+    return changes
+
+
+def _reversed(change: FileChange) -> FileChange:
+    moved_from = change.path if change.moved_from else None
+    return FileChange(change.old_path, change.after, change.before, moved_from)
 
 
 def _parse(diff: str) -> list[Any]:
@@ -93,11 +102,11 @@ def _parse(diff: str) -> list[Any]:
 
 def _without_spaces(header: re.Match[str]) -> str:
     """unidiff splits `diff --git a/x b/y` in the wrong place when a name holds ` b/`."""
-    both = header[1]
-    names = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", header[0]) or [
-        both[: len(both) // 2].partition("/")[2]
-    ]
-    text = header[0]
+    text, both_names = header[0], header[1]
+    names = re.findall(r"(?m)^(?:rename|copy) (?:from|to) (.*)", text)
+    if not names:  # Then the two are the same, but for their prefixes.
+        first_half = both_names[: len(both_names) // 2]
+        names = [first_half.partition("/")[2]]
     for name in sorted((name.strip('"') for name in names), key=len, reverse=True):
         text = text.replace("/" + name, "/" + name.replace(" ", _SPACE))
     return text
@@ -105,31 +114,30 @@ def _without_spaces(header: re.Match[str]) -> str:
 
 def _unquoted(name: str) -> str:
     name = name.removesuffix("\r").replace(_SPACE, " ")
-    return os.fsdecode(codecs.escape_decode(files.encode(name[1:-1]))[0]) if name.startswith('"') else name
+    if not name.startswith('"'):
+        return name
+    unescaped, _ = codecs.escape_decode(files.encode(name[1:-1]))
+    return os.fsdecode(unescaped)
 
 
 def _apply(overlay: Overlay, patched: Any, source: str | None, target: str | None, reverse: bool) -> None:
     header = str(patched.patch_info or "")
-    copies, renames = (bool(re.search(rf"(?m)^{verb} from ", header)) for verb in ("copy", "rename"))
-    if source and target and not (copies or renames):  # `diff a.orig a` names one file twice.
-        source = target = target if overlay.kind(target) or not overlay.kind(source) else source
-    if source and not overlay.kind(source) and [hunk.source_length for hunk in patched] == [0]:
-        source = None
-    if re.search(r"(?m)^(index .*|.* mode) 160000", header):  # A submodule.
+    if _SUBMODULE.search(header):
         return
+    copies = "\ncopy from " in header
+    renames = "\nrename from " in header
+    if source and target and not copies and not renames:  # `diff a.orig a` names one file twice.
+        if overlay.kind(target) or not overlay.kind(source):
+            source = target
+        else:
+            target = source
+    starts_from_nothing = [hunk.source_length for hunk in patched] == [0]
+    if source and starts_from_nothing and not overlay.kind(source):
+        source = None
     if target and target != source and overlay.kind(target) and overlay.knows(target):
         raise WillNotApply("a file that it adds already exists")
-    entry = overlay.entry(source) if source else Entry(("",))
-    if patched.is_binary_file or "GIT binary patch" in header:
-        entry = entry._replace(options=(Binary(header),))
-    elif re.search(r"(?m)^(index .*|.* mode) 120000", header):
-        entry = entry._replace(
-            options=(Link("".join(_side(hunk, "-" if reverse else "+")[0] for hunk in patched if target)),)
-        )
-    elif len(patched):
-        entry = Entry((_patched(known_text(overlay, source) if source else "", patched, reverse),), origin=entry.origin)
-    elif entry.options == (None,):
-        raise WillNotApply("a file to patch does not exist")
+
+    entry = _patched_entry(overlay, patched, source, reverse)
     if source and source != target and not copies:
         overlay.remove(source)
     if target:
@@ -137,7 +145,24 @@ def _apply(overlay: Overlay, patched: Any, source: str | None, target: str | Non
         overlay.put(target, entry._replace(origin=None) if copies else entry)
 
 
+def _patched_entry(overlay: Overlay, patched: Any, source: str | None, reverse: bool) -> Entry:
+    header = str(patched.patch_info or "")
+    entry = overlay.entry(source) if source else Entry(("",))
+    if patched.is_binary_file or "GIT binary patch" in header:
+        return entry._replace(options=(Binary(header),))
+    if len(patched) == 0:  # Only its name or its mode changes.
+        if entry.options == (None,):
+            raise WillNotApply("a file to patch does not exist")
+        return entry
+    if _LINK.search(header):
+        new_lines = _side(patched[0], "-" if reverse else "+")
+        return entry._replace(options=(Link("".join(new_lines)),))
+    text = known_text(overlay, source) if source else ""
+    return Entry((_patched(text, patched, reverse),), origin=entry.origin)
+
+
 def _side(hunk: Any, mark: str) -> list[str]:
+    """A hunk's lines before it is applied, for `-`, or after, for `+`."""
     lines: list[str] = []
     previous = ""
     for line in hunk:
@@ -154,16 +179,25 @@ def _patched(text: str, hunks: Any, reverse: bool) -> str:
     result: list[str] = []
     cursor = drift = 0
     for hunk in hunks:
-        old, new = (_side(hunk, mark) for mark in ("+-" if reverse else "-+"))
-        stated = (hunk.target_start if reverse else hunk.source_start) - bool(old)
-        start = stated + drift
-        if start < cursor or lines[start : start + len(old)] != old:
-            places = [
-                n for n in range(cursor, len(lines)) if old and lines[n] == old[0] and lines[n : n + len(old)] == old
-            ]
-            if not places:
-                raise WillNotApply("a hunk does not match the file")
-            start = min(places, key=lambda place: (abs(place - stated - drift), -place))
+        old, new = _side(hunk, "-"), _side(hunk, "+")
+        line_number = hunk.source_start
+        if reverse:
+            old, new = new, old
+            line_number = hunk.target_start
+        stated = line_number - 1 if old else line_number  # With no old lines, it names the line to insert after.
+        start = _place_of(old, lines, cursor, expected=stated + drift)
         result += lines[cursor:start] + new
-        cursor, drift = start + len(old), start - stated
+        cursor = start + len(old)
+        drift = start - stated
     return "".join(result + lines[cursor:])
+
+
+def _place_of(old: list[str], lines: list[str], cursor: int, expected: int) -> int:
+    """Where a hunk's old lines are, from the cursor on. Of two places that are as near, the later wins."""
+    if expected >= cursor and lines[expected : expected + len(old)] == old:
+        return expected
+    candidates = [start for start in range(cursor, len(lines)) if old and lines[start] == old[0]]
+    places = [start for start in candidates if lines[start : start + len(old)] == old]
+    if not places:
+        raise WillNotApply("a hunk does not match the file")
+    return min(places, key=lambda start: (abs(start - expected), -start))

@@ -1,6 +1,7 @@
-"""Every prediction that claims to be known must equal what real bash leaves on disk."""
+"""What real bash leaves in each file must be a version that was judged, or the file must be reported."""
 
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -10,10 +11,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mneme.model import Opaque, PartialText
+from mneme.model import Link, PartialText
 from mneme.predict.shell import predict_command
 from mneme.predict.shell.syntax import nodes
 from mneme.predict.shell.syntax.scanner import parse
+from mneme.workspace.root import ancestors
 from tests.support.projects import Folder, tree
 
 START = {
@@ -25,8 +27,25 @@ START = {
 }
 
 
+def judged_versions(prediction):
+    versions = {}
+    for change in prediction.changes:
+        versions.setdefault(change.path, []).append(change.after)
+        if change.moved_from:
+            versions[change.moved_from] = [None]
+    return versions
+
+
+def is_version(data, version):
+    if version is None or isinstance(version, Link):  # Links are not read back.
+        return data is None
+    parts = version.parts if isinstance(version, PartialText) else [version]
+    pattern = b".*".join(re.escape(part.encode("utf-8", "surrogateescape")) for part in parts)
+    return data is not None and re.fullmatch(pattern, data, re.DOTALL) is not None
+
+
 def compare(command, git=False):
-    """Return the prediction, having required that whatever it is sure of is true."""
+    """Return the prediction, having compared it with every file that it does not report as unevaluated."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Folder(f"{scratch}/up/project").write({**START, ".mneme/keep": ""})
         root = str(folder.commit().root if git else folder.root)
@@ -44,19 +63,16 @@ def compare(command, git=False):
         before, after = (
             {f"{scratch}/{n}": data for n, data in t.items() if "/.git/" not in n} for t in (before, tree(scratch))
         )
-    expected, unsure = dict(before), set(prediction.conditional)
-    for change in prediction.changes:
-        expected.pop(change.moved_from, None)
-        if change.after is None or isinstance(change.after, Opaque):
-            expected.pop(change.path, None)
-        elif isinstance(change.after, PartialText) or change.path in unsure:
-            unsure |= {change.path, change.moved_from}
-        else:
-            expected[change.path] = change.after.encode("utf-8", "surrogateescape")
-        if change.path not in unsure:
-            assert after.get(change.path) == expected.get(change.path), (change, prediction)
-    if not prediction.unevaluated and not unsure:
-        assert after == expected, prediction
+    versions = judged_versions(prediction)
+    reported = {gap.path for gap in prediction.unevaluated if gap.path}
+    has_unknown_step = any(gap.path is None for gap in prediction.unevaluated)
+    for path in {*before, *after, *versions}:
+        if not reported.isdisjoint(ancestors(path)):
+            continue
+        if path in versions:
+            assert any(is_version(after.get(path), version) for version in versions[path]), (path, prediction)
+        elif not has_unknown_step:
+            assert after.get(path) == before.get(path), (path, prediction)
     if prediction.read_only:
         assert after == before
     return prediction
@@ -147,7 +163,6 @@ def test_form_is_predicted_exactly(command):
     prediction = compare(command, git=command in WITH_GIT)
     assert prediction.changes
     assert not prediction.unevaluated
-    assert not prediction.conditional
 
 
 @pytest.mark.parametrize(
@@ -156,11 +171,34 @@ def test_form_is_predicted_exactly(command):
         "echo x > n; grep -q zzz a.txt && rm n",
         "echo x > n; grep -q zzz a.txt && echo y > n",
         "grep -q one a.txt || mkdir n; cp b.txt n",
+        "grep -q zzz a.txt && echo x > n",
+        "echo x > n &",
+        "set -e; echo x > n; grep -q zzz a.txt; echo y > n",
+        "set -e; echo x > n; grep -q zzz a.txt; rm n",
+        "set -e; mkdir g; echo x > g/n; grep -q zzz a.txt; rm -r g",
+        "set -e; grep -q one a.txt && false; echo x > n",
+        "echo x > n; grep -q one a.txt && exit; echo y > n",
+        "grep -q one a.txt && echo x > n && grep -q zzz a.txt && rm n",
+        "f() { echo x > n; grep -q one a.txt && return; rm n; }; f",
+        "for v in 1 2; do echo $v > n; grep -q one a.txt && break; done",
         "case $(date) in " + "".join(f"{n}) echo {n} > n;; " for n in range(16)) + "*) echo x > n;; esac",
     ],
 )
 def test_a_version_that_is_not_judged_is_reported(command):
-    assert compare(command).unevaluated
+    assert any(gap.path and gap.path.endswith("/n") for gap in compare(command).unevaluated)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "set -e; echo x > n; grep -q zzz a.txt",
+        "echo x > n && true || echo y > m",
+        "echo x > n; grep -q one a.txt && exit",
+    ],
+)
+def test_a_write_that_is_sure_to_stand_is_not_reported(command):
+    prediction = compare(command)
+    assert prediction.changes and not prediction.unevaluated
 
 
 FILES = st.sampled_from(
@@ -214,6 +252,7 @@ SIMPLE = st.one_of(
     ),
     _shaped("v={}", WORDS),
     st.sampled_from(["f=d/c.txt", "f='s p.txt'", "cd d", "true", "false", "set -e", "exit", "ln -s a.txt n"]),
+    st.sampled_from(["grep -q one a.txt", "grep -q zzz a.txt", "exit 1", "set -o pipefail", "rm -f n"]),
     _shaped(
         "{{ cat {}{} {}\n{}\nEOF\n}}",
         st.sampled_from(["<<", "<<-", "<< "]),
@@ -227,6 +266,9 @@ COMMANDS = st.recursive(
     lambda inner: st.one_of(
         _shaped("{} {} {}", inner, st.sampled_from(["&&", "||", ";", "\n"]), inner),
         _shaped("( {} )", inner),
+        _shaped("! {{ {}; }}", inner),
+        _shaped("g() {{ {} && return; {}; }}; g", inner, inner),
+        _shaped("for v in 1 2; do {} || {}; {}; done", inner, st.sampled_from(["break", "continue"]), inner),
         _shaped("{{ {}; }} {}", inner, REDIRECTS),
         _shaped("if {}; then {}; else {}; fi", inner, inner, inner),
         _shaped("for v in {} {}; do {}; done", WORDS, WORDS, inner),

@@ -6,22 +6,31 @@ from collections.abc import Sequence
 from fnmatch import translate
 from itertools import groupby
 
+from mneme import limits
 from mneme.errors import CannotTell
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.syntax.nodes import Text
 
-_WILD = re.compile(r"[*?]|\[.+\]")
-
 
 def compiled(pieces: Sequence[Text]) -> re.Pattern[str]:
-    pattern = "".join(re.sub(r"[*?[]", r"[\g<0>]", p.text) if p.quoted else p.text.replace("[^", "[!") for p in pieces)
+    pattern = "".join(map(_for_fnmatch, pieces))
+    if len(pattern) > limits.PATTERN_BYTES:
+        raise CannotTell("a pattern is too long")
     if "[:" in pattern or any("\\" in piece.text and not piece.quoted for piece in pieces):
         raise CannotTell("a pattern has a character class or an escape")
     return re.compile(translate(pattern))
 
 
+def _for_fnmatch(piece: Text) -> str:
+    if piece.quoted:
+        return re.sub(r"[*?[]", r"[\g<0>]", piece.text)
+    return piece.text.replace("[^", "[!")
+
+
 def is_wild(pieces: Sequence[Text]) -> bool:
-    return _WILD.search("".join("_" if piece.quoted else piece.text for piece in pieces)) is not None
+    bare = "".join("_" if piece.quoted else piece.text for piece in pieces)
+    after_bracket = bare.partition("[")[2]
+    return "*" in bare or "?" in bare or "]" in after_bracket[1:]
 
 
 def matching_files(shell: Shell, pieces: Sequence[Text]) -> list[str]:
@@ -31,21 +40,22 @@ def matching_files(shell: Shell, pieces: Sequence[Text]) -> list[str]:
     found = [""]
     for is_slash, group in groupby(split, key=lambda piece: piece.text == "/"):
         segment = list(group)
-        text = "".join(piece.text for piece in segment)
-        if is_slash or not is_wild(segment):
-            found = [prefix + text for prefix in found]
-            continue
-        pattern = compiled(segment)
-        folders = {prefix: shell.path(prefix or ".") for prefix in found}
-        shell.overlay.trace.globs += [(folder, pattern) for folder in folders.values()]
-        found = [
-            prefix + name
-            for prefix, folder in folders.items()
-            for name in shell.overlay.names_in(folder)
-            if pattern.match(name) and (text.startswith(".") or not name.startswith("."))
-        ]
+        if not is_slash and is_wild(segment):
+            found = [prefix + name for prefix in found for name in _matching_names(shell, prefix, segment)]
+        else:
+            found = [prefix + "".join(piece.text for piece in segment) for prefix in found]
     # The folders are listed as they last were known. A file that has gone since reads as unknown.
     return sorted((name for name in found if _exists(shell, name)), key=os.fsencode)
+
+
+def _matching_names(shell: Shell, prefix: str, segment: list[Text]) -> list[str]:
+    pattern = compiled(segment)
+    folder = shell.path(prefix or ".")
+    shell.overlay.trace.globs.append((folder, pattern))
+    names = shell.overlay.names_in(folder)
+    if not segment[0].text.startswith("."):
+        names = [name for name in names if not name.startswith(".")]
+    return [name for name in names if pattern.match(name)]
 
 
 def _exists(shell: Shell, name: str) -> bool:

@@ -54,7 +54,7 @@ def run(shell: Shell, stages: Sequence[Node]) -> Outcome:
 
 def _run_stage(stage: Node, piped: str | None, child: Shell) -> Outcome:
     if piped is not None:
-        child.streams[0] = Input.of(piped)
+        child.streams[0] = Input(piped)
     return child.interpret(child, stage)
 
 

@@ -11,7 +11,7 @@ from mneme.predict.shell.state import Shell
 from mneme.predict.shell.streams import Input, Output
 from mneme.predict.shell.syntax.nodes import Redirect
 
-_DESCRIPTOR_NAMES = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
+_DESCRIPTOR_FILES = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2} | {f"/dev/fd/{n}": n for n in range(10)}
 
 
 class WillFail(Exception):
@@ -19,12 +19,13 @@ class WillFail(Exception):
 
 
 def open_output(shell: Shell, name: str, append: bool) -> Input | Output | None:
-    """None for what leads to no file."""
-    if alias := re.fullmatch(r"(?:/dev/fd/)?(\d)", _DESCRIPTOR_NAMES.get(name, name if "/" in name else "")):
-        return shell.streams.get(int(alias[1]))
+    """The stream that writes to this name. None for what leads to no file."""
+    if name in _DESCRIPTOR_FILES:
+        return shell.streams.get(_DESCRIPTOR_FILES[name])
     if name in ("/dev/null", "/dev/tty"):
         return None
-    path, overlay = shell.path(name), shell.overlay
+    overlay = shell.overlay
+    path = shell.path(name)
     if name.endswith("/") or overlay.kind(path) == "folder":
         raise WillFail
     require_folder(shell, os.path.dirname(path))
@@ -36,51 +37,75 @@ def open_output(shell: Shell, name: str, append: bool) -> Input | Output | None:
 
 
 def require_folder(shell: Shell, folder: str) -> None:
-    if shell.overlay.kind(folder) != "folder":
-        if shell.overlay.knows(folder):
-            raise WillFail
-        shell.overlay.may_stop_early = True
+    if shell.overlay.kind(folder) == "folder":
+        return
+    if shell.overlay.knows(folder):
+        raise WillFail
+    shell.overlay.doubt_later_writes()
 
 
 def apply(shell: Shell, redirects: Iterable[Redirect]) -> None:
     for redirect in redirects:
-        reads = redirect.operator.startswith("<")
-        descriptor = int(not reads) if redirect.descriptor is None else redirect.descriptor
-        stream: Input | Output | None
         try:
-            stream, with_errors = _open(shell, redirect)
+            _apply(shell, redirect)
         except OverLimit:
             raise
         except CannotTell as error:
-            stream, with_errors = Input(lambda _: UNKNOWN), False
+            _attach(shell, redirect, Input(UNKNOWN))
             if redirect.operator != "<":
                 shell.overlay.forget(shell.overlay.pending(), str(error))
                 shell.overlay.distrust(str(error))
-        for number in (1, 2) if with_errors else (descriptor,):
-            shell.streams.pop(number, None)
-            shell.streams |= {number: stream} if stream else {}
 
 
-def _open(shell: Shell, redirect: Redirect) -> tuple[Input | Output | None, bool]:
-    """The stream, and whether standard error goes there too."""
+def _apply(shell: Shell, redirect: Redirect) -> None:
     operator = redirect.operator
     if operator.startswith("<<"):
-        text = expansion.single(shell, redirect.target) + "\n" * (operator == "<<<")
-        return Input(lambda _: text), False
+        text = expansion.single(shell, redirect.target)
+        _attach(shell, redirect, Input(text + "\n" if operator == "<<<" else text))
+        return
     names = expansion.fields(shell, [redirect.target])
-    if len(names) != 1 or not (name := names[0]):
+    if len(names) != 1 or not names[0]:
         raise WillFail
+    (name,) = names
     if operator in (">&", "<&") and re.fullmatch(r"[0-9]{1,4}|-", name):
-        if name not in "012-" and int(name) not in shell.streams:
-            raise CannotTell("a descriptor was opened elsewhere")
-        return None if name == "-" else shell.streams.get(int(name)), False
-    if operator == "<":
-        path = shell.path(name)
-        if not shell.overlay.kind(path) and shell.overlay.knows(path):
-            raise WillFail
-        if shell.overlay.kind(path) == "folder":
-            raise CannotTell("a folder is read as a file")
-        return Input(lambda overlay: overlay.read(path) or "", path), False
-    if operator in ("<>", "<&") or ("noclobber" in shell.options and operator == ">"):
+        _attach(shell, redirect, _duplicate(shell, name))
+    elif operator == "<":
+        _attach(shell, redirect, _open_input(shell, name))
+    elif operator in ("<>", "<&") or ("noclobber" in shell.options and operator == ">"):
         raise CannotTell("a redirect is of a kind that is not followed")
-    return open_output(shell, name, append=operator.endswith(">>")), "&" in operator
+    else:
+        stream = open_output(shell, name, append=operator.endswith(">>"))
+        _attach(shell, redirect, stream)
+        if "&" in operator:
+            _set_stream(shell, 2, stream)
+
+
+def _attach(shell: Shell, redirect: Redirect, stream: Input | Output | None) -> None:
+    usual_descriptor = 0 if redirect.operator.startswith("<") else 1
+    _set_stream(shell, usual_descriptor if redirect.descriptor is None else redirect.descriptor, stream)
+
+
+def _set_stream(shell: Shell, descriptor: int, stream: Input | Output | None) -> None:
+    if stream is None:
+        shell.streams.pop(descriptor, None)
+    else:
+        shell.streams[descriptor] = stream
+
+
+def _duplicate(shell: Shell, name: str) -> Input | Output | None:
+    if name == "-":
+        return None
+    descriptor = int(name)
+    if descriptor > 2 and descriptor not in shell.streams:
+        raise CannotTell("a descriptor was opened elsewhere")
+    return shell.streams.get(descriptor)
+
+
+def _open_input(shell: Shell, name: str) -> Input:
+    path = shell.path(name)
+    kind = shell.overlay.kind(path)
+    if kind is None and shell.overlay.knows(path):
+        raise WillFail
+    if kind == "folder":
+        raise CannotTell("a folder is read as a file")
+    return Input(path=path)

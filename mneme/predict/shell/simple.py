@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from mneme.model import UNKNOWN
-from mneme.predict.shell import commands, expansion, redirects
-from mneme.predict.shell.commands.builtins import assign
+from mneme.predict.shell import expansion, handlers, redirects
+from mneme.predict.shell.handlers.builtins import assign
 from mneme.predict.shell.state import Action, Shell
 from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.nodes import Computed, Node, Redirect, Simple, Text, Word, bare
@@ -15,6 +15,7 @@ _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 
 
 def redirected(shell: Shell, wanted: Iterable[Redirect], action: Action) -> Outcome:
+    """Act with these redirects in place. If one fails, nothing is run."""
     saved = dict(shell.streams)
     try:
         redirects.apply(shell, wanted)
@@ -27,6 +28,7 @@ def redirected(shell: Shell, wanted: Iterable[Redirect], action: Action) -> Outc
 
 
 def run(shell: Shell, command: Simple) -> Outcome:
+    shell.last_substitution = True
     assignments = list(takewhile(_is_assignment, command.words))
     words = _arguments(shell, command.words[len(assignments) :])
     if words == ["exec"]:
@@ -36,10 +38,9 @@ def run(shell: Shell, command: Simple) -> Outcome:
             return False
         return True
     if not words:
-        shell.variables["?"] = "0"
         for word in assignments:
             _assign(shell, word)
-        outcome = {"0": True, "1": False}.get(shell.variable("?"))
+        outcome = shell.last_substitution
         return redirected(shell, command.redirects, lambda _: outcome)
     return redirected(shell, command.redirects, lambda _: _with_environment(shell, assignments, words))
 
@@ -70,28 +71,36 @@ def _arguments(shell: Shell, words: list[Word]) -> list[str]:
     program = bare(words[0]) if words else ""
     if program == "[[":
         return [expansion.single(shell, word) for word in words]
-    if program in _DECLARATIONS:
-        expanded = ([_assignment(shell, w)] if _is_assignment(w) else expansion.fields(shell, [w]) for w in words)
-        return [field for group in expanded for field in group]
-    return expansion.fields(shell, words)
+    if program not in _DECLARATIONS:
+        return expansion.fields(shell, words)
+    arguments = []
+    for word in words:
+        if _is_assignment(word):
+            arguments.append(_assignment(shell, word))
+        else:
+            arguments += expansion.fields(shell, [word])
+    return arguments
 
 
 def _with_environment(shell: Shell, assignments: list[Word], words: list[str]) -> Outcome:
+    """Run a function or program, with the variables that are set for it alone."""
     variables, exported = dict(shell.variables), set(shell.exported)
     names = [assign(shell, _assignment(shell, word)) for word in assignments]
     shell.exported.update(names)
     try:
-        body = shell.functions.get(words[0])
-        return commands.run(shell, words) if body is None else _call(shell, body, words[1:])
+        if words[0] in shell.functions:
+            return _call_function(shell, shell.functions[words[0]], words[1:])
+        return handlers.run(shell, words)
     finally:
         for name in names:
             shell.variables[name] = variables.get(name, UNKNOWN)
         shell.exported -= set(names) - exported
 
 
-def _call(shell: Shell, body: Node, arguments: list[str]) -> Outcome:
+def _call_function(shell: Shell, body: Node, arguments: list[str]) -> Outcome:
     outer = shell.arguments, shell.shadowed
-    shell.arguments, shell.shadowed = None if UNKNOWN in arguments else arguments, {}
+    shell.arguments = None if UNKNOWN in arguments else arguments
+    shell.shadowed = {}
     try:
         return shell.up_to("return", lambda _: shell.interpret(shell, body))
     finally:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from mneme import limits
@@ -44,12 +45,13 @@ class Shell:
     arguments: list[str] | None = None
     functions: dict[str, Node] = field(default_factory=dict)
     options: set[str] = field(default_factory=set)
-    streams: dict[int, Input | Output] = field(default_factory=lambda: {0: Input.of("")})
+    streams: dict[int, Input | Output] = field(default_factory=lambda: {0: Input("")})
     shadowed: dict[str, str] = field(default_factory=dict)  # What `local` hides until the function returns.
     on_exit: str = ""
     in_condition: bool = False  # There, `set -e` does not apply.
     in_doubtful_branch: bool = False
     status: Status = field(default_factory=Status)
+    last_substitution: Outcome = True  # It is the outcome of a command that only assigns.
     departures: list[Departure] = field(default_factory=list)
     depth: int = 0
 
@@ -69,6 +71,11 @@ class Shell:
     @property
     def open_files(self) -> set[str]:
         return {stream.path for stream in self.streams.values() if isinstance(stream, Output)}
+
+    @property
+    def keeps_output(self) -> bool:
+        """Whether standard output goes to a file or a pipe, so that it is worth working out."""
+        return 1 in self.streams
 
     @property
     def surely_gets_here(self) -> bool:
@@ -143,9 +150,19 @@ class Shell:
     def trial(self, action: Action) -> "Shell":
         """Act in a fork whose files are thrown away, and return that fork."""
         fork = self._fork()
-        fork.streams = {0: Input.of(UNKNOWN)}
+        fork.streams = {0: Input(UNKNOWN)}
         fork._until_it_leaves(action)
         return fork
+
+    def may_start(self, command_lines: Sequence[str]) -> None:
+        """Record the commands of lines that a script may hand to a shell. What they write is not followed."""
+        for line in command_lines:
+            try:
+                self.trial(partial(_interpret, line))
+            except OverLimit:
+                raise
+            except CannotTell:
+                continue
 
     def either(self, actions: Sequence[Action]) -> Outcome:
         """Do one of these, not knowing which. What any of them writes is judged."""
@@ -230,6 +247,10 @@ class Shell:
             return leave
         self.status = self.status.given(outcome)
         return None
+
+
+def _interpret(line: str, shell: Shell) -> Outcome:
+    return shell.interpret(shell, line)
 
 
 def succeed(_: Shell) -> Outcome:

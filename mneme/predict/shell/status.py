@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from mneme import limits
+
 Outcome: TypeAlias = bool | None  # Success, failure, or not known.
 Positions: TypeAlias = frozenset[int]
-
-_GUARDS = 100
 
 
 class Status(NamedTuple):
@@ -47,14 +47,16 @@ class Status(NamedTuple):
         if self.if_success is None:
             return self
         proven = self.if_success.union(positions)
-        if len(proven) > _GUARDS:
-            proven = frozenset(sorted(proven)[-_GUARDS:])
+        if len(proven) > limits.COMMAND_GUARDS:
+            proven = frozenset(sorted(proven)[-limits.COMMAND_GUARDS :])
         return Status(proven, self.if_failure)
 
 
 def any_of(statuses: list[Status]) -> Status:
     """What holds whichever of these is the real one."""
-    return Status(_common([status.if_success for status in statuses]), _common([s.if_failure for s in statuses]))
+    if_success = _common([status.if_success for status in statuses])
+    if_failure = _common([status.if_failure for status in statuses])
+    return Status(if_success, if_failure)
 
 
 def _common(cases: list[Positions | None]) -> Positions | None:

@@ -18,9 +18,14 @@ def unescape(text: str, dialect: re.Pattern[str]) -> str:
 
 
 def _character(escape: str) -> str:
-    if escape[0] not in "01234567xuUc":
+    if escape.isdigit():
+        code = int(escape, 8)
+    elif escape.startswith(("x", "u", "U")):
+        code = int(escape[1:], 16)
+    elif escape == "c":
+        code = 0
+    else:
         return _LETTERS.get(escape, escape)
-    code = 0 if escape == "c" else int(escape, 8) if escape.isdigit() else int(escape[1:], 16)
     if not 0 < code < 128:
         raise CannotTell("an escape depends on the locale, or ends the text")
     return chr(code)

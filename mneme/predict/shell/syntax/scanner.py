@@ -6,7 +6,7 @@ from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Redirect, Simple, Text, Word, bare
 from mneme.predict.shell.syntax.skeleton import Skeleton
-from mneme.predict.shell.syntax.words import SYNTAX_ERROR, WordReader
+from mneme.predict.shell.syntax.words import SYNTAX_ERROR, Allowance, WordReader
 
 _BLANK = re.compile(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
 _OPERATOR = re.compile(r"&&|\|\||;;&?|;&|\|&|[|;&()]")
@@ -14,8 +14,8 @@ _REDIRECT = re.compile(r"(\d{1,4})?(<<<|<<-|<<|>>|>\||>&|<&|<>|[<>](?!\())|(&>>?
 _DELIMITER = re.compile(r"""(?:[^ \t\n;&|()<>'"\\]|\\.|'[^']*'|"[^"]*")++""")
 _EMPTY_BRACKETS = re.compile(r"[ \t]*\([ \t]*\)")
 _TEST_OPERATOR = re.compile(r"&&|\|\||[()<>|]")
-_LINE = re.compile(r"[^\n]*\n?")
-_CONTINUED_LINE = re.compile(r"(?:[^\n\\]++|\\.?)*+\n?", re.DOTALL)
+_LINE = r"[^\n]*+\n?"
+_CONTINUED_LINE = r"(?:[^\n\\]++|\\.?)*+\n?"
 _OPENERS = {"if", "then", "elif", "else", "while", "until", "do", "{"}
 _CLOSERS = {"fi", "done", "esac", "}"}
 
@@ -25,17 +25,18 @@ def parse(command: str) -> Node:
         raise OverLimit(f"the command is larger than {limits.COMMAND_BYTES // limits.MIB} MiB")
     if "\0" in command:
         raise OverLimit("the command holds a NUL")
-    return _Scanner(command).script()
+    return _Scanner(command, Allowance()).script()
 
 
 class _Scanner(WordReader):
-    def __init__(self, text: str, depth: int = 0) -> None:
-        super().__init__(text, depth)
-        self._heredocs: list[tuple[Redirect, str]] = []
-        self._tokens = 0
+    def __init__(self, text: str, allowance: Allowance, depth: int = 0) -> None:
+        super().__init__(text, allowance, depth)
+        self._heredocs: list[tuple[Redirect, str]] = []  # Those whose bodies follow this line, with their delimiters.
 
     def script(self, nested: bool = False) -> Node:
-        skeleton, brackets = Skeleton(), 0
+        self.allowance.count_script()
+        skeleton = Skeleton()
+        brackets = 0
         outer_heredocs, self._heredocs = self._heredocs, []
         with self.deeper():
             while self._more():
@@ -49,7 +50,10 @@ class _Scanner(WordReader):
                     nested = False
                     break
                 elif operator := self.take(_OPERATOR):
-                    brackets += (operator[0] == "(") - (operator[0] == ")")
+                    if operator[0] == "(":
+                        brackets += 1
+                    elif operator[0] == ")":
+                        brackets -= 1
                     self._operator(skeleton, operator[0])
                 else:
                     self._word(skeleton, self.word())
@@ -59,9 +63,8 @@ class _Scanner(WordReader):
         return skeleton.tree()
 
     def _more(self, across_lines: bool = False) -> bool:
-        self._tokens += 1
-        if self._tokens > limits.COMMAND_TOKENS:
-            raise OverLimit(f"the command has more than {limits.COMMAND_TOKENS:,} words")
+        """Move to the next token, and say whether there is one."""
+        self.allowance.count_token()
         self.take(_BLANK)
         while across_lines and self._newline():
             self.take(_BLANK)
@@ -94,9 +97,11 @@ class _Scanner(WordReader):
             self._case_pattern(skeleton)
         elif reserved in ("select", "coproc"):
             raise CannotTell(f"`{reserved}` is not followed")
-        elif reserved == "function" or (reserved and self.take(_EMPTY_BRACKETS)):
-            skeleton.add(skeleton.name_for(Simple([self._next_word() if reserved == "function" else word])) + "()")
+        elif reserved == "function":
+            skeleton.add(skeleton.name_for(Simple([self._next_word()])) + "()")
             self.take(_EMPTY_BRACKETS)
+        elif reserved and self.take(_EMPTY_BRACKETS):
+            skeleton.add(skeleton.name_for(Simple([word])) + "()")
         else:
             skeleton.add_word(word)
 
@@ -143,7 +148,8 @@ class _Scanner(WordReader):
         skeleton.add(skeleton.name_for(Simple(patterns)) + ")")
 
     def _redirect(self) -> Redirect | None:
-        if not (match := self.take(_REDIRECT)):
+        match = self.take(_REDIRECT)
+        if match is None:
             return None
         redirect = Redirect(int(match[1]) if match[1] else None, match[2] or match[3], ())
         self._more()
@@ -160,19 +166,22 @@ class _Scanner(WordReader):
             delimiter = re.sub(r"""\\(.)|'([^']*)'|"([^"]*)\"""", r"\1\2\3", written)
             expands = delimiter == written
             body = self._heredoc_body(delimiter, expands, strip_tabs=redirect.operator == "<<-")
-            with self.deeper():
-                redirect.target = self.reader_of(body).quoted("") if expands else (Text(body, quoted=True),)
+            if expands:
+                with self.deeper():
+                    redirect.target = self.reader_of(body).heredoc()
+            else:
+                redirect.target = (Text(body, quoted=True),)
         self._heredocs = []
         return True
 
     def _heredoc_body(self, delimiter: str, expands: bool, strip_tabs: bool) -> str:
-        lines = []
-        while self.position < len(self.text):
-            line = self.require(_CONTINUED_LINE if expands else _LINE)[0]
-            if expands:
-                line = re.sub(r"(\\\\)|\\\n", r"\1", line)
-            line = (line.lstrip("\t") if strip_tabs else line).removesuffix("\n")
-            if line == delimiter:
-                break
-            lines.append(line + "\n")
-        return "".join(lines)
+        """The lines up to the delimiter or, if it never comes, to the end."""
+        indent = r"\t*+" if strip_tabs else ""
+        last_line = rf"{indent}{re.escape(delimiter)}(?:\n|\Z)"
+        line = _CONTINUED_LINE if expands else _LINE
+        body = self.require(re.compile(rf"((?:(?!{last_line}){line})*+)(?:{last_line})?", re.DOTALL))[1]
+        if expands and "\\\n" in body:
+            body = re.sub(r"(\\\\)|\\\n", r"\1", body)
+        if strip_tabs:
+            body = re.sub(r"(?m)^\t+", "", body)
+        return body if not body or body.endswith("\n") else body + "\n"

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Skeleton:
+    """The structure so far. Each simple command stands in it under a made-up name, and is put back afterwards."""
+
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._length = 0
@@ -32,12 +34,15 @@ class Skeleton:
         return self._current is None
 
     def add(self, piece: str, closes: bool = False) -> None:
+        """Add a keyword or operator. If it `closes` a compound command, the redirects that follow belong to that."""
         self._pieces.append(piece)
         self._length += len(piece) + 1
-        self._current, self._closed_at = None, self._length - 1 if closes else None
+        self._current = None
+        self._closed_at = self._length - 1 if closes else None
 
     def name_for(self, command: Simple) -> str:
-        self._commands[name := f"c{len(self._commands)}"] = command
+        name = f"c{len(self._commands)}"
+        self._commands[name] = command
         return name
 
     def add_command(self, command: Simple) -> Simple:
@@ -46,13 +51,16 @@ class Skeleton:
         return command
 
     def add_word(self, word: Word) -> None:
-        (self._current or self.add_command(Simple())).words.append(word)
+        self._open_command().words.append(word)
 
     def add_redirect(self, redirect: Redirect) -> None:
         if self._closed_at is None:
-            (self._current or self.add_command(Simple())).redirects.append(redirect)
+            self._open_command().redirects.append(redirect)
         else:
             self._redirects_by_end.setdefault(self._closed_at, []).append(redirect)
+
+    def _open_command(self) -> Simple:
+        return self._current or self.add_command(Simple())
 
     def negate_next(self) -> None:
         self._negated_starts ^= {self._length}
@@ -94,7 +102,8 @@ class Skeleton:
         pipelines: list[tuple[bool, list[Parsed]]] = [(True, [])]
         pending = [parsed]
         while pending:
-            if (item := pending.pop()).type in ("list", "pipeline"):
+            item = pending.pop()
+            if item.type in ("list", "pipeline"):
                 pending += reversed(item.children)
             elif item.is_named:
                 pipelines[-1][1].append(item)
@@ -105,7 +114,8 @@ class Skeleton:
             stages = tuple(self._command(member, depth) for member in members)
             command = nodes.Pipeline(stages) if len(stages) > 1 else stages[0]
             links.append(nodes.ChainLink(wanted, self._negated(members[0], command)))
-        return nodes.AndOr(links[0][1], tuple(links[1:])) if links[1:] else links[0][1]
+        first, *rest = links
+        return nodes.AndOr(first.command, tuple(rest)) if rest else first.command
 
     def _command(self, parsed: "Parsed", depth: int) -> Node:
         if parsed.type == "command":
@@ -113,7 +123,8 @@ class Skeleton:
         if parsed.type == "function_definition":
             name, body = parsed.named_children
             return nodes.Function(bare(self._lifted(name).words[0]), self._node(body, depth + 1))
-        node, redirects = self._compound(parsed, depth), self._redirects_by_end.get(parsed.end_byte)
+        node = self._compound(parsed, depth)
+        redirects = self._redirects_by_end.get(parsed.end_byte)
         return nodes.Redirected(node, redirects) if redirects else node
 
     def _compound(self, parsed: "Parsed", depth: int) -> Node:
@@ -127,19 +138,25 @@ class Skeleton:
                 return self._conditional(parsed, depth)
             case "while_statement":
                 condition = self._sequence(children[:-1], depth)
-                condition = nodes.Not(condition) if children[0].type == "until" else condition
+                if children[0].type == "until":
+                    condition = nodes.Not(condition)
                 return nodes.While(condition, self._sequence(children[-1].children, depth))
             case "for_statement":
                 variable, *words = self._lifted(named[0]).words
                 return nodes.For(bare(variable), words, self._sequence(children[-1].children, depth))
             case "case_statement":
-                arms = ((self._lifted(a.children[0]).words, self._sequence(a.children[1:], depth)) for a in named[1:])
-                return nodes.Case(self._lifted(named[0]).words[0], tuple(arms))
+                subject, *arms = named
+                return nodes.Case(self._lifted(subject).words[0], tuple(self._case_arm(arm, depth) for arm in arms))
         raise CannotTell(SYNTAX_ERROR)
+
+    def _case_arm(self, arm: "Parsed", depth: int) -> tuple[list[Word], Node]:
+        patterns, *body = arm.children
+        return self._lifted(patterns).words, self._sequence(body, depth)
 
     def _conditional(self, parsed: "Parsed", depth: int) -> Node:
         node: Node = nodes.Sequence(())
-        for branch in reversed([parsed, *(c for c in parsed.children if c.type.endswith("_clause"))]):
+        clauses = [child for child in parsed.children if child.type.endswith("_clause")]
+        for branch in reversed([parsed, *clauses]):
             children = [child for child in branch.children if not child.type.endswith("_clause")]
             if branch.type == "else_clause":
                 node = self._sequence(children, depth)

@@ -16,10 +16,12 @@ ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^]]*\])?(\+?)=")
 
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
 _PLAIN_IN_BRACKETS = re.compile(r"""[^"'\\$`(){}]+|.""", re.DOTALL)
-_PLAIN_BEFORE = {
-    closer: re.compile(rf"(?:[^{closer}\\$`]++|\\[^{closer}\\$`\n])++|.", re.DOTALL) for closer in ('"', "")
-}
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
+# Within double quotes, and within an unquoted heredoc: a run of text with no expansion, and the escapes in it.
+_QUOTED_TEXT = re.compile(r"""(?:[^"\\$`]++|\\.?)++""", re.DOTALL)
+_QUOTED_ESCAPE = re.compile(r"""\\(?:\n|(["\\$`]))""")
+_HEREDOC_TEXT = re.compile(r"(?:[^\\$`]++|\\.?|\$(?![\w@*#?$!({\[-]))++", re.DOTALL)
+_HEREDOC_ESCAPE = re.compile(r"\\(?:\n|([\\$`]))")
+_VARIABLE = re.compile(r"\$([A-Za-z_][A-Za-z0-9_]*+|[0-9@*#?$!-])|\$\{([A-Za-z_][A-Za-z0-9_]*+)\}")
 _BRACED = re.compile(r"([A-Za-z_][A-Za-z0-9_]*(?:\[@\](?=\}))?|[0-9]+|[@*])(:?[-+]|##?|%%?|//?|(?=\}))")
 _SINGLE_QUOTED = re.compile(r"'([^']*)'")
 _ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
@@ -27,23 +29,47 @@ _BACKQUOTED = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.DOTALL)
 _ARRAY_GAP = re.compile(r"(?:\s|\\\n|#.*)*+")
 
 
+class Allowance:
+    """How many more tokens may be read. The readers of one command line share it."""
+
+    def __init__(self) -> None:
+        self._tokens = self._scripts = 0
+
+    def count_token(self) -> None:
+        self._tokens += 1
+        if self._tokens > limits.COMMAND_TOKENS:
+            raise OverLimit(f"the command has more than {limits.COMMAND_TOKENS:,} words")
+
+    def count_script(self) -> None:
+        """Each substitution costs a parse, and would take at least two steps."""
+        self._scripts += 1
+        if self._scripts * 2 > limits.COMMAND_STEPS:
+            raise OverLimit(f"it takes more than {limits.COMMAND_STEPS:,} steps")
+
+
 class WordReader(ABC):
-    def __init__(self, text: str, depth: int = 0) -> None:
-        self.text, self.position, self.depth = text, 0, depth
+    """A position in some text. Each method reads one thing, and moves past it."""
+
+    def __init__(self, text: str, allowance: Allowance, depth: int = 0) -> None:
+        self.text, self.allowance, self.depth = text, allowance, depth
+        self.position = 0
 
     @abstractmethod
     def script(self, nested: bool = False) -> Node:
         """Read commands to the end or, if `nested`, past the bracket that closes them."""
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self.text, self.position):
+        match = pattern.match(self.text, self.position)
+        if match:
             self.position = match.end()
         return match
 
     def skip(self, *texts: str) -> bool:
-        found = next((text for text in texts if self.text.startswith(text, self.position)), "")
-        self.position += len(found)
-        return bool(found)
+        for text in texts:
+            if self.text.startswith(text, self.position):
+                self.position += len(text)
+                return True
+        return False
 
     def require(self, pattern: re.Pattern[str]) -> re.Match[str]:
         if match := self.take(pattern):
@@ -59,7 +85,7 @@ class WordReader(ABC):
         self.depth -= 1
 
     def reader_of(self, text: str) -> Self:
-        return type(self)(text, self.depth)
+        return type(self)(text, self.allowance, self.depth)
 
     def word(self) -> Word:
         parts: list[Part] = []
@@ -83,46 +109,56 @@ class WordReader(ABC):
         if self.skip("\\\n"):
             return ()
         if self.skip("\\"):
+            escaped = self.text[self.position : self.position + 1]
             self.position += 1
-            return (Text(self.text[self.position - 1 : self.position] or "\\", quoted=True),)
+            return (Text(escaped or "\\", quoted=True),)
         if self.skip('"', '$"'):
-            return self.quoted('"')
+            return self._double_quoted()
         if self.text.startswith("'", self.position):
             return (Text(self.require(_SINGLE_QUOTED)[1], quoted=True),)
         if ansi := self.take(_ANSI_QUOTED):
             return (Text(escapes.unescape(ansi[1], escapes.ANSI_C), quoted=True),)
         return (self._expansion(quoted=False),)
 
-    def quoted(self, closer: str) -> Word:
-        """Text in double quotes or, with no closer, the body of an unquoted heredoc."""
+    def _double_quoted(self) -> Word:
         parts: list[Part] = []
-        while not (self.skip(closer) if closer else self.position == len(self.text)):
-            if self.skip("\\\n"):
-                continue
-            if self.skip("\\\\", "\\$", "\\`", *(['\\"'] if closer else [])):
-                parts.append(Text(self.text[self.position - 1], quoted=True))
-            elif self.text.startswith(("$", "`"), self.position):
-                parts.append(self._expansion(quoted=True, in_double_quotes=bool(closer)))
+        while not self.skip('"'):
+            if self.text.startswith(("$", "`"), self.position):
+                parts.append(self._expansion(quoted=True, in_double_quotes=True))
             else:
-                parts.append(Text(self.require(_PLAIN_BEFORE[closer])[0], quoted=True))
+                parts.append(Text(_unescaped(self.require(_QUOTED_TEXT)[0], _QUOTED_ESCAPE), quoted=True))
         return tuple(parts) or (Text("", quoted=True),)
 
+    def heredoc(self) -> Word:
+        """All of the text, as the body of an unquoted heredoc."""
+        parts: list[Part] = []
+        while self.position < len(self.text):
+            if plain := self.take(_HEREDOC_TEXT):
+                parts.append(Text(_unescaped(plain[0], _HEREDOC_ESCAPE), quoted=True))
+            else:
+                parts.append(self._expansion(quoted=True))
+        return tuple(parts)
+
     def _expansion(self, quoted: bool, in_double_quotes: bool = False) -> Part:
+        if variable := self.take(_VARIABLE):
+            return Parameter(variable[1] or variable[2], quoted)
+        self.allowance.count_token()
         if self.text.startswith("`", self.position):
             escaped = r'\\([\\$`"])' if in_double_quotes else r"\\([\\$`])"
-            return Substitution(self.reader_of(re.sub(escaped, r"\1", self.require(_BACKQUOTED)[1])).script(), quoted)
+            script = re.sub(escaped, r"\1", self.require(_BACKQUOTED)[1])
+            return Substitution(self.reader_of(script).script(), quoted)
         self.position += 1
         if arithmetic := self.arithmetic():
             return arithmetic
         if self.skip("("):
             return Substitution(self.script(nested=True), quoted)
         if self.skip("{"):
-            head, operand = self.take(_BRACED), self._balanced("{", "}")
+            head = self.take(_BRACED)
+            operand = self._balanced("{", "}")
             return Parameter(head[1], quoted, head[2], operand) if head else Computed(operand)
         if self.text.startswith("[", self.position):
             raise CannotTell("the command uses the old form of arithmetic")
-        name = self.take(_NAME)
-        return Parameter(name[0], quoted) if name else Text("$", quoted)
+        return Text("$", quoted)
 
     def arithmetic(self) -> Computed | None:
         start = self.position
@@ -138,11 +174,15 @@ class WordReader(ABC):
         open_count = 1
         with self.deeper():
             while True:
+                self.allowance.count_token()
                 if self.text.startswith(tuple("'\"\\$`"), self.position):
                     parts += self._special()
                     continue
                 text = self.require(_PLAIN_IN_BRACKETS)[0]
-                open_count += (text == opener) - (text == closer)
+                if text == opener:
+                    open_count += 1
+                elif text == closer:
+                    open_count -= 1
                 if not open_count:
                     return tuple(parts)
                 parts.append(Text(text))
@@ -151,8 +191,13 @@ class WordReader(ABC):
         items: list[Word] = []
         with self.deeper():
             while self.take(_ARRAY_GAP) and not self.skip(")"):
+                self.allowance.count_token()
                 items.append(self.word())
         return Computed(tuple(part for item in items for part in item), tuple(items))
+
+
+def _unescaped(text: str, escape: re.Pattern[str]) -> str:
+    return escape.sub(r"\1", text) if "\\" in text else text
 
 
 def _extend(parts: list[Part], more: Word | list[Part]) -> None:

@@ -1,24 +1,26 @@
-"""The table of commands. One more is a handler and a row."""
+"""The table of programs and builtins that are known. One more is a handler and a row."""
 
 import os
 import re
+from functools import partial
 
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
-from mneme.predict.shell.commands import (
+from mneme.predict.shell.handlers import (
     builtins,
     conditions,
     files,
     find,
     git,
     patches,
+    perl,
     printing,
     runners,
     sed,
     text,
     wrappers,
 )
-from mneme.predict.shell.commands.call import Call, Handler, Reach, has_option
+from mneme.predict.shell.handlers.process import Handler, Process, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
@@ -45,15 +47,19 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("printf", printing.printf, READS),
     ("pwd", printing.pwd, READS),
     ("seq", printing.seq, READS),
-    ("basename dirname", printing.path_part, READS),
+    ("basename", printing.basename, READS),
+    ("dirname", printing.dirname, READS),
     ("cat", text.cat, READS),
-    ("head tail", text.head_or_tail, READS),
+    ("head", text.head, READS),
+    ("tail", text.tail, READS),
     ("tee", text.tee, NAMED),
     ("sed gsed", sed.sed, NAMED),
+    ("perl", perl.perl, NAMED),
     ("touch", files.touch, NAMED),
     ("mkdir", files.mkdir, RUNS),
     ("mktemp", files.mktemp, RUNS),
-    ("cp mv", files.copy_or_move, NAMED),
+    ("cp", files.cp, NAMED),
+    ("mv", files.mv, NAMED),
     ("rm unlink", files.rm, NAMED),
     ("ln", files.ln, NAMED),
     ("git", git.git, ANYWHERE),
@@ -61,20 +67,24 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("apply_patch applypatch", patches.apply_patch, ANYWHERE),
     (" ".join(wrappers.WRAPPERS), wrappers.unwrap, NAMED),
     ("bash sh dash", runners.shell, NAMED),
-    ("eval source .", runners.in_this_shell, ANYWHERE),
+    ("eval", runners.evaluate, ANYWHERE),
+    ("source .", runners.source, ANYWHERE),
     ("python", runners.python, NAMED),
-    ("node ruby php deno bun tsx ts-node java zsh", runners.script, NAMED),
+    ("node ruby php deno bun tsx ts-node java zsh", runners.interpreter, NAMED),
     ("uv poetry pdm pipenv npx", wrappers.project_runner, NAMED),
-    ("xargs find", find.for_each_file, ANYWHERE),
+    ("xargs", find.xargs, ANYWHERE),
+    ("find", find.find, ANYWHERE),
     ("tar unzip rsync parallel", None, ANYWHERE),
     ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, CHECKS),
     ("py_compile compileall", runners.compile_only, RUNS),
-    ("go cargo rustc javac gcc g++ cc clang make mvn gradle npm pnpm yarn pip", None, RUNS),
+    ("rustc javac gcc g++ cc clang make mvn gradle npm pnpm yarn pip", None, RUNS),
     ("ls grep egrep fgrep wc cut tr rev nl tac diff cmp comm paste od hexdump base64 jq file stat du df", None, READS),
     ("which type whoami id uname hostname date sleep expr readlink realpath printenv ps (( wait", None, READS),
     ("md5sum sha1sum sha256sum column fold strings umask chmod", None, READS),
 )
 _PROGRAMS = {name: (handler, reach) for names, handler, reach in _TABLE for name in names.split()}
+_SYSTEM_FOLDERS = ("", "/bin", "/usr/bin", "/usr/local/bin")
+_SAME_IN_ANY_FOLDER = ("python", "pip", "pytest")
 # Programs that only read, unless an argument looks like this.
 _WRITES_IF = {
     "sort": r"-\w*o.*|--o.*|--compress.*",
@@ -87,21 +97,22 @@ _FIXES_IF = {"ruff": r"format|--fix.*", "eslint": r"--fix.*", "go": r"fmt|fix|ge
 
 
 def run(shell: Shell, words: list[str]) -> Outcome:
+    """Follow one program, and record that it runs."""
     name = os.path.basename(words[0])
-    call = Call(shell, name, words[1:], run)
-    return shell.as_command([name, *words[1:]], lambda _: _follow(call, words[0]))
+    process = Process(shell, name, words[1:], run)
+    return shell.as_command([name, *words[1:]], lambda _: _follow(process, words[0]))
 
 
-def _follow(call: Call, program: str) -> Outcome:
-    handler, reach = _lookup(program, call.args)
+def _follow(process: Process, program: str) -> Outcome:
+    handler, reach = _lookup(program, process.args)
     try:
-        return handler(call) if handler else call.unknown(reach)
+        return handler(process) if handler else process.give_up(reach)
     except WillFail:
-        return call.fail()
+        return process.fail()
     except OverLimit:
         raise
     except CannotTell as error:
-        return call.unknown(reach, str(error))
+        return process.give_up(reach, str(error))
 
 
 def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
@@ -109,10 +120,11 @@ def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
     name = re.sub(r"^(python|pip)[\d.]*$", r"\1", name)
     if UNKNOWN in program:
         return None, ANYWHERE
-    if folder and folder not in ("/bin", "/usr/bin", "/usr/local/bin") and name not in ("python", "pip", "pytest"):
-        return runners.executable(program), NAMED
+    if folder not in _SYSTEM_FOLDERS and name not in _SAME_IN_ANY_FOLDER:
+        return partial(runners.executable, program), NAMED
     if name in _WRITES_IF:
-        return None, NAMED if has_option(args, f"{_WRITES_IF[name]}|.*{UNKNOWN}.*") else READS
+        may_write = has_option(args, _WRITES_IF[name]) or any(UNKNOWN in argument for argument in args)
+        return None, (NAMED if may_write else READS)
     if name in _FIXES_IF:
-        return None, ANYWHERE if has_option(args, _FIXES_IF[name]) else CHECKS
+        return None, (ANYWHERE if has_option(args, _FIXES_IF[name]) else CHECKS)
     return _PROGRAMS.get(name, (None, NAMED))

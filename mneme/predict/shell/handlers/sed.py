@@ -9,73 +9,109 @@ from functools import partial
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
-from mneme.predict.shell.commands.call import Call, Reach
+from mneme.predict.shell.handlers.process import Process, Reach, has_any
 from mneme.predict.shell.status import Outcome
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
 
-_PASSED_ON = {"n": "-n", "quiet": "-n", "silent": "-n", "E": "-E", "r": "-E", "regexp-extended": "-E"}
-_PASSED_ON |= {"z": "-z", "null-data": "-z", "posix": "--posix"}
+_PASSED_ON = {
+    "n": "-n",
+    "quiet": "-n",
+    "silent": "-n",
+    "E": "-E",
+    "r": "-E",
+    "regexp-extended": "-E",
+    "z": "-z",
+    "null-data": "-z",
+    "posix": "--posix",
+}
 _LONG = "quiet silent regexp-extended null-data posix separate follow-symlinks expression= file= in-place="
 _UNDER_LIMITS = (
-    f"ulimit -v {limits.SED_MEMORY_BYTES // 1024}; ulimit -f {limits.FILE_BYTES // 512}; ulimit -t 5; ulimit -c 0; "
-    'exec "$@"'
+    f"ulimit -v {limits.SED_MEMORY_BYTES // 1024}; ulimit -f {limits.FILE_BYTES // 512}; "
+    f'ulimit -t {limits.SED_CPU_SECONDS}; ulimit -c 0; exec "$@"'
 )
+_SHORT_IN_PLACE = re.compile(r"-([nErzsu]*)i(.*)")
 _ONLY_PRINTS = re.compile(r"[\d,$;p ]*")
 # In the listing that `sed --debug` prints: commands that see a file's name, or reach past its end.
 _SPANS_FILES = re.compile(r"(?m)(^|[ !])([FgGx]|[qQ]( \d+)?)$")
 
 
-def sed(call: Call) -> Outcome:
-    call.args = _with_long_in_place(call.args)
-    options, names = call.parse("nErzsue:f:", _LONG)
+def sed(process: Process) -> Outcome:
+    process.args = _with_long_in_place(process.args)
+    options, names = process.parse("nErzsue:f:", _LONG)
     given = dict(options)
-    scripts = [call.read(v) if k[0] == "f" else v for k, v in options if k in ("e", "expression", "f", "file")]
-    scripts, names = (scripts, names) if scripts else (names[:1], names[1:])
+    scripts = _scripts_in(process, options)
+    if not scripts and names:
+        scripts = [names.pop(0)]
     if not scripts or any(UNKNOWN in script for script in scripts):
         raise CannotTell("the script of `sed` is not known")
-    arguments = [_PASSED_ON[name] for name in given if name in _PASSED_ON] + [f"--expression={s}" for s in scripts]
-    in_place = "in-place" in given
-    if not in_place and 1 not in call.shell.streams:
+    arguments = [_PASSED_ON[name] for name in given if name in _PASSED_ON]
+    arguments += [f"--expression={script}" for script in scripts]
+
+    if "in-place" not in given and not process.shell.keeps_output:
         if not _ONLY_PRINTS.fullmatch("".join(scripts)):
             _run(arguments, "")  # Proves that the script writes no file.
-        return call.unknown(Reach.READS)
-    if (names[1:] or "F" in "".join(scripts)) and _SPANS_FILES.search(_run(["--debug", *arguments], "")):
+        return process.give_up(Reach.READS)
+    may_span_files = len(names) > 1 or "F" in "".join(scripts)
+    if may_span_files and _SPANS_FILES.search(_run(["--debug", *arguments], "")):
         raise CannotTell("the script of `sed` depends on which file it reads")
-    if in_place:
-        outcomes = [_in_place(call, name, arguments, given) for name in names]
-        return all(outcomes) if names else call.fail()
-    if names[1:] and given.keys() & {"s", "separate", "z", "null-data"}:
+    if "in-place" in given:
+        outcomes = [_in_place(process, name, arguments, given) for name in names]
+        return all(outcomes) if names else process.fail()
+    if len(names) > 1 and has_any(given, "s", "separate", "z", "null-data"):
         raise CannotTell("`sed` reads several files apart")
-    *earlier, last = (call.read(name) for name in names or ["-"])
-    call.shell.emit(_run(arguments, "".join(t if t[-1:] in "\n" else t + "\n" for t in earlier) + last))
+    *earlier, last = [process.read(name) for name in names or ["-"]]
+    process.shell.emit(_run(arguments, "".join(map(_with_final_newline, earlier)) + last))
     return True
+
+
+def _scripts_in(process: Process, options: list[tuple[str, str]]) -> list[str]:
+    scripts = []
+    for name, value in options:
+        if name in ("e", "expression"):
+            scripts.append(value)
+        elif name in ("f", "file"):
+            scripts.append(process.read(value))
+    return scripts
+
+
+def _with_final_newline(text: str) -> str:
+    return text if not text or text.endswith("\n") else text + "\n"
 
 
 def _with_long_in_place(args: list[str]) -> list[str]:
     """getopt has no optional values, so `-ni.bak` becomes `-n --in-place=.bak`."""
-    spelt = []
-    for before, argument in zip(["", *args], args, strict=False):
-        if before != "-e" and (short := re.fullmatch(r"-([nErzsu]*)i(.*)", argument)):
-            spelt += [f"-{short[1]}"] * bool(short[1]) + [f"--in-place={short[2]}"]
+    spelt: list[str] = []
+    for argument in args:
+        short = _SHORT_IN_PLACE.fullmatch(argument)
+        if short and spelt[-1:] != ["-e"]:
+            others, suffix = short.groups()
+            if others:
+                spelt.append(f"-{others}")
+            spelt.append(f"--in-place={suffix}")
+        elif argument == "--in-place":
+            spelt.append("--in-place=")
         else:
-            spelt.append(argument + "=" * (argument == "--in-place"))
+            spelt.append(argument)
     return spelt
 
 
-def _in_place(call: Call, name: str, arguments: list[str], given: dict[str, str]) -> Outcome:
-    overlay, path, suffix = call.shell.overlay, call.shell.path(name), given["in-place"]
+def _in_place(process: Process, name: str, arguments: list[str], given: dict[str, str]) -> Outcome:
+    overlay = process.shell.overlay
+    path = process.shell.path(name)
+    suffix = given["in-place"]
     if overlay.kind(path) != "file" and overlay.knows(path):
-        return call.fail()
-    if set(suffix) & set("*/"):
+        return process.fail()
+    if "*" in suffix or "/" in suffix:
         raise CannotTell("the backup name of `sed` is a pattern")
-    target = path if "follow-symlinks" in given else call.shell.path(name, follow=False)
+    target = path if "follow-symlinks" in given else process.shell.path(name, follow=False)
     if suffix:
         overlay.put(target + suffix, overlay.entry(target))
     if target != path:  # sed replaces a link with a file.
         overlay.put(target, overlay.entry(path)._replace(origin=None))
     overlay.trace.removals.append(target)
     overlay.edit(target, partial(_run, arguments))
+    overlay.mark_by_hand(target)
     return True
 
 

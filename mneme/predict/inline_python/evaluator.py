@@ -3,14 +3,24 @@
 import ast
 import operator
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
 from mneme.predict.budget import bounded
-from mneme.predict.python.library import NOT_FOLLOWED, Handle, Library, Named, Stops, is_unknown, purely
+from mneme.predict.inline_python.library import Library
+from mneme.predict.inline_python.values import (
+    NOT_FOLLOWED,
+    DottedName,
+    OpenFile,
+    ScriptEnds,
+    as_text,
+    computed,
+    is_unknown,
+    require_plain,
+)
 
 HOLE = "\U0010fffd"  # UNKNOWN, as a character that parses inside a string or a comment.
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -38,7 +48,10 @@ class _Jump(Exception):
 
 
 class Evaluator:
-    def __init__(self, library: Library) -> None:
+    """One script's variables and functions, as its statements are followed."""
+
+    def __init__(self, library: Library, harmless_modules: Collection[str]) -> None:
+        self._harmless_modules = sys.stdlib_module_names.union(harmless_modules)
         self._library = library
         self._names: dict[str, Any] = {"__name__": "__main__"}
         self._globals = self._names
@@ -49,7 +62,8 @@ class Evaluator:
         seen: set[str] = set()
         texts = []
         while pending:
-            if not isinstance(item := pending.pop(), ast.AST):
+            item = pending.pop()
+            if not isinstance(item, ast.AST):
                 texts.append(str(item))
                 continue
             texts.append(ast.unparse(item))
@@ -62,7 +76,7 @@ class Evaluator:
         try:
             self._block([statement])
         except _Jump as jump:
-            raise Stops from jump
+            raise ScriptEnds from jump
 
     def _block(self, statements: Iterable[ast.stmt]) -> None:
         for statement in statements:
@@ -77,9 +91,9 @@ class Evaluator:
                 value = self._value(expression)
                 for target in targets:
                     self._assign(target, value)
-            case ast.AugAssign(ast.Name(name), ast.Add() as plus, expression) if not isinstance(
-                self._lookup(name), list
-            ):
+            case ast.AugAssign(ast.Name(name), ast.Add() as plus, expression):
+                if isinstance(self._lookup(name), list):  # It would change in place.
+                    raise CannotTell(NOT_FOLLOWED)
                 self._names[name] = self._operate(plus, self._lookup(name), self._value(expression))
             case ast.Expr(expression):
                 self._value(expression)
@@ -89,22 +103,22 @@ class Evaluator:
                 self._block(body if self._holds(test) else otherwise)
             case ast.Assert(test):
                 if not self._holds(test):
-                    raise Stops
+                    raise ScriptEnds
             case ast.Raise(exception):
                 exits = isinstance(exception, ast.Call) and ast.unparse(exception) in ("SystemExit(0)", "SystemExit()")
-                raise Stops(succeeds=exits)
+                raise ScriptEnds(succeeds=exits)
             case ast.For(target, iterable, body, []):
                 self._loop(target, self._items(iterable), body)
             case ast.Try(body, _, otherwise, finally_):
                 try:
                     self._block(body)
-                except (Stops, _Jump) as error:
+                except (ScriptEnds, _Jump) as error:
                     raise CannotTell(NOT_FOLLOWED) from error
                 self._block([*otherwise, *finally_])
             case ast.FunctionDef(name, decorator_list=[]):
                 self._names[name] = statement
             case ast.Return(result):
-                raise _Jump(statement, result and self._value(result))
+                raise _Jump(statement, self._optional_value(result))
             case ast.Break() | ast.Continue():
                 raise _Jump(statement)
             case ast.Pass():
@@ -116,39 +130,43 @@ class Evaluator:
         prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
         for alias in statement.names:
             full = prefix + alias.name
-            if full.partition(".")[0] not in (*sys.stdlib_module_names, "hermes_tools"):
+            if full.partition(".")[0] not in self._harmless_modules:
                 self._library.overlay.distrust("the Python imports code that may write files")
             local = alias.asname or alias.name.partition(".")[0]
-            self._names[local] = Named(full if alias.asname or prefix else local)
+            self._names[local] = DottedName(full if alias.asname or prefix else local)
 
     def _assign(self, target: ast.expr, value: Any) -> None:
         match target:
             case ast.Name(name):
                 self._names[name] = value
-                if isinstance(value, Handle) and value.mode != "r":  # With a name, it stays open until it is closed.
-                    self._library.unflushed.append(value)
+                if isinstance(value, OpenFile) and value.mode != "r":  # With a name, it stays open until it is closed.
+                    self._library.files.unflushed.append(value)
             case ast.Tuple(parts) if type(value) in (list, tuple) and len(value) == len(parts):
                 for part, item in zip(parts, value, strict=True):
                     self._assign(part, item)
-            case ast.Subscript(whole, index) if isinstance(items := self._value(whole), list):
-                if purely(operator.setitem, items, self._value(index), value) is not None:
+            case ast.Subscript(whole, index):
+                items = self._value(whole)
+                if not isinstance(items, list):
+                    raise CannotTell(NOT_FOLLOWED)
+                if computed(operator.setitem, items, self._value(index), value) == UNKNOWN:
                     raise CannotTell(NOT_FOLLOWED)
             case _:
                 raise CannotTell(NOT_FOLLOWED)
 
     def _with(self, items: list[ast.withitem], body: list[ast.stmt]) -> None:
-        handles = []
+        opened = []
         for item in items:
-            if not isinstance(handle := self._value(item.context_expr), Handle):
+            file = self._value(item.context_expr)
+            if not isinstance(file, OpenFile):
                 raise CannotTell(NOT_FOLLOWED)
-            handles.append(handle)
+            opened.append(file)
             if item.optional_vars:
-                self._assign(item.optional_vars, handle)
+                self._assign(item.optional_vars, file)
         try:
             self._block(body)
         finally:
-            for handle in handles:
-                self._library.close(handle)
+            for file in opened:
+                self._library.files.close(file)
 
     def _loop(self, target: ast.expr, items: Iterable[Any], body: list[ast.stmt]) -> None:
         for item in items:
@@ -163,26 +181,29 @@ class Evaluator:
 
     def _items(self, expression: ast.expr) -> Iterable[Any]:
         value = self._value(expression)
-        value = self._library.method(value, "readlines", [], {}) if isinstance(value, Handle) else value
+        if isinstance(value, OpenFile):
+            value = self._library.method(value, "readlines", [], {})
         if not isinstance(value, list | tuple):
             raise CannotTell(NOT_FOLLOWED)
         return value
 
     def _holds(self, test: ast.expr) -> bool:
-        if is_unknown(value := self._value(test)):
+        value = self._value(test)
+        if is_unknown(value):
             raise CannotTell("the Python branches on something that is known only when it runs")
         return bool(value)
 
     def _lookup(self, name: str) -> Any:
-        return self._names.get(name, self._globals.get(name, Named(name)))
+        return self._names.get(name, self._globals.get(name, DottedName(name)))
 
     def _operate(self, operation: ast.AST, *values: Any) -> Any:
         if isinstance(operation, ast.Add) and all(isinstance(value, str) for value in values):
             bounded(sum(map(len, values)))
             return "".join(values)
         if type(operation) not in _OPERATORS:
-            return purely(lambda *_: UNKNOWN, *values)
-        return purely(_OPERATORS[type(operation)], *values)
+            require_plain(list(values))
+            return UNKNOWN
+        return computed(_OPERATORS[type(operation)], *values)
 
     def _value(self, expression: ast.expr) -> Any:
         self._library.overlay.budget.check_time()
@@ -195,40 +216,55 @@ class Evaluator:
                 return {self._value(key): self._value(value) for key, value in zip(keys, values, strict=True) if key}
             case ast.Name(name):
                 return self._lookup(name)
-            case ast.List(items) | ast.Tuple(items):
-                return (list if isinstance(expression, ast.List) else tuple)(map(self._value, items))
+            case ast.List(items):
+                return list(map(self._value, items))
+            case ast.Tuple(items):
+                return tuple(map(self._value, items))
             case ast.JoinedStr(parts):
                 return self._operate(ast.Add(), *map(self._value, parts))
             case ast.FormattedValue(inner, conversion, specification):
                 value = self._value(inner)
-                plain = conversion == -1 and not specification
-                return (value if isinstance(value, str) else purely(str, value)) if plain else UNKNOWN
+                is_plain = conversion == -1 and not specification
+                return as_text(value) if is_plain else UNKNOWN
             case ast.BinOp(left, operation, right):
                 return self._operate(operation, self._value(left), self._value(right))
             case ast.Compare(left, [comparison], [right]):
                 return self._operate(comparison, self._value(left), self._value(right))
             case ast.UnaryOp(unary, operand):
                 return self._operate(unary, self._value(operand))
-            case ast.BoolOp(junction, [*earlier, last]):
-                for item in earlier:
-                    if purely(bool, value := self._value(item)) is not isinstance(junction, ast.And):
-                        return UNKNOWN if is_unknown(value) else value
-                return self._value(last)
+            case ast.BoolOp(junction, operands):
+                return self._short_circuit(operands, stops_at=isinstance(junction, ast.Or))
             case ast.IfExp(test, then, otherwise):
                 return self._value(then if self._holds(test) else otherwise)
             case ast.Slice(lower, upper, step):
-                return purely(slice, *(bound and self._value(bound) for bound in (lower, upper, step)))
+                return computed(slice, *map(self._optional_value, (lower, upper, step)))
             case ast.Subscript(whole, index):
-                return purely(operator.getitem, self._value(whole), self._value(index))
+                return computed(operator.getitem, self._value(whole), self._value(index))
             case ast.Attribute(owner, name):
                 return self._attribute(self._value(owner), name)
             case ast.Call():
                 return self._call(expression)
         raise CannotTell(NOT_FOLLOWED)
 
+    def _optional_value(self, expression: ast.expr | None) -> Any:
+        return None if expression is None else self._value(expression)
+
+    def _short_circuit(self, operands: list[ast.expr], stops_at: bool) -> Any:
+        *earlier, last = operands
+        for operand in earlier:
+            value = self._value(operand)
+            truth = computed(bool, value)
+            if truth == UNKNOWN:
+                return UNKNOWN
+            if truth == stops_at:
+                return value
+        return self._value(last)
+
     def _attribute(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, Named):
-            return self._library.argv if (owner.name, name) == ("sys", "argv") else Named(f"{owner.name}.{name}")
+        if owner == DottedName("sys") and name == "argv":
+            return self._library.argv
+        if isinstance(owner, DottedName):
+            return DottedName(f"{owner.name}.{name}")
         if isinstance(owner, PurePosixPath) and name in ("parent", "name", "stem", "suffix"):
             return getattr(owner, name)
         raise CannotTell(NOT_FOLLOWED)
@@ -239,20 +275,23 @@ class Evaluator:
         args = [self._value(argument) for argument in call.args]
         keywords = {keyword.arg or "**": self._value(keyword.value) for keyword in call.keywords}
         if isinstance(function, ast.Attribute):
-            if not isinstance(owner, Named):
+            if not isinstance(owner, DottedName):
                 return self._library.method(owner, function.attr, args, keywords)
             owner = self._attribute(owner, function.attr)
-        if isinstance(owner, Named):
+        if isinstance(owner, DottedName):
             return self._library.function(owner.name, args, keywords)
         if not isinstance(owner, ast.FunctionDef):
             raise CannotTell(NOT_FOLLOWED)
-        parameters = [parameter.arg for parameter in owner.args.args]
+        return self._call_own_function(owner, args, keywords)
+
+    def _call_own_function(self, function: ast.FunctionDef, args: list[Any], keywords: dict[str, Any]) -> Any:
+        parameters = [parameter.arg for parameter in function.args.args]
         given = dict(zip(parameters, args, strict=False)) | keywords
         if given.keys() != set(parameters) or len(args) > len(parameters):
             raise CannotTell(NOT_FOLLOWED)
         outer, self._names = self._names, given
         try:
-            self._block(owner.body)
+            self._block(function.body)
         except _Jump as jump:
             return jump.value
         finally:

@@ -1,0 +1,81 @@
+"""Inline Python, followed by reading its syntax tree. It is never compiled or run."""
+
+import ast
+import re
+import shlex
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+
+from mneme import limits
+from mneme.errors import CannotTell, OverLimit
+from mneme.model import UNKNOWN
+from mneme.predict.inline_python.evaluator import HOLE, Evaluator
+from mneme.predict.inline_python.library import Library
+from mneme.predict.inline_python.values import ScriptEnds
+from mneme.predict.overlay import Overlay
+
+# A comment or a string, but not an f-string. However long it is, it costs the parser little.
+_INERT = re.compile(
+    r"""#[^\n]*+|(?<![fF])(?:"{3}(?:[^"\\]++|\\.|"(?!""))*+|'{3}(?:[^'\\]++|\\.|'(?!''))*+)(?:"{3}|'{3})?"""
+    r"""|(?<![fF])(?:"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?)""",
+    re.DOTALL,
+)
+
+
+class Unfinished(CannotTell):
+    """The script reached something that is not followed."""
+
+    def __init__(self, reason: str, mentions: str, command_lines: Sequence[str] = ()) -> None:
+        super().__init__(reason)
+        self.mentions = mentions  # What the rest of it may name.
+        self.command_lines = command_lines  # What the rest of it spells out for a shell to run.
+
+
+def run_python(
+    overlay: Overlay, code: str, cwd: str | None, argv: list[str], harmless_modules: Collection[str] = ()
+) -> bool:
+    """Follow a script over the overlay, and return whether it succeeds."""
+    statements = _parse(code)
+    evaluator = Evaluator(Library(overlay, cwd, argv), harmless_modules)
+    for index, statement in enumerate(statements):
+        try:
+            evaluator.execute(statement)
+        except ScriptEnds as end:
+            return end.succeeds
+        except OverLimit:
+            raise
+        except CannotTell as error:
+            rest = statements[index:]
+            raise Unfinished(str(error), evaluator.mentioned_by(rest), list(_command_lines(rest))) from error
+    return True
+
+
+def _parse(code: str) -> list[ast.stmt]:
+    if len(code) > limits.INLINE_PYTHON_BYTES and len(_INERT.sub("''", code)) > limits.INLINE_PYTHON_BYTES:
+        raise Unfinished(f"the Python has more than {limits.INLINE_PYTHON_BYTES // 1024} KiB of code", code)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code.replace(UNKNOWN, HOLE)).body
+    except (SyntaxError, ValueError, MemoryError) as error:
+        reason = "the Python is known only when it runs" if UNKNOWN in code else "the Python does not parse"
+        raise Unfinished(reason, code) from error
+
+
+def _command_lines(statements: list[ast.stmt]) -> Iterator[str]:
+    """The commands that a script's own top level spells out for `subprocess` or `os.system`."""
+    for statement in statements:
+        if not isinstance(statement, ast.Expr | ast.Assign):
+            continue
+        for node in ast.walk(statement):
+            match node:
+                case ast.Call(ast.Attribute(ast.Name("subprocess")) | ast.Attribute(ast.Name("os"), "system"), args):
+                    yield from _command_line(args)
+
+
+def _command_line(args: list[ast.expr]) -> Iterator[str]:
+    match args:
+        case [ast.Constant(str(line)), *_]:
+            yield line.replace(HOLE, UNKNOWN)
+        case [ast.List(items), *_]:
+            words = [str(item.value) if isinstance(item, ast.Constant) else UNKNOWN for item in items]
+            yield shlex.join(words).replace(HOLE, UNKNOWN)
