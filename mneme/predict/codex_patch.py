@@ -12,7 +12,20 @@ from mneme.predict.unified_diff import known_text
 _FILE_HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?")
 _MOVE_TO = "*** Move to: "
 _END_OF_FILE = "*** End of File"
-_TRIMS: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)  # Each is tried in turn.
+_IN_A_HEREDOC = re.compile(r"""<<['"]?EOF['"]?\n(.*)\nEOF""", re.DOTALL)
+_PLAIN_PUNCTUATION = {
+    **dict.fromkeys(range(0x2018, 0x201C), "'"),
+    **dict.fromkeys(range(0x201C, 0x2020), '"'),
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),
+    **dict.fromkeys([0x00A0, *range(0x2002, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+}
+# Ever looser ways to compare a hunk's lines with the file's.
+_LOOSENINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.rstrip,
+    str.strip,
+    lambda line: line.strip().translate(_PLAIN_PUNCTUATION),
+)
 
 
 class _Hunk(NamedTuple):
@@ -22,7 +35,11 @@ class _Hunk(NamedTuple):
 
 def apply_patch(overlay: Overlay, patch: str, locate: Callable[[str], str]) -> None:
     """`locate` turns a name in the patch into a path."""
-    first, _, rest = patch.strip().partition("\n")
+    patch = patch.replace("\r\n", "\n").strip()
+    wrapped = _IN_A_HEREDOC.fullmatch(patch)
+    if wrapped:
+        patch = wrapped[1].strip()
+    first, _, rest = patch.partition("\n")
     body, _, last = rest.rpartition("\n")
     preamble, *sections = _FILE_HEADER.split(body + "\n")
     if first.strip() != "*** Begin Patch" or last.strip() != "*** End Patch" or preamble.strip():
@@ -74,7 +91,9 @@ def _hunks(lines: list[str]) -> list[_Hunk]:
 
 
 def _updated(text: str, hunks: list[_Hunk]) -> str:
+    """Added lines end as the file's first line does."""
     lines = text.removesuffix("\n").split("\n") if text else []
+    ending = "\r" if lines and lines[0].endswith("\r") else ""
     cursor = 0
     for hunk in hunks:
         if hunk.heading:
@@ -84,6 +103,7 @@ def _updated(text: str, hunks: list[_Hunk]) -> str:
         while old[-1:] == new[-1:] == [""]:  # A blank line between sections reads as context.
             old.pop()
             new.pop()
+        new = [line + ending for line in new]
         if not old:
             lines += new
             continue
@@ -96,10 +116,10 @@ def _updated(text: str, hunks: list[_Hunk]) -> str:
 
 
 def _seek(lines: list[str], wanted: list[str], start: int) -> int:
-    for trim in _TRIMS:
-        trimmed = list(map(trim, lines))
-        sought = list(map(trim, wanted))
+    for loosen in _LOOSENINGS:
+        loosened = list(map(loosen, lines))
+        sought = list(map(loosen, wanted))
         for first in range(start, len(lines)):
-            if trimmed[first] == sought[0] and trimmed[first : first + len(sought)] == sought:
+            if loosened[first] == sought[0] and loosened[first : first + len(sought)] == sought:
                 return first
     raise WillNotApply("a hunk does not match the file")

@@ -30,6 +30,6 @@ def filled(value: str, path: str, quote: Callable[[str], str] = str) -> str:
 
 def explained(value: str) -> str:
     """A note for the model on the placeholders that a value has, or nothing."""
-    meanings = {"{dir}": "its folder", "{name}": "its name", "{stem}": "its name less the suffix"}
-    used = [f"{name} is {meaning}" for name, meaning in meanings.items() if name in value]
+    meanings = {"{dir}": "folder", "{name}": "name", "{stem}": "name less its suffix"}
+    used = [f"{name} is the file's {meaning}" for name, meaning in meanings.items() if name in value]
     return f" ({', '.join(used)})" if used else ""

@@ -26,8 +26,8 @@ def _read(fields: Fields) -> tuple[str, None]:
 
 def _describe(rule: Rule) -> str:
     return (
-        f"after you change a file, run `{rule.value}`{placeholders.explained(rule.value)} "
-        "and see it succeed before you commit or finish"
+        f"before you commit or finish, run `{rule.value}`{placeholders.explained(rule.value)} "
+        "and see it succeed, after your last change to a file"
     )
 
 
@@ -65,6 +65,7 @@ KIND = Kind(
     describe=_describe,
     read=_read,
     is_required_run=_is_required_run,
+    for_file=for_file,
     waits_for_the_end=True,
     is_as_strict=_is_as_strict,
     catches=_catches,

@@ -83,6 +83,7 @@ EXACT = [
     'cat > n << "E F"\n\\first\nE F',
     "cat > n <<\\EOF\n$HOME\nEOF",
     "x=1; cat > n <<EOF\n$x ${x} \\$x \\\\ \\n \"q\" 'q' a\\\nb $(echo c)\nEOF",
+    "set -- a b; x=1; cat > n <<EOF\n$ $1 $* $@ $. \\\\$x \\` ${x:+y}$x{}$\nEOF",
     "cat > n <<-EOF\n\t\tone\n\t two\n\tEOF",
     "cat <<A > n; cat <<B > m\n1\nA\n2\nB",
     "cat <<EOF|tee n m>/dev/null\nx\nEOF",

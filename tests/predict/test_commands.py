@@ -27,6 +27,8 @@ def named(project, line, name):
         ("a && b && exit; c", "a b exit c"),
         ("for x in 1; do a && break; exit; done; b", "a break exit b"),
         ("ls | xargs a", "ls xargs a"),
+        ("find . -exec a {} + -exec b {} ';'", "find a b"),
+        ("python3 -c \"import subprocess; subprocess.run(['a', '-x'])\"", "python3 a"),
     ],
 )
 def test_commands_come_in_order_and_only_if_they_may_run(project, line, names):

@@ -3,6 +3,7 @@
 import pytest
 
 from mneme import Gate
+from mneme.predict.python import predict_python
 from mneme.predict.shell import predict_command
 from tests.support.projects import places, tree
 
@@ -116,3 +117,30 @@ def test_without_sed_the_write_is_unevaluated(project, monkeypatch):
 )
 def test_only_what_is_provably_read_only_says_so(project, command, read_only):
     assert predict_command(command, str(project.root), "/").read_only == read_only
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat > src/n.py <<EOF\n" + "x = '$HOME \\$y $z'\n" * 100_000 + "import legacy_client\nEOF",
+        "echo legacy_client " + "[" * 200_000 + " > src/n.py",
+        "python3 <<'EOF'\nopen('src/n.py', 'w').write('''" + "x = {1}\n" * 235_000 + "legacy_client''')\nEOF",
+        f"{W} src/n.py; python3 <<'EOF'\n" + "x = 1\n" * 315_000 + "EOF",
+    ],
+    ids=["heredoc", "brackets", "python text", "python code"],
+)
+def test_a_very_large_command_is_still_predicted(project, command):
+    (change,) = predict_command(command, str(project.root), "/").changes
+    assert "legacy_client" in str(change.after)
+
+
+def test_python_with_no_working_directory_knows_only_absolute_paths(project):
+    relative = predict_python("open('src/n.py', 'w').write('x')", None)
+    assert not relative.changes and "working directory" in relative.unevaluated[0].reason
+    assert predict_python(f"open('{project.root}/src/n.py', 'w').write('x')", None).changes
+
+
+def test_a_harmless_module_leaves_files_readable(project):
+    code = "import tools; open('n', 'w').write(open('src/app.py').read())"
+    assert predict_python(code, str(project.root)).unevaluated
+    assert not predict_python(code, str(project.root), harmless_modules=["tools"]).unevaluated

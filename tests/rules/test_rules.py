@@ -92,8 +92,8 @@ def test_commands(folder, rule, command, found):
 
 def test_a_language_with_no_grammar_is_unevaluated(folder):
     folder.commit({ADR_PATH: adr("FORBID_DEPENDENCY: x")})
-    report = Gate.open().check_changes([FileChange("a.rb", None, "require 'x'\n")])
-    assert (report.checked, [gap.path for gap in report.unevaluated]) == ((), ["a.rb"])
+    report = Gate.open().check_changes([FileChange("a.ex", None, "require 'x'\n")])
+    assert (report.checked, [gap.path for gap in report.unevaluated]) == ((), ["a.ex"])
 
 
 LINES = st.lists(st.sampled_from(["bad()", "x = bad", "fine", "", "badge"]), max_size=12)

@@ -14,10 +14,10 @@ from mneme.predict.inline_python.library import Library
 from mneme.predict.inline_python.values import ScriptEnds
 from mneme.predict.overlay import Overlay
 
-# A comment or a string, but not an f-string. However long it is, it costs the parser little.
-_INERT = re.compile(
-    r"""#[^\n]*+|(?<![fF])(?:"{3}(?:[^"\\]++|\\.|"(?!""))*+|'{3}(?:[^'\\]++|\\.|'(?!''))*+)(?:"{3}|'{3})?"""
-    r"""|(?<![fF])(?:"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?)""",
+_COMMENT_OR_STRING = re.compile(
+    r"#[^\n]*+|(?:[fF][rR]?)?(?:"
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|"(?:[^"\\\n]++|\\.)*+"?|'
+    r"'{3}(?:[^'\\]++|\\.|'(?!''))*+(?:'{3})?|'(?:[^'\\\n]++|\\.)*+'?)",
     re.DOTALL,
 )
 
@@ -46,19 +46,32 @@ def run_python(
             raise
         except CannotTell as error:
             rest = statements[index:]
-            raise Unfinished(str(error), evaluator.mentioned_by(rest), list(_command_lines(rest))) from error
+            mentions = evaluator.mentioned_by(rest) if overlay.pending() else ""
+            command_lines = list(_command_lines(rest)) if "subprocess" in code or "system" in code else []
+            raise Unfinished(str(error), mentions, command_lines) from error
     return True
 
 
 def _parse(code: str) -> list[ast.stmt]:
-    if len(code) > limits.INLINE_PYTHON_BYTES and len(_INERT.sub("''", code)) > limits.INLINE_PYTHON_BYTES:
-        raise Unfinished(f"the Python has more than {limits.INLINE_PYTHON_BYTES // 1024} KiB of code", code)
+    # The parser cannot be interrupted, so what would keep it long is refused first.
+    if _is_too_much(code) and _is_too_much(_COMMENT_OR_STRING.sub(_costly_part, code)):
+        raise Unfinished("the Python is too long to follow", code)
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code.replace(UNKNOWN, HOLE)).body
     except (SyntaxError, ValueError, MemoryError) as error:
         reason = "the Python is known only when it runs" if UNKNOWN in code else "the Python does not parse"
         raise Unfinished(reason, code) from error
+
+
+def _is_too_much(code: str) -> bool:
+    """The time to parse an f-string grows with the square of its braces."""
+    return len(code) > limits.INLINE_PYTHON_BYTES or code.count("{") > limits.BRACE_TOKENS
+
+
+def _costly_part(match: re.Match[str]) -> str:
+    """However long it is, a comment or a plain string costs the parser little."""
+    return match[0] if match[0].startswith(("f", "F")) else ""
 
 
 def _command_lines(statements: list[ast.stmt]) -> Iterator[str]:

@@ -57,19 +57,27 @@ class Evaluator:
         self._globals = self._names
 
     def mentioned_by(self, statements: Iterable[ast.stmt]) -> str:
-        """The text of some statements, with that of every value and function that they can reach."""
+        """The texts that some statements can reach, and as `name(` each function that they may call."""
         pending: list[Any] = list(statements)
         seen: set[str] = set()
         texts = []
         while pending:
-            item = pending.pop()
-            if not isinstance(item, ast.AST):
-                texts.append(str(item))
-                continue
-            texts.append(ast.unparse(item))
-            names = {node.id for node in ast.walk(item) if isinstance(node, ast.Name)} - seen
-            seen |= names
-            pending += [self._globals[name] for name in names & self._globals.keys()]
+            match pending.pop():
+                case ast.Constant(value):
+                    texts.append(str(value))
+                case ast.Name(name):
+                    if name not in seen:
+                        seen.add(name)
+                        pending.append(self._globals.get(name, DottedName(name)))
+                case ast.Attribute(owner, name):
+                    texts.append(f"{name}(")
+                    pending.append(owner)
+                case ast.AST() as node:
+                    pending += ast.iter_child_nodes(node)
+                case DottedName(name):
+                    texts.append(f"{name}(")
+                case value:
+                    texts.append(str(value))
         return "\n".join(texts)
 
     def execute(self, statement: ast.stmt) -> None:

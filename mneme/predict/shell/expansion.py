@@ -12,10 +12,12 @@ from mneme.predict.budget import bounded
 from mneme.predict.shell import braces, patterns
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
-from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Part, Substitution, Text, Word
+from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Part, Substitution, Template, Text, Word
+from mneme.predict.shell.syntax.words import VARIABLE, plain_parameter
 
 _FIELD_BREAK = Text("\0")
 _SPACE = Text(" ", quoted=True)
+_ESCAPE_OR_VARIABLE = re.compile(rf"(\\[\\$`]|{VARIABLE})")
 _PLAIN_REPLACEMENT = re.compile(r"[\w. -]+(/[\w./ -]*)?")
 
 
@@ -93,6 +95,8 @@ def _with_home(shell: Shell, word: Word) -> Word:
 def _expanded(shell: Shell, part: Part) -> list[Text]:
     if isinstance(part, Text):
         return [part]
+    if isinstance(part, Template):
+        return [Text(_filled(shell, part), quoted=True)]
     if isinstance(part, Parameter):
         return _parameter(shell, part)
     if isinstance(part, Substitution):
@@ -101,6 +105,21 @@ def _expanded(shell: Shell, part: Part) -> list[Text]:
         return [Text(output.rstrip("\n"), part.quoted)]
     _forget_assigned(shell, part)
     return [Text(UNKNOWN)]
+
+
+def _filled(shell: Shell, template: Template) -> str:
+    """Each distinct escape or variable is worked out once, however often it occurs."""
+    texts = _ESCAPE_OR_VARIABLE.split(template.text)
+    specials = texts[1::2]
+    meanings = {}
+    for special in set(specials):
+        if special.startswith("\\"):
+            meanings[special] = special[1]
+        else:
+            meanings[special] = single(shell, (plain_parameter(special, quoted=True),))
+    texts[1::2] = [meanings[special] for special in specials]
+    bounded(sum(map(len, texts)))
+    return "".join(texts)
 
 
 def _substitute(script: Node, child: Shell) -> Outcome:

@@ -180,7 +180,9 @@ def _repeat(shell: Shell, body: Node) -> Outcome:
     shell.join([after_one])
     shell.either([once, succeed])
     if written_again - written:
-        shell.overlay.distrust("a loop of unknown length writes other files on later passes")
+        reason = "a loop of unknown length writes other files on later passes"
+        shell.overlay.forget(sorted(written_again - written), reason)
+        shell.overlay.distrust(reason)
     shell.status = shell.status.discarded()
     return None
 

@@ -107,6 +107,8 @@ def _destinations(process: Process, options: dict[str, str], names: list[str]) -
     *sources, last = operands
     target = shell.path(last)
     if shell.overlay.kind(target) == "folder" and "T" not in options:
+        if target in shell.overlay.entries and not shell.overlay.knows(target):
+            shell.overlay.doubtful.add(target)  # If the folder was not made, a file takes its name.
         return {name: os.path.join(target, os.path.basename(name.rstrip("/"))) for name in sources}
     if not shell.overlay.knows(target) and not os.path.splitext(last)[1]:
         raise CannotTell(f"the target of {process.label} may or may not be a folder")

@@ -28,7 +28,13 @@ class Computed(NamedTuple):
     items: "tuple[Word, ...] | None" = None
 
 
-Part: TypeAlias = Text | Parameter | Substitution | Computed
+class Template(NamedTuple):
+    """A stretch of an unquoted heredoc with only escapes and plain variables in it. It may be very long."""
+
+    text: str
+
+
+Part: TypeAlias = Text | Template | Parameter | Substitution | Computed
 Word: TypeAlias = tuple[Part, ...]
 
 

@@ -9,19 +9,18 @@ from typing import Self
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.predict.shell.syntax import escapes
-from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Part, Substitution, Text, Word
+from mneme.predict.shell.syntax.nodes import Computed, Node, Parameter, Part, Substitution, Template, Text, Word
 
 SYNTAX_ERROR = "the command is not valid bash"
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^]]*\])?(\+?)=")
+VARIABLE = r"\$[A-Za-z_][A-Za-z0-9_]*+|\$[0-9@*#?$!-]|\$\{[A-Za-z_][A-Za-z0-9_]*+\}"  # With no operator.
 
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
 _PLAIN_IN_BRACKETS = re.compile(r"""[^"'\\$`(){}]+|.""", re.DOTALL)
-# Within double quotes, and within an unquoted heredoc: a run of text with no expansion, and the escapes in it.
 _QUOTED_TEXT = re.compile(r"""(?:[^"\\$`]++|\\.?)++""", re.DOTALL)
 _QUOTED_ESCAPE = re.compile(r"""\\(?:\n|(["\\$`]))""")
-_HEREDOC_TEXT = re.compile(r"(?:[^\\$`]++|\\.?|\$(?![\w@*#?$!({\[-]))++", re.DOTALL)
-_HEREDOC_ESCAPE = re.compile(r"\\(?:\n|([\\$`]))")
-_VARIABLE = re.compile(r"\$([A-Za-z_][A-Za-z0-9_]*+|[0-9@*#?$!-])|\$\{([A-Za-z_][A-Za-z0-9_]*+)\}")
+_VARIABLE = re.compile(VARIABLE)
+_TEMPLATE = re.compile(rf"(?:[^\\$`]++|\\.?|{VARIABLE}|\$(?![({{\[]))++", re.DOTALL)
 _BRACED = re.compile(r"([A-Za-z_][A-Za-z0-9_]*(?:\[@\](?=\}))?|[0-9]+|[@*])(:?[-+]|##?|%%?|//?|(?=\}))")
 _SINGLE_QUOTED = re.compile(r"'([^']*)'")
 _ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
@@ -106,6 +105,8 @@ class WordReader(ABC):
         return tuple(parts)
 
     def _special(self) -> Word:
+        """A quoted text, an escape or an expansion."""
+        self.allowance.count_token()
         if self.skip("\\\n"):
             return ()
         if self.skip("\\"):
@@ -126,23 +127,23 @@ class WordReader(ABC):
             if self.text.startswith(("$", "`"), self.position):
                 parts.append(self._expansion(quoted=True, in_double_quotes=True))
             else:
-                parts.append(Text(_unescaped(self.require(_QUOTED_TEXT)[0], _QUOTED_ESCAPE), quoted=True))
+                parts.append(Text(_QUOTED_ESCAPE.sub(r"\1", self.require(_QUOTED_TEXT)[0]), quoted=True))
         return tuple(parts) or (Text("", quoted=True),)
 
     def heredoc(self) -> Word:
         """All of the text, as the body of an unquoted heredoc."""
         parts: list[Part] = []
         while self.position < len(self.text):
-            if plain := self.take(_HEREDOC_TEXT):
-                parts.append(Text(_unescaped(plain[0], _HEREDOC_ESCAPE), quoted=True))
+            if plain := self.take(_TEMPLATE):
+                parts.append(Template(plain[0]))
             else:
                 parts.append(self._expansion(quoted=True))
         return tuple(parts)
 
     def _expansion(self, quoted: bool, in_double_quotes: bool = False) -> Part:
-        if variable := self.take(_VARIABLE):
-            return Parameter(variable[1] or variable[2], quoted)
         self.allowance.count_token()
+        if variable := self.take(_VARIABLE):
+            return plain_parameter(variable[0], quoted)
         if self.text.startswith("`", self.position):
             escaped = r'\\([\\$`"])' if in_double_quotes else r"\\([\\$`])"
             script = re.sub(escaped, r"\1", self.require(_BACKQUOTED)[1])
@@ -196,8 +197,9 @@ class WordReader(ABC):
         return Computed(tuple(part for item in items for part in item), tuple(items))
 
 
-def _unescaped(text: str, escape: re.Pattern[str]) -> str:
-    return escape.sub(r"\1", text) if "\\" in text else text
+def plain_parameter(written: str, quoted: bool) -> Parameter:
+    """The parameter in `$name` or `${name}`."""
+    return Parameter(written[1:].strip("{}"), quoted)
 
 
 def _extend(parts: list[Part], more: Word | list[Part]) -> None:
