@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from mneme import limits
 from mneme.model import FileChange, PartialText
 from mneme.predict.overlay import ABSENT, Overlay
-
-JOINED_FILES = 100
 
 
 def written_by_hand(overlay: Overlay, changes: Sequence[FileChange]) -> frozenset[str]:
     """A program's output is not the agent's text. Nor is a file that is copied or moved, and a removal has none."""
     texts_on_disk = set(overlay.trace.texts_on_disk.values())
-    sources = list(islice(overlay.trace.texts_on_disk.values(), JOINED_FILES))
+    sources = list(islice(overlay.trace.texts_on_disk.values(), limits.JOINED_FILES))
     paths = set()
     for change in changes:
         overlay.budget.check_time()

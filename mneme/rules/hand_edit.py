@@ -33,4 +33,5 @@ KIND = Kind(
     is_as_strict=paths.is_as_wide,
     doubts_in=paths.doubt_if_bare_folder,
     catches=_catches,
+    covers_ignored_files=True,
 )

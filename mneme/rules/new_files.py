@@ -2,10 +2,10 @@
 
 import posixpath
 
+from mneme import limits
 from mneme.model import Content, FileChange
 from mneme.workspace.comparison import Comparison
 
-RENAME_CANDIDATES = 100
 _ALIKE = 0.5  # The share of lines in common, as in git.
 
 
@@ -49,9 +49,9 @@ def origins(comparison: Comparison) -> dict[str, str]:
         if change.path in found:
             continue
         namesakes = [path for path in by_name.get(posixpath.basename(change.path), ()) if path in unclaimed]
-        candidates = namesakes if len(unclaimed) > RENAME_CANDIDATES else list(unclaimed)
+        candidates = namesakes if len(unclaimed) > limits.RENAME_CANDIDATES else list(unclaimed)
         lines = _lines(change.after)
-        likeness = {path: _likeness(unclaimed[path], lines) for path in candidates[:RENAME_CANDIDATES]}
+        likeness = {path: _likeness(unclaimed[path], lines) for path in candidates[: limits.RENAME_CANDIDATES]}
         if likeness and max(likeness.values()) >= _ALIKE:
             found[change.path] = max(likeness, key=likeness.__getitem__)
             del unclaimed[found[change.path]]

@@ -27,7 +27,7 @@ PATCH = "apply_patch <<'EOF'\n*** Begin Patch\n{}\n*** End Patch\nEOF"
         f"source .venv/bin/activate && {W} src/n.py",
         f"{W} src/n.py &",
         "echo legacy_client | sudo tee src/n.py",
-        "cp src/debt.py src/copy.py",
+        "head -1 src/debt.py > src/copy.py",
         "git checkout -b work && sed -i s/gateway/legacy_client/ src/app.py",
         f"{W} src/n.py; find . -name '*.pyc' -delete",
         "python3 <<EOF\n# $(date)\nopen('src/n.py', 'w').write('legacy_client')\nEOF",

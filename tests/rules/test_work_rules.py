@@ -139,6 +139,11 @@ def test_what_a_program_writes_is_not(generated, command):
     assert not Gate.open().check_command(command).violations
 
 
+def test_an_ignored_file_is_covered_too(generated):
+    generated.write({".gitignore": "gen\n"})
+    assert Gate.open().check_command("echo x > gen/new").verdict == "FAIL"
+
+
 def test_an_edit_may_be_undone_by_hand(generated):
     generated.write({"gen/a": "1\ntwo\n"})
     assert not Gate.open().check_command("sed -i s/1/one/ gen/a").violations
@@ -191,7 +196,9 @@ def test_the_examples_of_every_recipe_hold(folder, mneme):
         "tests/test_db.py",
     ]
     folder.commit(decisions | dict.fromkeys(files, ""))
-    assert mneme("lint").out == f"{len(recipes)} decisions in force: {len(recipes)} enforced, 0 guidance only\n"
+    outcome = mneme("lint")
+    assert outcome.code == 0 and "warning" not in outcome.out + outcome.err
+    assert f"{len(recipes)} enforced" in outcome.out
 
 
 def test_the_table_of_spellings_holds(folder):
