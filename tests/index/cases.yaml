@@ -24,8 +24,8 @@
 - name: Java
   rule: {REQUIRE_LAYERS: {value: [shop.web, shop.db], indirect: true}}
   before: {m/Page.java: "package shop.web;\npublic class Page {}\n", m/Text.java: "package shop.util;\nimport shop.web.Page;\npublic class Text {}\n"}
-  after: {m/Rows.java: "package shop.db;\nimport shop.util.Text;\nimport shop.web.*;\nclass Rows { Page p; }\n"}
-  expect: ["m/Rows.java:2", "m/Rows.java:3"]
+  after: {m/Rows.java: "package shop.db;\nimport shop.util.Text;\nclass Rows {}\n", m/Cells.java: "package shop.db;\nimport shop.web.*;\nclass Cells { Page p; }\n"}
+  expect: ["m/Cells.java:2", "m/Rows.java:2"]
 - name: Go
   rule: {REQUIRE_LAYERS: {value: [a.io/m/web, internal/db], indirect: true}}
   before: {go.mod: "module a.io/m\n", web/a.go: "package web\n", web/b.go: "package web\n", util/u.go: "package util\n", internal/db/a.go: "package db\nimport \"a.io/m/util\"\n"}

@@ -1,28 +1,14 @@
 """Layers, independence and cycles, as `mneme check` and `mneme lint` report them."""
 
-import json
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support.projects import adr
+from tests.index.rules import decision, layers
 
 CASES = yaml.safe_load(Path(__file__).with_name("cases.yaml").read_text())
-ADR = "adrs/0001-a.md"
 APP = dict.fromkeys(("app/__init__.py", "app/web.py", "app/db.py", "app/util.py", "app/api.py"), "")
-
-
-def decision(rules):
-    bullets = []
-    for rule in rules if isinstance(rules, list) else [rules]:
-        ((kind, fields),) = rule.items()
-        bullets.append(f"{kind}:" + "".join(f"\n    {name}: {json.dumps(value)}" for name, value in fields.items()))
-    return {ADR: adr(*bullets)}
-
-
-def layers(value, **fields):
-    return {"REQUIRE_LAYERS": {"value": value, **fields}}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -51,14 +37,16 @@ def test_an_audit_reports_each_standing_finding_once(folder, mneme):
 def test_what_a_merge_brings_is_old(folder, mneme):
     rules = [layers(["app.web", "app.db"], indirect=True), {"FORBID_CYCLES": {"value": "app/**"}}]
     folder.commit(decision(rules) | APP)
-    folder.git("switch", "-c", "theirs")
-    folder.commit({"app/db.py": "import app.util\n", "app/util.py": "import app.web\n", "app/web.py": "import app.db\n"})
-    folder.git("switch", "-")
+    folder.sh("git switch -c theirs")
+    folder.commit(
+        {"app/db.py": "import app.util\n", "app/util.py": "import app.web\n", "app/web.py": "import app.db\n"}
+    )
+    folder.sh("git switch -")
     folder.commit({"notes.md": ""})
-    folder.git("merge", "--no-commit", "theirs")
+    folder.sh("git merge --no-commit theirs")
     assert mneme("check", "--staged", "--json").places == []
     folder.write({"app/api.py": "import app.web\n", "app/web.py": "import app.db\nimport app.api\n"})
-    folder.git("add", "-A")
+    folder.sh("git add -A")
     assert mneme("check", "--staged", "--json").places == ["app/web.py:2"]
 
 
