@@ -25,7 +25,9 @@ def test_each_kind_has_a_bad_and_a_good_example_that_hold(folder, mneme, kind):
         for text in fenced(page.name, "markdown")
         if text.startswith(f"- {kind}:\n")
     ]
-    folder.commit({"adrs/0001-a.md": adr() + f"```mneme\n{block}```\n", "migrations/1.sql": ""})
+    folder.write({f"app/{name}/__init__.py": "" for name in ("web", "billing", "orders", "db")})
+    folder.write({"migrations/1.sql": "", "src/features/cart/public.ts": ""})
+    folder.commit({"adrs/0001-a.md": adr() + f"```mneme\n{block}```\n"})
     assert "bad:" in block and "good:" in block
     assert mneme("lint").out == "1 decision in force: 1 enforced, 0 guidance only\n"
 

@@ -6,12 +6,16 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
+
+_AS_A_LIBRARY = "--as-a-library"
 
 # Every default that reaches the network, or spends a scripted reply on Hermes's own business, is off.
 QUIET_CONFIG: Json = {
@@ -45,6 +49,7 @@ def write_home(home: Path, **sections: Json) -> None:
     home.mkdir(parents=True, exist_ok=True)
     (home / "config.yaml").write_text(json.dumps(QUIET_CONFIG | sections))
     (home / "models_dev_cache.json").write_text('{"none": {"models": {}}}')  # A fresh cache stops its download.
+    (home / ".update_check").write_text(json.dumps({"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}))
 
 
 class _Model(BaseHTTPRequestHandler):
@@ -88,15 +93,22 @@ class _Server(ThreadingHTTPServer):
         return {"role": "assistant", "content": None, "tool_calls": [tool_call]}
 
 
-def converse(
-    project: Path,
-    prompts: Sequence[Any],
+class Launch(NamedTuple):
+    """How to start a Hermes that reaches only the scripted model."""
+
+    command: list[str]  # Hermes's own arguments go after it.
+    environment: dict[str, str]
+    requests: list[Json]
+
+
+@contextmanager
+def scripted_hermes(
     replies: Sequence[Json | str],
     subagents: dict[str, list[Json | str]] | None = None,
     env: dict[str, str] | None = None,
     config: Json | None = None,
-) -> Transcript:
-    """Run a turn for each prompt. A reply is a `call` or a final answer. `subagents` has replies by goal."""
+) -> Iterator[Launch]:
+    """A reply is a `call` or a final answer. `subagents` has replies by goal."""
     with tempfile.TemporaryDirectory() as scratch, _Server({**(subagents or {}), "": list(replies)}) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         model = {"provider": "custom", "default": "scripted", "api_key": "none", "context_length": 200_000}
@@ -105,33 +117,46 @@ def converse(
         environment = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": scratch, "TMPDIR": scratch}
         environment |= {"HERMES_HOME": f"{scratch}/hermes", "HERMES_ENABLE_PROJECT_PLUGINS": "true"}
         environment |= {"HERMES_DISABLE_LAZY_INSTALLS": "1", "AWS_EC2_METADATA_DISABLED": "true", **(env or {})}
-        job = json.dumps({"port": server.server_port, "prompts": prompts, "answers": f"{scratch}/answers"})
-        done = subprocess.run(
-            [sys.executable, "-P", __file__, job],
-            cwd=project,
-            env=environment,
-            input="",
-            capture_output=True,
-            text=True,
-        )
-        server.shutdown()
+        try:
+            yield Launch([sys.executable, "-P", __file__, str(server.server_port)], environment, server.requests)
+        finally:
+            server.shutdown()
+
+
+def converse(project: Path, prompts: Sequence[Any], replies: Sequence[Json | str], **options: Any) -> Transcript:
+    """Run a turn for each prompt, through Hermes's Python interface."""
+    with scripted_hermes(replies, **options) as launch:
+        answers = Path(launch.environment["HOME"], "answers")
+        command = [*launch.command, _AS_A_LIBRARY, json.dumps(prompts), str(answers)]
+        done = subprocess.run(command, cwd=project, env=launch.environment, input="", capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"Hermes failed:\n{done.stderr}")
-        return Transcript(json.loads(Path(scratch, "answers").read_text()), server.requests)
+        return Transcript(json.loads(answers.read_text()), launch.requests)
 
 
-def _be_hermes(job: Json) -> None:
+def _be_hermes(port: int, arguments: list[str]) -> None:
     def loopback_only(event: str, args: tuple[Any, ...]) -> None:
-        target = args[:2] if event == "socket.getaddrinfo" else args[1] if event == "socket.connect" else None
-        if isinstance(target, tuple) and target[:2] != ("127.0.0.1", job["port"]):
+        targets = {"socket.getaddrinfo": args[:2], "socket.connect": args[-1] if args else None}
+        target = targets.get(event)
+        if isinstance(target, tuple) and target[:2] != ("127.0.0.1", port):
             raise OSError(f"refused to reach {target}")
 
     sys.addaudithook(loopback_only)
+    if arguments[0] == _AS_A_LIBRARY:
+        Path(arguments[2]).write_text(json.dumps(_run_turns(port, json.loads(arguments[1]))))
+    else:
+        from hermes_cli.main import main
+
+        sys.argv = ["hermes", *arguments]
+        main()
+
+
+def _run_turns(port: int, prompts: list[Any]) -> list[str]:
     from run_agent import AIAgent
 
     agent = AIAgent(
         provider="custom",
-        base_url=f"http://127.0.0.1:{job['port']}/v1",
+        base_url=f"http://127.0.0.1:{port}/v1",
         api_key="none",
         model="scripted",
         platform="cli",
@@ -140,12 +165,12 @@ def _be_hermes(job: Json) -> None:
         tool_delay=0,
     )
     history, answers = None, []
-    for prompt in job["prompts"]:
+    for prompt in prompts:
         turn = agent.run_conversation(prompt, conversation_history=history, task_id=agent.session_id)
         history = turn["messages"]
         answers.append(turn["final_response"])
-    Path(job["answers"]).write_text(json.dumps(answers))
+    return answers
 
 
 if __name__ == "__main__":
-    _be_hermes(json.loads(sys.argv[1]))
+    _be_hermes(int(sys.argv[1]), sys.argv[2:])

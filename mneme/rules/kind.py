@@ -75,6 +75,8 @@ class Kind(NamedTuple):
 
     # Narrows the scope to the files that the rule is about.
     concerns: Callable[[Rule, str], bool] = lambda _rule, _path: True
+    # Only an agent's call can break it, so files and commits show nothing.
+    needs_the_call: bool = False
     # It holds in files that git ignores too, as generated ones often are.
     covers_ignored_files: bool = False
     # Whether mneme has a reader for a file that the rule concerns.

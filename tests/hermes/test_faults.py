@@ -2,16 +2,18 @@
 
 import importlib.util
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from tests.support.projects import ADR_PATH, BAD, PLUGIN
+from tests.support.projects import ADR_PATH, BAD, PLUGIN, STANDARD, Folder
 
 GREETING = """echo '{"worker": "mneme-gate", "protocol": 1}'"""
 IDS = {"session_id": "s", "task_id": "t"}
@@ -207,3 +209,93 @@ def test_no_worker_outlives_its_host(project):
         time.sleep(0.05 * is_running(worker))
     os.kill(sleeper, signal.SIGKILL)
     assert not is_running(worker)
+
+
+def test_each_separate_outage_is_reported(hooks, tmp_path, monkeypatch):
+    answers = []
+    for is_broken in (True, True, False, True):
+        hooks.client.close()
+        monkeypatch.setenv("MNEME_BIN", str(tmp_path / "absent") if is_broken else "")
+        write(hooks)
+        monkeypatch.setenv("MNEME_BIN", "")
+        answers.append("Correct MNEME_BIN" in told(hooks))
+    assert answers == [True, False, False, True]
+
+
+def hang_git_in(project, tmp_path, monkeypatch):
+    """Git waits in this project for as long as the returned file exists."""
+    flag = tmp_path / "hanging"
+    flag.touch()
+    (tmp_path / "bin").mkdir()
+    waiting = f'case "$*" in *{project.root}*) while [ -e {flag} ]; do sleep 0.05; done;; esac'
+    script(tmp_path / "bin", f'{waiting}; exec {shutil.which("git")} "$@"').rename(tmp_path / "bin/git")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    return flag
+
+
+def test_a_slow_project_lets_no_other_projects_violation_through(hooks, project, tmp_path, monkeypatch):
+    other = Folder(tmp_path / "other").commit(STANDARD)
+    flag = hang_git_in(project, tmp_path, monkeypatch)
+    monkeypatch.setenv("MNEME_TIMEOUT", "60")
+    with ThreadPoolExecutor(3) as pool:
+        slow = [pool.submit(write, hooks) for _ in range(3)]
+        monkeypatch.setattr("plugin.host._starting_folder", lambda task: str((other if task == "u" else project).root))
+        args = {"path": "src/n.py", "content": BAD}
+        directive = hooks.pre_tool_call(tool_name="write_file", args=args, session_id="u", task_id="u")
+        assert (directive["action"], any(call.done() for call in slow)) == ("block", False)
+        flag.unlink()
+
+
+def test_a_look_that_overruns_goes_on_and_reports_with_a_later_call(hooks, project, tmp_path, monkeypatch):
+    flag = hang_git_in(project, tmp_path, monkeypatch)
+    flag.unlink()
+    hooks.pre_llm_call(user_message="go on", **IDS)
+    project.write({"src/n.py": BAD})
+    flag.touch()
+    monkeypatch.setenv("MNEME_TIMEOUT", "0.2")
+    assert hooks.transform_tool_result(tool_name="terminal", args={}, result="{}", **IDS) is None
+    flag.unlink()
+    monkeypatch.setenv("MNEME_TIMEOUT", "20")
+    later = (hooks.transform_tool_result(tool_name="read_file", args={}, result="{}", **IDS) for _ in range(200))
+    assert "src/n.py, line 1" in next(filter(None, later))
+    assert ("in time" in (answer := told(hooks)), "src/n.py:1" in answer) == (True, True)
+
+
+@pytest.fixture
+def later_hermes(monkeypatch, project):
+    """The modules of a Hermes after 0.19.0, as its source has them. No such version has been run."""
+    for name in [name for name in sys.modules if name.startswith(("tools.", "agent.", "hermes_cli"))]:
+        monkeypatch.delitem(sys.modules, name)
+    modules = {
+        "hermes_cli": {"__version__": "0.21.2"},
+        "hermes_agent.tools.terminal_tool": {"get_session_cwd": lambda task: str(project.root / "src")},
+        "hermes_agent.tools.terminal_tool_lifecycle": {"get_active_env": lambda task: None},
+        "hermes_agent.tools.approval": {"is_approval_bypass_active": lambda: False},
+    }
+    for name, members in modules.items():
+        monkeypatch.setitem(sys.modules, name, types.SimpleNamespace(**members))
+
+
+def test_a_later_hermes_has_moved_modules_and_renamed_tools(hooks, project, later_hermes):
+    project.write({"adrs/0002-x.md": "# 2. X\n\n## Constraints\n\n- FORBID_COMMAND: terraform apply\n"})
+    typed = {"action": "submit", "data": "terraform apply"}
+    assert hooks.pre_tool_call(tool_name="process_manage", args=typed, **IDS)["action"] == "block"
+    assert write(hooks, path="n.py")["action"] == "block"
+    assert write(hooks, path=f"../{ADR_PATH}", content="# 1. Gone\n")["action"] == "approve"
+    assert told(hooks) == ""
+
+
+def test_a_later_cell_of_code_may_be_in_another_folder(hooks, project, later_hermes):
+    def run(code):
+        return hooks.pre_tool_call(tool_name="execute_code", args={"code": code}, **IDS)
+
+    assert run("open('n.py', 'w').write('legacy_client')")["action"] == "block"
+    assert run("import setup_workspace") is None
+    assert run("open('n.py', 'w').write('legacy_client')") is None
+    assert run(f"open('{project.root}/src/n.py', 'w').write('legacy_client')")["action"] == "block"
+
+
+def test_a_lookup_that_fails_is_said_once(hooks, later_hermes):
+    del sys.modules["hermes_agent.tools.terminal_tool"].get_session_cwd
+    answers = [(write(hooks)["action"], "get_session_cwd" in told(hooks)) for _ in range(2)]
+    assert answers == [("block", True), ("block", False)]

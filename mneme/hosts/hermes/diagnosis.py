@@ -8,132 +8,131 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
+from mneme import limits
 from mneme.errors import MnemeError
-from mneme.gate.project import Project
-from mneme.hosts.hermes import config as hermes_config
-from mneme.hosts.hermes import install as hermes_install
-from mneme.render.phrases import counted
+from mneme.hosts.hermes import config, install
+from mneme.hosts.host import Result
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
-from mneme.workspace.root import find_root
 
 _PROBE_ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbidden_by_the_doctor\n"
-_TRUE = ("1", "true", "yes", "on")
-_SECONDS = 30
+_INSTALL = "Run `mneme install hermes`."
+# A launcher names its interpreter on its first line or, if it is a shell script, names the program that it becomes.
+_LAUNCHED = re.compile(r"""(?m)(?:\A#!|\bexec'?\s+["']?)(/[^\s"']*/)(?:python[\d.]*|hermes)\b""")
 
 
-class Result(NamedTuple):
-    text: str
-    remedy: str = ""  # Only a fault has one.
-
-
-def diagnose() -> Iterator[Result]:
-    root, environment = find_root(os.getcwd()), _hermes_environment()
-    yield from _policy(root, environment)
-    yield from _hermes_settings(environment)
-    yield from _command_on_path()
-    own, users = hermes_install.plugin_folder(root), hermes_install.plugin_folder(None)
-    opted_in = environment.get("HERMES_ENABLE_PROJECT_PLUGINS", "").strip().lower() in _TRUE
-    folder = own if own.is_dir() and (opted_in or not users.is_dir()) else users
+def diagnose(root: str | None) -> Iterator[Result]:
+    environment = hermes_environment()
+    yield from _settings(environment)
+    in_project, for_user = install.plugin_folder(root), install.plugin_folder(None)
+    loads_project_plugins = _is_set(environment, "HERMES_ENABLE_PROJECT_PLUGINS")
+    folder = in_project if in_project.is_dir() and (loads_project_plugins or not for_user.is_dir()) else for_user
     if not folder.is_dir():
-        yield Result("the plugin is not installed", "Run `mneme install hermes`.")
+        yield Result("the plugin is not installed", _INSTALL)
         return
-    if folder != users and not opted_in:
+    if folder != for_user and not loads_project_plugins:
         remedy = "Run `export HERMES_ENABLE_PROJECT_PLUGINS=true`, or `mneme install hermes --user`."
         yield Result("HERMES_ENABLE_PROJECT_PLUGINS is not set, so Hermes skips this project's plugin", remedy)
-    if hermes_install.contents(folder).items() >= hermes_install.contents(hermes_install.plugin_source()).items():
+    if install.contents(folder).items() >= install.contents(install.plugin_source()).items():
         yield Result(f"the plugin in {folder} is current")
     else:
-        remedy = f"Run `mneme install hermes{' --user' * (folder == users)}`."
+        remedy = "Run `mneme install hermes --user`." if folder == for_user else _INSTALL
         yield Result(f"the plugin in {folder} is stale: it differs from this version's", remedy)
-    yield from _probe(folder, environment)
+    yield from _results_of(_run_probe(folder, environment))
 
 
-def _hermes_environment() -> dict[str, str]:
+def hermes_environment() -> dict[str, str]:
     """The variables that Hermes would have, with those of its .env that matter here."""
-    dotenv = files.read_text(str(hermes_install.hermes_home() / ".env"))
-    settings = re.findall(
-        r"""(?m)^\W*?(?<!#)(?<!# )(?:export )?((?:HERMES|MNEME|TERMINAL)_\w+) ?= ?["']?([^"'\r\n#]*)""", dotenv
-    )
-    return {**os.environ, **{name: value.strip() for name, value in settings}}
+    from dotenv import dotenv_values
+
+    written = dotenv_values(install.hermes_home() / ".env", encoding="utf-8-sig")
+    settings = {
+        name: value or "" for name, value in written.items() if name.startswith(("HERMES_", "MNEME_", "TERMINAL_"))
+    }
+    return {**os.environ, **settings}
 
 
-def _policy(root: str | None, environment: dict[str, str]) -> Iterator[Result]:
-    if root is None:
-        yield Result("there is no project here", "Run `mneme init` at the top of one.")
-        return
-    corpus = Project(root).corpus
-    yield from (Result(str(problem._replace(remedy="")), problem.remedy) for problem in corpus.errors)
-    mode = environment.get("MNEME_HOOK_MODE", "").strip().lower() or corpus.config.mode
-    if corpus.rules:
-        yield Result(
-            f"{counted(len(corpus.rules), 'rule')} in force, in {mode} mode" + ", which never blocks" * (mode == "warn")
-        )
-    else:
-        remedy = "Under `## Constraints` in an accepted ADR, add a bullet such as `- FORBID_DEPENDENCY: requests`."
-        yield Result("there is no enforceable rule, so nothing can be blocked", remedy)
+def _is_set(environment: dict[str, str], variable: str) -> bool:
+    return environment.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
 
 
-def _hermes_settings(environment: dict[str, str]) -> Iterator[Result]:
-    text, path = hermes_install.read_config()
+def _settings(environment: dict[str, str]) -> Iterator[Result]:
+    text, path = install.read_config()
     try:
-        config = hermes_config.load(text, path)
+        settings = config.load(text, path)
     except MnemeError as error:
         yield Result(f"{path}: {error.message}", error.remedy)
         return
-    if "mneme" in hermes_config.listed(config, "disabled"):
-        yield Result(f"the plugin is not enabled: {path} has it under plugins.disabled", "Run `mneme install hermes`.")
-    elif "mneme" not in hermes_config.listed(config, "enabled"):
-        yield Result(f"the plugin is not enabled: {path} lacks it under plugins.enabled", "Run `mneme install hermes`.")
+    if config.NAME in config.listed(settings, "disabled"):
+        yield Result(f"the plugin is not enabled: {path} has it under plugins.disabled", _INSTALL)
+    elif config.NAME not in config.listed(settings, "enabled"):
+        yield Result(f"the plugin is not enabled: {path} lacks it under plugins.enabled", _INSTALL)
     else:
         yield Result(f"the plugin is enabled in {path}")
-    if environment.get("HERMES_SAFE_MODE", "").lower() in _TRUE:
+    if _is_set(environment, "HERMES_SAFE_MODE"):
         yield Result("HERMES_SAFE_MODE is set, so Hermes loads no plugin", "Unset it.")
-    terminal = config.get("terminal")
+    if (settings.get("plugins") or {}).get("isolation") == "host":
+        yield Result("plugins.isolation is host, so the plugin cannot see the agent's folder", "Remove that setting.")
+    terminal = settings.get("terminal")
     configured = terminal.get("backend") if isinstance(terminal, dict) else None
-    for backend in sorted({str(configured or "local"), environment.get("TERMINAL_ENV") or "local"} - {"local"}):
+    backends = {str(configured or "local"), environment.get("TERMINAL_ENV") or "local"}
+    for backend in sorted(backends - {"local"}):
         remedy = "Set terminal.backend (and TERMINAL_ENV) to local, or rely on `mneme check` in CI."
         yield Result(f"the terminal backend is {backend}, whose files the gate cannot see", remedy)
-
-
-def _command_on_path() -> Iterator[Result]:
-    if (program := find_program("mneme")) and not _output([program, "--version"], dict(os.environ), "/").startswith(
-        "mneme-gate"
-    ):
-        remedy = "Uninstall it (it may be mneme-hq's), or put mneme-gate's folder earlier on PATH."
-        yield Result(f"the first `mneme` on PATH, {program}, is another program", remedy)
-
-
-def _output(command: list[str], environment: dict[str, str], cwd: str) -> str:
-    try:
-        done = subprocess.run(command, env=environment, cwd=cwd, input=b"", capture_output=True, timeout=_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode(errors="replace")
 
 
 def _hermes_python() -> list[str]:
     """Hermes's own interpreter, or else one that, like it, cannot import mneme."""
     launcher = files.read_text(find_program("hermes") or os.devnull)
-    named = re.match(r"#!(/\S*/python[\d.]*)\s", launcher)
-    return [named[1], "-P"] if named and os.access(named[1], os.X_OK) else [sys.executable, "-I", "-S"]
+    folders = [*_LAUNCHED.findall(launcher), f"{install.hermes_home()}/hermes-agent/venv/bin/"]
+    for python in (folder + name for folder in folders for name in ("python", "python3")):
+        if os.access(python, os.X_OK):
+            return [python, "-P"]
+    return [sys.executable, "-I", "-S"]
 
 
-def _probe(folder: Path, environment: dict[str, str]) -> Iterator[Result]:
+def _run_probe(folder: Path, environment: dict[str, str]) -> dict[str, Any]:
+    command = [*_hermes_python(), "-B", str(Path(__file__).with_name("probe.py")), str(folder)]
     with tempfile.TemporaryDirectory() as scratch:
-        files.replace_atomically(f"{scratch}/adrs/0001-doctor.md", _PROBE_ADR)
-        os.mkdir(f"{scratch}/.mneme")
-        settings = {"MNEME_HOOK_MODE": "strict", "TERMINAL_ENV": "local", "TERMINAL_CWD": scratch}
-        settings |= {"MNEME_STATE_DIR": f"{scratch}/.mneme", "HERMES_HOME": str(hermes_install.hermes_home())}
-        command = [*_hermes_python(), "-B", str(Path(__file__).with_name("probe.py")), str(folder)]
-        answer = json.loads(_output(command, environment | settings, scratch).strip().rpartition("\n")[2] or "{}")
-    if answer.get("shadowed"):
+        project = f"{scratch}/project"
+        files.replace_atomically(f"{project}/adrs/0001-doctor.md", _PROBE_ADR)
+        os.mkdir(f"{project}/.mneme")
+        settings = {
+            "HERMES_HOME": str(install.hermes_home()),
+            "MNEME_HOOK_MODE": "strict",
+            "MNEME_STATE_DIR": f"{scratch}/state",
+            "TERMINAL_ENV": "local",
+            "TERMINAL_CWD": project,
+        }
+        try:
+            done = subprocess.run(
+                command,
+                env=environment | settings,
+                cwd=project,
+                input=b"",
+                capture_output=True,
+                timeout=limits.PROBE_SECONDS,
+            )
+            return dict(json.loads(done.stdout.splitlines()[-1]))
+        except (OSError, subprocess.TimeoutExpired, IndexError, ValueError):
+            return {}
+
+
+def _results_of(probe: dict[str, Any]) -> Iterator[Result]:
+    if probe.get("shadowed"):
         yield Result("a package in Hermes's environment has a plugin called mneme, which wins", "Uninstall it there.")
-    if "ADR-0001" in answer.get("violating", "") and not answer.get("harmless"):
+    for failed in probe.get("failed_lookups", ()):
+        remedy = "Upgrade mneme and install the plugin again. Until then, some writes are caught only afterwards."
+        yield Result(f"this Hermes does not tell the plugin {failed}", remedy)
+    if probe and not probe["has_hermes"]:
+        yield Result("Hermes's own Python was not found, so what the plugin looks up in Hermes was not tried")
+    if "ADR-0001" in probe.get("violating", "") and not probe.get("harmless"):
         yield Result("through the plugin, a violating write was blocked and a harmless one passed")
     else:
-        cause = answer.get("told", "").partition(" Run `mneme doctor`")[0].removeprefix("mneme: ") or "it did not load"
+        outage = re.search(r"went unchecked: (.*?)\. ", probe.get("told", ""))
         remedy = "Run `mneme install hermes` again. If MNEME_BIN is set, unset it or point it at this mneme."
-        yield Result(f"the plugin did not block a violating write: {cause}", remedy)
+        yield Result(
+            f"the plugin did not block a violating write: {outage[1] if outage else 'it did not load'}", remedy
+        )

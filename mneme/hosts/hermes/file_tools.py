@@ -15,7 +15,9 @@ _SNIFFED = 4096
 def absolute(path: str, cwd: str, home: str) -> str:
     if "\0" in path:
         return path  # For `Overlay.resolve` to refuse.
-    return os.path.join(cwd, home + path[1:] if path.partition("/")[0] == "~" else os.path.expanduser(path))
+    if path == "~" or path.startswith("~/"):
+        return os.path.join(cwd, home + path[1:])
+    return os.path.join(cwd, os.path.expanduser(path))
 
 
 def read_text(overlay: Overlay, path: str) -> str:

@@ -41,10 +41,10 @@ class Hermes:
         return [f"{'Removed' if removed else 'There was no plugin in'} {plugin.plugin_folder(root)}."]
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
-        return (Result(*result) for result in diagnosis.diagnose())
+        return diagnosis.diagnose(root)
 
     def environment(self) -> Mapping[str, str]:
-        return diagnosis._hermes_environment()
+        return diagnosis.hermes_environment()
 
     def deadline(self) -> float:
         with suppress(KeyError, ValueError):

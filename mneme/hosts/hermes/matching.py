@@ -100,7 +100,8 @@ def _half_alike(text: str, old: str) -> list[Span]:
     for offset, line in enumerate(wanted):
         # rapidfuzz's ratio is never below difflib's, so it is a safe and much faster first sieve.
         for candidate, _, number in process.extract(line, lines, scorer=fuzz.ratio, score_cutoff=79.9, limit=None):
-            votes[number - offset] += candidate == line or SequenceMatcher(None, line, candidate).ratio() >= 0.8
+            if candidate == line or SequenceMatcher(None, line, candidate).ratio() >= 0.8:
+                votes[number - offset] += 1
     firsts = [n for n in sorted(votes) if 0 <= n <= len(lines) - len(wanted) and votes[n] * 2 >= len(wanted)]
     return _line_spans(text, firsts, len(wanted))
 

@@ -7,6 +7,7 @@ import importlib.metadata
 import importlib.util
 import json
 import sys
+from contextlib import suppress
 from typing import Any
 from unittest.mock import Mock
 
@@ -18,7 +19,17 @@ def probe(folder: str) -> dict[str, Any]:
     assert spec and spec.loader
     sys.modules["plugin"] = plugin = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(plugin)
-    plugin.register(context := Mock())
+    lookups = sys.modules["plugin.host"]
+    # A plugin from release 0.1.0 does not list what it looks up.
+    has_lookups = hasattr(lookups, "needed_modules")
+    has_hermes = any(map(importlib.util.find_spec, ("hermes_cli", "hermes_agent")))
+    if has_hermes and has_lookups:
+        for name in lookups.needed_modules():
+            with suppress(Exception):  # Each version has only some of them.
+                importlib.import_module(name)
+
+    context = Mock()
+    plugin.register(context)
     hooks = dict(call.args for call in context.register_hook.call_args_list)
 
     def refusal(content: str) -> str:
@@ -31,6 +42,8 @@ def probe(folder: str) -> dict[str, Any]:
         "harmless": refusal("allowed\n"),
         "told": hooks["transform_llm_output"](response_text="", session_id="doctor") or "",
         "shadowed": "mneme" in importlib.metadata.entry_points(group="hermes_agent.plugins").names,
+        "has_hermes": has_hermes,
+        "failed_lookups": lookups.failed_lookups(tools_are_loaded=True) if has_hermes and has_lookups else [],
     }
 
 

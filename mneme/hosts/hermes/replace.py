@@ -12,15 +12,16 @@ from mneme.predict.budget import bounded
 def replace(text: str, old: str, new: str, everywhere: bool = False) -> str:
     if not old or old == new:
         raise WillNotApply("the edit changes nothing")
-    matcher, spans = next(((m, found) for m in matching.MATCHERS if (found := m(text, old))), (None, []))
-    if not spans or (spans[1:] and not everywhere):
+    matcher, spans = _first_to_match(text, old)
+    if len(spans) > 1 and not everywhere:
         raise WillNotApply("the edit's old text does not match in exactly one place")
     bounded(len(new) * len(spans))
     matched = "".join(text[start:end] for start, end in spans)
     if matcher is not matching.exact and any(q in old and q in new and q not in matched for q in ("\\'", '\\"')):
         raise WillNotApply("the edit escapes quotes that the file does not")
     for escape, character in (("\\t", "\t"), ("\\r", "\r")):
-        new = new.replace(escape, character) if character in matched else new
+        if character in matched:
+            new = new.replace(escape, character)
     if matcher is matching.exact:
         return text.replace(old, new)
     if matcher is matching.plain_punctuation and matching.plain(matched) == matching.plain(old):
@@ -31,6 +32,13 @@ def replace(text: str, old: str, new: str, everywhere: bool = False) -> str:
     return result
 
 
+def _first_to_match(text: str, old: str) -> tuple[matching.Matcher, list[matching.Span]]:
+    for matcher in matching.MATCHERS:
+        if spans := matcher(text, old):
+            return matcher, spans
+    raise WillNotApply("the edit's old text does not match in exactly one place")
+
+
 def _indent(text: str) -> str | None:
     first = next((line for line in text.split("\n") if line.strip()), None)
     return first and re.split(r"[^ \t]", first, maxsplit=1)[0]
@@ -39,10 +47,15 @@ def _indent(text: str) -> str | None:
 def _reindented(new: str, given: str | None, actual: str | None) -> str:
     if given is None or actual is None or given == actual:
         return new
-    return "\n".join(
-        actual + (line.removeprefix(given) if line.startswith(given) else line.lstrip(" \t")) if line.strip() else line
-        for line in new.split("\n")
-    )
+    lines = []
+    for line in new.split("\n"):
+        if not line.strip():
+            lines.append(line)
+        elif line.startswith(given):
+            lines.append(actual + line.removeprefix(given))
+        else:
+            lines.append(actual + line.lstrip(" \t"))
+    return "\n".join(lines)
 
 
 def _keeping_punctuation(matched: str, new: str) -> str:

@@ -40,12 +40,20 @@ def parse(patch: str) -> list[Operation]:
             verb, path, *destination = (group.strip() for group in header.groups() if group)
             operations.append(Operation(verb, path, "".join(destination)))
         elif operations and line.startswith("@@"):
-            end = line.find("@@", len(line) - len(line[2:].lstrip()) + 1)
-            hint = line[2:end].strip() if end > 0 else re.sub(r"^@@\s*(\s)@@.*|.*", r"\1", line)
-            operations[-1].hunks.append(Hunk(hint))
+            operations[-1].hunks.append(Hunk(_hint_in(line)))
         elif operations and line and not line.startswith("\\"):
             operations[-1].hunks[-1].lines.append(line if line[0] in "+- " else " " + line)
     return operations
+
+
+def _hint_in(line: str) -> str:
+    """The text between two `@@`. Where there is only blank space, Hermes takes its last character."""
+    text_start = len(line) - len(line[2:].lstrip())
+    end = line.find("@@", text_start + 1)
+    if end > 0:
+        return line[2:end].strip()
+    blank = re.match(r"@@\s*(\s)@@", line)
+    return blank[1] if blank else ""
 
 
 def apply_patch(overlay: Overlay, patch: str, cwd: str, home: str) -> None:
@@ -109,7 +117,8 @@ def _patched(text: str, hunk: Hunk) -> str:
     added = "\n".join(new)
     if old:
         return replace(text, "\n".join(old), added)
-    if not hunk.hint or (hinted := _sole_offset(text, hunk.hint)) < 0:
+    hinted = _sole_offset(text, hunk.hint) if hunk.hint else -1
+    if hinted < 0:
         return text.rstrip("\n") + f"\n{added}\n"
     line_end = text.find("\n", hinted) + 1
     return f"{text[:line_end]}{added}\n{text[line_end:]}" if line_end else f"{text}\n{added}"
