@@ -10,6 +10,8 @@ FILE_BYTES = 32 * MIB
 PARSED_BYTES = 4 * MIB
 LINK_HOPS = 40
 CACHED_BLOB_BYTES = 4 * MIB
+GIT_ARGUMENT_PATHS = 200
+REMEMBERED_GIT_ANSWERS = 2_000
 
 # Resolving imports
 REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process remembers.
@@ -78,7 +80,25 @@ TRIAL_TOOL_SECONDS = 3.0  # As a tool, a trial then stops going back, and says h
 DRAFT_SOURCE_BYTES = 1 * MIB
 
 # Judging
+GLOB_ALTERNATIVES = 1_000  # A glob whose braces give more is refused.
+UNSCREENED_RULES = 32  # With more rules of one kind, a screen first picks those that may match.
+SNIPPET_BYTES = 400
+AUDIT_BATCH_FILES = 50
+CACHED_READINGS = 20_000  # The hits of one rule in one text, kept between looks.
 RENAME_CANDIDATES = 100  # Among more deleted files than this, an edited rename is looked for only among namesakes.
+
+# Old debt
+COMPARED_BYTES = 300  # On each side of a hit.
+WRAPPED_LINES = 40  # In a file with no grammar, a waiver reaches no further.
+ORIGIN_CANDIDATES = 20
+DIFFED_LINE_PAIRS = 10**10
+COMPARED_HIT_PAIRS = 250_000  # Past it, edited hits are paired by count, and only unedited moves are seen.
+SCORED_HIT_PAIRS = 20_000
+COMPARED_FOLDER_FILES = 50
+COPY_SEARCH_FILES = 20_000  # Only the nearest are searched for the original of a copy.
+COPY_SEARCH_WORDS = 3
+COPY_ORIGINS = 8
+COPY_CACHED_FILES = 100_000
 
 # Watching a working tree
 SNAPSHOT_FILES = 200_000

@@ -29,7 +29,10 @@ def test_each_kind_has_a_bad_and_a_good_example_that_hold(folder, mneme, kind):
     folder.write({"migrations/1.sql": "", "src/features/cart/public.ts": ""})
     folder.commit({"adrs/0001-a.md": adr() + f"```mneme\n{block}```\n"})
     assert "bad:" in block and "good:" in block
-    assert mneme("lint").out == "1 decision in force: 1 enforced, 0 guidance only\n"
+    linted = mneme("lint")
+    assert (linted.code, linted.out.splitlines()[-1]) == (0, "1 decision in force: 1 enforced, 0 guidance only"), (
+        linted.out
+    )
 
 
 def test_the_defaults_are_as_documented():

@@ -20,7 +20,9 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
     scopes = {"**/.mneme/**", "**/.gitignore"}
     for _, rule in corpus.rules:
         kind = kind_named(rule.kind)
-        scopes.update(("**",) if kind.in_project else kind.named_paths(rule) or rule.include_paths or ("**",))
+        if kind.in_project and kind.needs_project(rule):
+            return lambda _: True
+        scopes.update(kind.named_paths(rule) or rule.include_paths or ("**",))
     if "**" in scopes:
         return lambda _: True
     patterns, owner = tuple(scopes), inner_root_finder(corpus.root)

@@ -53,7 +53,7 @@ class Project:
         return self._repository
 
     def disk(self) -> DiskTree:
-        return DiskTree(self.root, self.repository)
+        return DiskTree(self.root, lambda: self.repository)
 
     def other_sides(self) -> tuple[Tree, ...]:
         """What a merge, rebase or cherry-pick in progress is bringing in."""

@@ -64,6 +64,8 @@ class Kind(NamedTuple):
     in_change: Callable[[Rule, FileChange, Comparison], str | None] | None = None
     # What a change introduces, for a rule that needs more than one file to tell. It applies its own scope.
     in_project: Callable[[Rule, Comparison], Iterable[Breach | Unevaluated]] | None = None
+    # Whether `in_project` has anything to do for this rule.
+    needs_project: Callable[[Rule], bool] = lambda _rule: True
     # The keys of what a command does wrong. The command's folder is from the root of the tree.
     in_command: Callable[[Rule, Command, Tree], Iterable[str]] | None = None
     # Whether a command is the one that must have run after the last change in scope.

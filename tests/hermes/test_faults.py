@@ -239,7 +239,9 @@ def test_a_slow_project_lets_no_other_projects_violation_through(hooks, project,
     monkeypatch.setenv("MNEME_TIMEOUT", "60")
     with ThreadPoolExecutor(3) as pool:
         slow = [pool.submit(write, hooks) for _ in range(3)]
-        monkeypatch.setattr("plugin.host._starting_folder", lambda task: str((other if task == "u" else project).root))
+        monkeypatch.setattr(
+            sys.modules["plugin.host"], "_starting_folder", lambda task: str((other if task == "u" else project).root)
+        )
         args = {"path": "src/n.py", "content": BAD}
         directive = hooks.pre_tool_call(tool_name="write_file", args=args, session_id="u", task_id="u")
         assert (directive["action"], any(call.done() for call in slow)) == ("block", False)

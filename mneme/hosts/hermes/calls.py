@@ -78,7 +78,9 @@ def predict_call(tool: str, args: Any, place: Place) -> Prediction:
         case "execute_code", {"code": str(code)}:
             from mneme.predict.python import predict_python
 
-            return predict_python(code, place.cwd if place.code_cwd_is_known else None)
+            return predict_python(
+                code, place.cwd if place.code_cwd_is_known else None, harmless_modules=("hermes_tools",)
+            )
         case _, {"action": "submit" | "write", "data": str(typed)} if tool in _PROCESS_TOOLS:
             # Whether a shell reads it, and where, is not known. A forbidden command is refused all the same.
             commands = predict_command(typed, None, place.home).commands
