@@ -28,6 +28,12 @@ def node_at(source: Source, offset: int) -> "Node":
     return source.tree.descendant_for_byte_range(offset, offset + 1) or source.tree
 
 
+def is_in_a_string(source: Source, offset: int) -> bool:
+    """Code that is interpolated into a string is not in it."""
+    kind = node_at(source, offset).type
+    return "string" in kind or kind.endswith("_text")
+
+
 def is_block(node: "Node") -> bool:
     return node.type.endswith(_BLOCKS) or node.type in _OTHER_BLOCKS
 

@@ -60,9 +60,10 @@ def pair_rewritten(origin: Balance, home: Balance) -> None:
     def score(old: Site, new: Site) -> float:
         alike = likeness.of_statements(old, new)
         if old.plain_key == new.plain_key:
-            is_same = alike >= likeness.ALIKE or not _are_apart(old, new)
+            is_same = not _are_apart(old, new)
         elif old.is_code and new.is_code:
-            is_same = are_in_one_place(old, new) and not _are_apart(old, new)
+            is_in_place = are_in_one_place(old, new) and not _are_apart(old, new)
+            is_same = is_in_place or likeness.share_their_words(old.words, new.words)
         else:
             is_same = False  # Another package in an import's place is another finding.
         if not is_same:
@@ -78,7 +79,7 @@ def _are_apart(old: Site, new: Site) -> bool:
     """Whether they are in two different functions, and neither was renamed to, or taken out of, the other."""
     if old.definition == new.definition or old.is_import or new.is_import:
         return False
-    may_be_renamed = old.definition_in_counterpart is None and new.definition_in_counterpart is None
+    may_be_renamed = not any(site.definition and site.definition_in_counterpart for site in (old, new))
     if may_be_renamed or likeness.is_extraction(old, new):
         return False
     return likeness.of_surroundings(old, new) < likeness.ALIKE

@@ -20,6 +20,10 @@ def of_statements(old: Site, new: Site) -> float:
     return max(ratio(old.words, new.words), ratio(old.tokens, new.tokens))
 
 
+def share_their_words(old: Words, new: Words) -> bool:
+    return len(set(old) & set(new)) >= _TELLING_WORDS and ratio(old, new) >= ALIKE
+
+
 def of_surroundings(old: Site, new: Site) -> float:
     """How alike the lines are that went with the old hit and came with the new, on the side where they are more so."""
     return max(_of_side(old.above, new.above, backwards=True), _of_side(old.below, new.below, backwards=False))
@@ -33,7 +37,13 @@ def _of_side(old_lines: list[bytes], new_lines: list[bytes], backwards: bool) ->
     likeness = ratio(old[:length], new[:length]) if length >= _TELLING_TOKENS else 0.0
     nearest = words_of(old_lines[0])
     has_one_neighbour = len(nearest) > 1 and nearest == words_of(new_lines[0])
-    return max(likeness, ALIKE) if has_one_neighbour else likeness
+    is_renamed = length >= _TELLING_TOKENS and likeness >= AKIN and _shape(old[:length]) == _shape(new[:length])
+    return max(likeness, ALIKE) if has_one_neighbour or is_renamed else likeness
+
+
+def _shape(tokens: Words) -> list[bytes | int]:
+    """The tokens with each word replaced by where it first occurs, which renaming does not change."""
+    return [tokens.index(token) if words_of(token) else token for token in tokens]
 
 
 def _tokens_outwards(lines: list[bytes], backwards: bool) -> Words:
@@ -70,8 +80,7 @@ class Moves:
         old_words, new_words = self.own_words(old), self.own_words(new)
         if old.words == new.words or old.line == new.line:
             return bool(old_words)
-        shared = len(set(old_words) & set(new_words))
-        return shared >= _TELLING_WORDS and ratio(old_words, new_words) >= ALIKE
+        return share_their_words(old_words, new_words)
 
     def moved(self, old: Site, new: Site) -> float:
         """The statement itself shows a move, or the code round it does."""
@@ -90,8 +99,11 @@ class Moves:
         if old.plain_key != new.plain_key or not old.is_code or not new.is_code:
             return 0.0
         statement, surroundings = of_statements(old, new), of_surroundings(old, new)
+        # A copy may gain or lose a qualifier, such as `self`, but has no word in another's place.
+        shorter, longer = sorted((set(old.words), set(new.words)), key=len)
+        is_the_same = shorter <= longer and statement >= ALIKE
         is_long = old.words == new.words and len(new.statement_lines) >= _STRETCH_LINES
-        return statement + surroundings if statement >= ALIKE and (surroundings >= ALIKE or is_long) else 0.0
+        return statement + surroundings if is_the_same and (surroundings >= ALIKE or is_long) else 0.0
 
 
 def _definition_moved(old: Site, new: Site) -> bool:

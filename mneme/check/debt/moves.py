@@ -1,17 +1,20 @@
 """Pairing hits across the files of one change: code that moved, and the imports that serve only such code."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme.check import statements
 from mneme.check.debt import edits
 from mneme.check.debt.balance import Balance, Score, pair_alike, pair_equal
-from mneme.check.debt.sites import Site, import_statements, words_of
+from mneme.check.debt.sites import Site, import_lines, import_statements, stripped_lines
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
+from mneme.languages.reader import WILDCARD
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
+
+SameImport = Callable[[Site, Site], bool]
 
 _FEWEST_LINES = 2
 _MOST_OF_A_FILE = 0.6
@@ -50,13 +53,14 @@ def _pair_across(balances: Sequence[Balance], score: Score) -> None:
                 pair_equal(origin, home, lambda site: (site.plain_key, site.words) if site.is_code else None)
 
 
-def excuse_what_came_along(files: Files, score: Score, are_one_import: Callable[[Site, Site], bool]) -> None:
+def excuse_what_came_along(files: Files, score: Score, are_one_import: SameImport) -> None:
     """Excuse an import that serves only moved code, and a finding on a new file that was cut from one that had it."""
-    uses_by_key: dict[object, dict[Balance, Balance]] = {}
+    indebted = [balance for balance in files.balances if balance.had]
+    uses_by_key: dict[Hashable, dict[Balance, Balance]] = {}
     for home in files.balances:
-        for site in list(home.gained):
-            others = [other for other in files.balances if other is not home and other.had]
-            if not others or site.is_code or (site.is_whole_file and home.old is not None):
+        others = [other for other in indebted if other is not home] if home.gained else []
+        for site in list(home.gained) if others else ():
+            if site.is_code or (site.is_whole_file and home.old is not None):
                 continue
             origins = [other for other in others if _same_debt_in(other.had, site, are_one_import)]
             if not origins:
@@ -64,18 +68,32 @@ def excuse_what_came_along(files: Files, score: Score, are_one_import: Callable[
             if site.plain_key not in uses_by_key:
                 uses_by_key[site.plain_key] = _paired_uses(files, site, score, are_one_import)
             uses = uses_by_key[site.plain_key][home]
-            own_uses = [use for use in uses.has if _name_at(use) in (site.imported_names or ())]
-            has_moved = uses.arrived.issuperset(own_uses) if own_uses else _is_made_of(home, origins)
+            own_uses = [use for use in uses.has if _name_at(use) in _names_of(site)]
+            if own_uses:
+                has_moved = uses.arrived.issuperset(own_uses)
+            elif _names_of(site):
+                # An import that nothing here uses has moved only if it has left the other file.
+                left = [other for other in origins if _same_debt_in(other.lost, site, are_one_import)]
+                has_moved = _is_made_of(home, left)
+            else:
+                has_moved = _is_made_of(home, origins)
             if has_moved:
                 home.excuse(site, origins[0])
 
 
-def _same_debt_in(sites: Sequence[Site], new: Site, are_one_import: Callable[[Site, Site], bool]) -> list[Site]:
+def _names_of(site: Site) -> set[str]:
+    """The names that an import binds, less a wildcard and the `_` of one that is there only for its effects."""
+    names = set(site.imported_names or ()) - {WILDCARD}
+    is_blank = names == {"_"} and not _uses_in(site.source, names)
+    return set() if is_blank else names
+
+
+def _same_debt_in(sites: Iterable[Site], new: Site, are_one_import: SameImport) -> list[Site]:
     return [old for old in sites if old.standing == new.standing and are_one_import(old, new) and not old.is_code]
 
 
 def _paired_uses(
-    files: Files, like: Site, score: Score, are_one_import: Callable[[Site, Site], bool]
+    files: Files, like: Site, score: Score, are_one_import: SameImport
 ) -> dict[Balance, Balance]:
     """Treat each use of what some import binds as a hit, and pair those off as any others are."""
     uses = {}
@@ -88,30 +106,27 @@ def _paired_uses(
 
 
 def _uses(source: Source | None, imports: list[Site], counterpart: Source | None) -> list[Site]:
-    names = {name for site in imports for name in site.imported_names or () if words_of(name.encode())}
+    names = {name for site in imports for name in _names_of(site)}
     if source is None or not names:
         return []
+    return [Site(source, hit, counterpart) for hit in _uses_in(source, names)]
+
+
+def _uses_in(source: Source, names: set[str]) -> list[Hit]:
     choice = b"|".join(re.escape(name.encode()) for name in sorted(names))
     mentions = re.finditer(rb"(?<![\w$])(?<![\w)\]]\.)(?:%b)(?![\w$])" % choice, source.data)
-    return [
-        Site(source, Hit("use", *found.span()), counterpart) for found in mentions if _is_use(source, found.start())
-    ]
+    return [Hit("use", *found.span()) for found in mentions if _is_use(source, found.start())]
 
 
 def _is_use(source: Source, offset: int) -> bool:
     if any(found.start <= offset < found.end for found in source.derive(import_statements)):
         return False
-    if statements.has_statements(source) and _is_in_a_docstring(source, offset):
+    if statements.has_statements(source) and statements.is_in_a_string(source, offset):
         return False
     try:
         return not in_comment(source, offset)
     except CannotTell:
         return True
-
-
-def _is_in_a_docstring(source: Source, offset: int) -> bool:
-    start, _ = statements.statement_span(source, offset)
-    return source.data.startswith((b'"""', b"'''"), start)
 
 
 def _name_at(use: Site) -> str:
@@ -120,7 +135,8 @@ def _name_at(use: Site) -> str:
 
 def _is_made_of(home: Balance, origins: list[Balance]) -> bool:
     """With no names to go by: whether most of the lines that a file gained are ones that these files lost."""
-    imports = {site.line for site in home.has if site.is_import}
-    added = home.added_lines - imports
+    assert home.new
+    lines = home.new.derive(stripped_lines)
+    added = home.added_lines - {lines[number - 1] for number in home.new.derive(import_lines)}
     moved = {line for line in added if any(line in origin.removed_lines for origin in origins)}
     return len(moved) >= _FEWEST_LINES and len(moved) >= _MOST_OF_A_FILE * len(added)

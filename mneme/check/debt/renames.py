@@ -16,6 +16,8 @@ class Renames:
         self._named = [_segments(name) for name in re.split(r"[\s,\[\]]+", rule.value) if name]
         self._before, self._after = comparison.before, comparison.after
         self._is_call = comparison.occasion is Occasion.CALL
+        # At a call, the new file may have been written by an earlier call, and the old may go in a later one.
+        self._start = (comparison.committed if self._is_call else None) or comparison.before
         self._renamed: dict[tuple[str, str], bool] = {}
 
     def are_one_import(self, old: Site, new: Site) -> bool:
@@ -41,15 +43,14 @@ class Renames:
         return any(name and first[: len(name)] == name == second[: len(name)] for name in self._named)
 
     def _was_renamed(self, old: str, new: str) -> bool:
-        """At a call the old file may still be there, since an agent writes the new one first."""
         if self._before.is_folder(old):
             return self._folder_was_renamed(old, new)
         if not self._after.is_file(new):
             return False
         was, now = self._before.read(old), self._after.read(new)
         remains = origins.are_alike(was, self._after.read(old))
-        is_new_there = not origins.are_alike(was, self._before.read(new))
-        return origins.are_alike(was, now) and (self._is_call or (is_new_there and not remains))
+        is_new_there = not origins.are_alike(was, self._start.read(new))
+        return origins.are_alike(was, now) and is_new_there and (self._is_call or not remains)
 
     def _folder_was_renamed(self, old: str, new: str) -> bool:
         had, has = _files_in(self._before, old), _files_in(self._after, new)
@@ -65,10 +66,9 @@ class Renames:
             return False
         for name in new.hit.names:
             gone = _lines_with(name, self._before, old_path)
-            arrived = _lines_with(name, self._after, new_path)
+            arrived = _lines_with(name, self._after, new_path) - _lines_with(name, self._start, new_path)
             if not self._is_call:
                 gone -= _lines_with(name, self._after, old_path)
-                arrived -= _lines_with(name, self._before, new_path)
             if not gone & arrived:
                 return False
         return True

@@ -65,6 +65,14 @@ def import_statements(source: Source) -> list[ImportStatement]:
     return [ImportStatement(*span, entry.local_names) for span, entry in zip(spans, found, strict=True)]
 
 
+def import_lines(source: Source) -> set[int]:
+    """Many files have the same imports, so their lines say nothing of where code came from."""
+    if not statements.has_statements(source):
+        return {number for number, line in enumerate(source.derive(stripped_lines), 1) if _IMPORT_LINE.match(line)}
+    spans = [(source.line_of(start), source.line_of(end - 1)) for start, end, _ in source.derive(import_statements)]
+    return {number for first, last in spans for number in range(first, last + 1)}
+
+
 class Site:
     """One hit in one version of a file. `counterpart` is the file's other version, if it has one."""
 
@@ -129,9 +137,10 @@ class Site:
     def _changed_among(self, indexes: Iterable[int]) -> list[bytes]:
         lines, counts = self.source.derive(stripped_lines), self.source.derive(line_counts)
         other_counts = self.counterpart.derive(line_counts) if self.counterpart else Counter()
+        imports = self.source.derive(import_lines)
         nearest = []
         for index in indexes:
-            if _WORD.search(lines[index]):
+            if _WORD.search(lines[index]) and index + 1 not in imports:
                 nearest.append(lines[index])
             if len(nearest) == NEIGHBOURING_LINES:
                 break
