@@ -253,7 +253,7 @@ edits:
   - {name: a helper is taken out, rule: *eval, before: {a.py: *run}, after: {a.py: "def _value(s):\n    v = eval(s, {})\n    return v\n\ndef run(text):\n    return _value(text.strip())\n"}, expect: []}
   - {name: a helper is inlined, rule: *eval, before: {a.py: "def _value(s):\n    v = eval(s, {})\n    return v\n\ndef run(text):\n    return _value(text.strip())\n"}, after: {a.py: *run}, expect: []}
   - {name: top-level code goes into a function, rule: *eval, before: {a.py: "v = eval(sys.argv[1])\n"}, after: {a.py: "def main(args):\n    return eval(args.text)\n"}, expect: []}
-  - {name: a syntax error is mended, rule: *requests, before: {package.json: "{\"dependencies\": {\n\"requests\": \"1\"\n\"b\": \"1\"", requirements.txt: "a\n"}, after: {package.json: "{\"dependencies\": {\n\"requests\": \"1\",\n\"b\": \"1\"}}"}, expect: []}
+  - {name: a syntax error is mended, rule: *requests, before: {a.js: "x = f(`\nimport 'requests'\n"}, after: {a.js: "x = f(``)\nimport 'requests'\nimport 'requests/b'\n"}, expect: ["a.js:3"]}
 
 copies:
   - {name: a function with its import, rule: *requests, before: {net.py: *net}, after: {b.py: *send}, expect: ["b.py:1"], at_call: []}

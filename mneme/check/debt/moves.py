@@ -92,9 +92,7 @@ def _same_debt_in(sites: Iterable[Site], new: Site, are_one_import: SameImport) 
     return [old for old in sites if old.standing == new.standing and are_one_import(old, new) and not old.is_code]
 
 
-def _paired_uses(
-    files: Files, like: Site, score: Score, are_one_import: SameImport
-) -> dict[Balance, Balance]:
+def _paired_uses(files: Files, like: Site, score: Score, are_one_import: SameImport) -> dict[Balance, Balance]:
     """Treat each use of what some import binds as a hit, and pair those off as any others are."""
     uses = {}
     for balance in files.balances:
