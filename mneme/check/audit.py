@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from mneme import limits
 from mneme.check.judge import inner_project_finder, judge
 from mneme.check.scope import index_of, is_exempt
 from mneme.decisions.corpus import Corpus
 from mneme.model import FileChange, Report
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import EmptyTree, Tree
-
-AUDIT_BATCH_FILES = 50
 
 
 def audit(
@@ -30,10 +29,10 @@ def audit(
     covered = list(filter(is_covered, tree.paths() if paths is None else paths))
     nothing = EmptyTree(tree.root)
     reports = []
-    for start in range(0, len(covered), AUDIT_BATCH_FILES):
+    for start in range(0, len(covered), limits.AUDIT_BATCH_FILES):
         if progress:
             progress(start, len(covered))
-        batch = covered[start : start + AUDIT_BATCH_FILES]
+        batch = covered[start : start + limits.AUDIT_BATCH_FILES]
         contents = tree.read_many(batch)
         changes = [FileChange(path, None, contents[path]) for path in batch if path in contents]
         reports.append(judge(corpus, Comparison(nothing, tree, changes, Occasion.AUDIT), policy_tree=policy_tree))

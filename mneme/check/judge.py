@@ -8,7 +8,8 @@ from mneme.check import weakening
 from mneme.check.checker import check_changes, check_commands
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
-from mneme.model import COMMAND_PATH, Command, FileChange, Report, Severity
+from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Severity
+from mneme.rules import kind_named
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
@@ -78,7 +79,7 @@ def _policy_in(tree: Tree, folder: str) -> Corpus:
 def _without_ignored_files(report: Report, tree: Tree) -> Report:
     """What git ignores never reaches CI, so it is left alone everywhere."""
     waiver_paths = {change.path for change in report.policy_changes if change.kind == "waiver"}
-    paths = waiver_paths | {finding.path for finding in report.violations if finding.path != COMMAND_PATH}
+    paths = waiver_paths | {finding.path for finding in report.violations if _can_be_ignored(finding)}
     paths |= {gap.path for gap in report.unevaluated if gap.path and (gap.fault or gap.lacks_reader)}
     ignored = tree.ignored(paths) if paths else set()
     if not ignored:
@@ -86,11 +87,17 @@ def _without_ignored_files(report: Report, tree: Tree) -> Report:
     ignored_waivers = ignored & waiver_paths
     return replace(
         report,
-        violations=tuple(finding for finding in report.violations if finding.path not in ignored),
+        violations=tuple(
+            found for found in report.violations if found.path not in ignored or not _can_be_ignored(found)
+        ),
         checked=tuple(path for path in report.checked if path not in ignored),
         unevaluated=tuple(gap for gap in report.unevaluated if gap.path not in ignored),
         policy_changes=tuple(change for change in report.policy_changes if change.path not in ignored_waivers),
     )
+
+
+def _can_be_ignored(finding: Finding) -> bool:
+    return finding.path != COMMAND_PATH and not kind_named(finding.rule.kind).covers_ignored_files
 
 
 def _with_asks_apart(report: Report) -> Report:

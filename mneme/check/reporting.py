@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from mneme import limits
 from mneme.check.scope import Entry
 from mneme.check.waivers import Waiver
 from mneme.languages.source import Source
@@ -9,11 +10,9 @@ from mneme.model import UNKNOWN, Finding, Report, Waived
 from mneme.rules.kind import Hit
 from mneme.workspace import globs
 
-SNIPPET_BYTES = 400
-
 
 def shown(text: str) -> str:
-    return text[:SNIPPET_BYTES].replace(UNKNOWN, "...")
+    return text[: limits.SNIPPET_BYTES].replace(UNKNOWN, "...")
 
 
 def findings_of(entry: Entry, source: Source, hits: Iterable[Hit]) -> list[Finding]:
@@ -27,10 +26,10 @@ def findings_of(entry: Entry, source: Source, hits: Iterable[Hit]) -> list[Findi
         if hit.start is not None:
             line = source.line_of(hit.start)
             finding = finding._replace(
-                trigger=source.text(hit.start, min(hit.end, hit.start + SNIPPET_BYTES)),
+                trigger=source.text(hit.start, min(hit.end, hit.start + limits.SNIPPET_BYTES)),
                 line=line,
                 column=columns.at(hit.start, line),
-                snippet=source.lines[line - 1][:SNIPPET_BYTES].decode(errors="replace"),
+                snippet=source.lines[line - 1][: limits.SNIPPET_BYTES].decode(errors="replace"),
             )
         findings.append(finding)
     return findings

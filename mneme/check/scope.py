@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from mneme import limits
 from mneme.check import weakening
 from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell
@@ -13,8 +14,6 @@ from mneme.model import Decision, Rule
 from mneme.rules import kind_named
 from mneme.rules.kind import Kind
 from mneme.workspace import globs
-
-UNSCREENED_RULES = 32
 
 
 def applies(rule: Rule, path: str) -> bool:
@@ -53,7 +52,7 @@ class _Group:
 
     def worth_running(self, source: Source) -> list[Entry]:
         """Those that may have a hit. One rule always runs, which shows whether the file can be read at all."""
-        if self.kind.screen is None or len(self.entries) <= UNSCREENED_RULES:
+        if self.kind.screen is None or len(self.entries) <= limits.UNSCREENED_RULES:
             return list(self.covering(source.path))
         first = next(self.covering(source.path), None)
         if first is None:
@@ -71,7 +70,9 @@ class RuleIndex:
             Entry(position, decision, rule, kind_named(rule.kind))
             for position, (decision, rule) in enumerate(corpus.rules)
         ]
-        self.project_rules = [entry for entry in self.entries if entry.kind.in_project]
+        self.project_rules = [
+            entry for entry in self.entries if entry.kind.in_project and entry.kind.needs_project(entry.rule)
+        ]
         self.command_rules = [entry for entry in self.entries if entry.kind.in_command]
         self._groups: dict[str, dict[str, _Group]] = {}
         for entry in self.entries:

@@ -9,7 +9,6 @@ from mneme.languages.source import Source, parents, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-WRAPPED_LINES = 40
 
 # How grammars name the nodes whose children are statements, and the clauses that count as statements too.
 _BLOCKS = ("block", "body", "statements", "statement_list", "declaration_list", "spec_list", "_case", "body_statement")
@@ -96,7 +95,7 @@ def definitions_named(source: Source, name: str) -> list[tuple[int, int]]:
 def last_wrapped_line(source: Source, line: int) -> int:
     """The last line of what starts on this one, going by brackets, backslashes and chained calls."""
     depth = 0
-    for number in range(line, min(line + WRAPPED_LINES, len(source.lines)) + 1):
+    for number in range(line, min(line + limits.WRAPPED_LINES, len(source.lines)) + 1):
         text = source.lines[number - 1]
         depth += _opened_by(text)
         is_chained = number < len(source.lines) and _continues_a_chain(source.lines[number])
@@ -108,7 +107,7 @@ def last_wrapped_line(source: Source, line: int) -> int:
 def first_wrapped_line(source: Source, line: int) -> int:
     """The first line of what ends on this one."""
     depth = 0
-    for number in range(line, max(line - WRAPPED_LINES, 0), -1):
+    for number in range(line, max(line - limits.WRAPPED_LINES, 0), -1):
         text = source.lines[number - 1]
         depth += _opened_by(text)
         is_continued = number > 1 and source.lines[number - 2].endswith(b"\\")

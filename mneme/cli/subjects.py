@@ -133,7 +133,8 @@ def _named_files(disk: Tree, names: Sequence[str]) -> list[str]:
         inside = relative_to(disk.root, os.path.realpath(name))
         if inside is None:
             raise MnemeError(f"it is outside {disk.root}", "Run the check from its own project.", path=name)
-        if not os.path.exists(name) and not disk.is_file(inside) and not disk.is_folder(inside):
+        is_left_out = disk.is_left_out(inside) or disk.is_folder(inside)
+        if not os.path.exists(name) and not is_left_out:
             raise MnemeError(
                 "there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name
             )

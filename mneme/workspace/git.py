@@ -20,8 +20,6 @@ from mneme.workspace.root import ancestors
 
 T = TypeVar("T")
 
-GIT_ARGUMENT_PATHS = 200
-REMEMBERED_GIT_ANSWERS = 2_000
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
 _UNREADABLE_FOLDER = re.compile(r"could not open directory '(.*/)': Permission denied")
@@ -43,7 +41,7 @@ class Repository:
         self.top, self.root = top, root
         self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
         self._program = find_program("git")
-        self._answers: LRUCache[Hashable, tuple[list[files.Stamp], Any]] = LRUCache(REMEMBERED_GIT_ANSWERS)
+        self._answers: LRUCache[Hashable, tuple[list[files.Stamp], Any]] = LRUCache(limits.REMEMBERED_GIT_ANSWERS)
         self.git_dir, self.common_dir = self._folders()
         self.index_file = self.git_dir + "/index"
         self.filters = Filters(self)
@@ -178,7 +176,7 @@ class Repository:
 
     def pathspecs(self, paths: Collection[str] | None) -> list[str]:
         """Arguments that select these paths or, if they are None or too many for a command line, the project."""
-        if paths is None or len(paths) > GIT_ARGUMENT_PATHS:
+        if paths is None or len(paths) > limits.GIT_ARGUMENT_PATHS:
             return [self.prefix or "."]
         return [self.prefix + path or "." for path in paths]
 

@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
+from mneme import limits
 from mneme.errors import MnemeError
 from mneme.model import Rule
-
-GLOB_ALTERNATIVES = 1_000
 
 # The innermost braces that hold a comma. Others, as in `{{template}}` or `{stem}`, are plain text.
 _CHOICE = re.compile(r"\{((?:[^{},]|\{[^{},]*\})*(?:,(?:[^{},]|\{[^{},]*\})*)+)\}")
@@ -19,8 +18,10 @@ def alternatives(glob: str) -> tuple[str, ...]:
     globs = [glob]
     while any(map(_CHOICE.search, globs)):
         globs = list(dict.fromkeys(option for each in globs for option in _with_one_choice_made(each)))
-        if len(globs) > GLOB_ALTERNATIVES:
-            raise _invalid(glob, f"Its braces stand for more than {GLOB_ALTERNATIVES:,} globs. Use * in some places.")
+        if len(globs) > limits.GLOB_ALTERNATIVES:
+            raise _invalid(
+                glob, f"Its braces stand for more than {limits.GLOB_ALTERNATIVES:,} globs. Use * in some places."
+            )
     return tuple(globs)
 
 

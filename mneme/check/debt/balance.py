@@ -3,12 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
+from mneme import limits
 from mneme.check.debt.sites import Site, lines_only_in, stripped_lines
 from mneme.languages.source import Source
-
-DIFFED_LINE_PAIRS = 10**10
-COMPARED_HIT_PAIRS = 4_000_000
-SCORED_HIT_PAIRS = 20_000
 
 Score = Callable[[Site, Site], float]  # How surely an old hit and a new one are the same debt. 0 means not at all.
 
@@ -68,7 +65,7 @@ def unchanged_lines(old: Source | None, new: Source | None) -> tuple[set[int], s
     """The numbers of the lines that a diff leaves alone, in the old version and in the new. Blank ones are left out."""
     from rapidfuzz.distance import Indel
 
-    if old is None or new is None or len(old.lines) * len(new.lines) > DIFFED_LINE_PAIRS:
+    if old is None or new is None or len(old.lines) * len(new.lines) > limits.DIFFED_LINE_PAIRS:
         return set(), set()
     old_lines, new_lines = _numbered(old), _numbered(new)
     old_numbers, new_numbers = list(old_lines), list(new_lines)
@@ -90,9 +87,9 @@ def pair_alike(origins: Iterable[Balance], homes: Iterable[Balance], score: Scor
     gained = {site: home for home in homes for site in home.gained}
     if not lost or not gained:
         return True
-    if len(lost) * len(gained) > COMPARED_HIT_PAIRS:
+    if len(lost) * len(gained) > limits.COMPARED_HIT_PAIRS:
         return False
-    candidates = _shortlister(list(lost), max(5, SCORED_HIT_PAIRS // len(gained)))
+    candidates = _shortlister(list(lost), max(5, limits.SCORED_HIT_PAIRS // len(gained)))
     scored = [(score(old, new), old, new) for new in gained for old in candidates(new) if old.standing == new.standing]
     for value, old, new in sorted(scored, key=lambda pair: -pair[0]):
         if value > 0 and old in lost[old].lost and new in gained[new].gained:

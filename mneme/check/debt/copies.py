@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from cachetools import LRUCache
 
+from mneme import limits
 from mneme.check.debt.balance import Balance
 from mneme.check.debt.sites import Site, words_of
 from mneme.languages import table as languages
@@ -12,17 +13,14 @@ from mneme.workspace import files
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
 
-COPY_SEARCH_FILES = 20_000
-COPY_SEARCH_WORDS = 3
-COPY_ORIGINS = 8
-COPY_CACHED_FILES = 100_000
-
 _STRETCH_LINES = 2
 _READ_AT_ONCE = 200
 
 # For each file's version and a word, a digest of each of its lines. That is empty if the file lacks the word.
 _Digests = dict[str, tuple[Hashable, frozenset[int]]]
-_SEARCHED: LRUCache[tuple[str, bytes], _Digests] = LRUCache(COPY_CACHED_FILES, getsizeof=lambda found: len(found) + 1)
+_SEARCHED: LRUCache[tuple[str, bytes], _Digests] = LRUCache(
+    limits.COPY_CACHED_FILES, getsizeof=lambda found: len(found) + 1
+)
 
 
 def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[[str], bool]) -> list[str]:
@@ -31,15 +29,15 @@ def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[
         return []
     added, own_path = _digests(home.added_lines), home.new.path
     paths = [path for path in _paths_of(comparison.after) if _are_akin(path, own_path) and is_in_scope(path)]
-    if len(paths) > COPY_SEARCH_FILES:
+    if len(paths) > limits.COPY_SEARCH_FILES:
         paths.sort(key=lambda path: -len(posixpath.commonpath([path, own_path])))
     words = dict.fromkeys(_word_to_search(site, home) for site in home.gained)
     shared: dict[str, int] = {}
-    for word in list(words)[:COPY_SEARCH_WORDS]:
-        found = _search(comparison.after, paths[:COPY_SEARCH_FILES], word)
+    for word in list(words)[: limits.COPY_SEARCH_WORDS]:
+        found = _search(comparison.after, paths[: limits.COPY_SEARCH_FILES], word)
         shared |= {path: len(lines & added) for path, (_, lines) in found.items() if lines and path != own_path}
     ranked = sorted(shared, key=lambda path: (-shared[path], path))
-    return [path for path in ranked[:COPY_ORIGINS] if shared[path] >= _STRETCH_LINES]
+    return [path for path in ranked[: limits.COPY_ORIGINS] if shared[path] >= _STRETCH_LINES]
 
 
 def _paths_of(tree: Tree) -> Iterable[str]:

@@ -5,6 +5,8 @@ from mneme.check.debt.sites import Site, Words, tokens_of, words_of
 ALIKE = 0.7
 AKIN = 0.5
 
+_MUCH_ALIKE = 0.8
+_LONG_STATEMENT_TOKENS = 16
 _TELLING_WORDS = 3  # Fewer words in common than this can be chance.
 _TELLING_TOKENS = 10
 _STRETCH_LINES = 3
@@ -80,7 +82,9 @@ class Moves:
         old_words, new_words = self.own_words(old), self.own_words(new)
         if old.words == new.words or old.line == new.line:
             return bool(old_words)
-        return share_their_words(old_words, new_words)
+        is_long = min(len(old.tokens), len(new.tokens)) >= _LONG_STATEMENT_TOKENS
+        is_renamed = is_long and ratio(old.tokens, new.tokens) >= _MUCH_ALIKE
+        return is_renamed or share_their_words(old_words, new_words)
 
     def moved(self, old: Site, new: Site) -> float:
         """The statement itself shows a move, or the code round it does."""

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from mneme import limits
 from mneme.model import Content, FileChange, PartialText
-
-ORIGIN_CANDIDATES = 20
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
 _DISTINCTIVE_LINES = 3
@@ -91,12 +90,14 @@ class Origins:
 
     def _shortlist(self, lines: Counter[str]) -> list[FileChange]:
         """Among many candidates, those that share the most lines, so that a large move is not quadratic."""
-        if len(self._unclaimed) <= ORIGIN_CANDIDATES:
+        if len(self._unclaimed) <= limits.ORIGIN_CANDIDATES:
             return list(self._unclaimed)
         votes: Counter[FileChange] = Counter()
         for line in lines:
-            votes.update(old for old in self._holders.get(line, [])[:ORIGIN_CANDIDATES] if old in self._unclaimed)
-        return [old for old, _ in votes.most_common(ORIGIN_CANDIDATES)]
+            votes.update(
+                old for old in self._holders.get(line, [])[: limits.ORIGIN_CANDIDATES] if old in self._unclaimed
+            )
+        return [old for old, _ in votes.most_common(limits.ORIGIN_CANDIDATES)]
 
     def _most_alike(self, change: FileChange) -> FileChange | None:
         if not self._unclaimed:

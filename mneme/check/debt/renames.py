@@ -2,13 +2,12 @@
 
 import re
 
+from mneme import limits
 from mneme.check.debt import origins
 from mneme.check.debt.sites import Site
 from mneme.model import Rule
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
-
-COMPARED_FOLDER_FILES = 50
 
 
 class Renames:
@@ -92,7 +91,7 @@ def _exists(tree: Tree, path: str) -> bool:
 
 def _files_in(tree: Tree, folder: str) -> list[str]:
     names = sorted(name for name, is_folder in (tree.children(folder) or {}).items() if not is_folder)
-    return [f"{folder}/{name}" for name in names[:COMPARED_FOLDER_FILES]]
+    return [f"{folder}/{name}" for name in names[: limits.COMPARED_FOLDER_FILES]]
 
 
 def _lines_with(name: str, tree: Tree, path: str) -> set[str]:

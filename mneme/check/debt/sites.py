@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.check import statements
 from mneme.check.waivers import Waiver
 from mneme.errors import CannotTell
@@ -13,7 +14,6 @@ from mneme.languages.imports import imports_of
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 
-COMPARED_BYTES = 300  # On each side of a hit, so that a minified line costs no more than any other.
 NEIGHBOURING_LINES = 4
 
 Words = tuple[bytes, ...]
@@ -93,13 +93,13 @@ class Site:
         if self.is_whole_file:
             return b""
         line = self.source.lines[self.line_number - 1]
-        if len(line) > 2 * COMPARED_BYTES:
-            return self._near(0, len(self.source.data), COMPARED_BYTES // 4)
+        if len(line) > 2 * limits.COMPARED_BYTES:
+            return self._near(0, len(self.source.data), limits.COMPARED_BYTES // 4)
         line = line.strip()
         runs_on = line.endswith((b"(", b"[")) and self.line_number < len(self.source.lines)
-        return line + self.source.lines[self.line_number][:COMPARED_BYTES].strip() if runs_on else line
+        return line + self.source.lines[self.line_number][: limits.COMPARED_BYTES].strip() if runs_on else line
 
-    def _near(self, start: int, end: int, reach: int = COMPARED_BYTES) -> bytes:
+    def _near(self, start: int, end: int, reach: int = limits.COMPARED_BYTES) -> bytes:
         return self.source.data[max(start, self.start - reach) : min(end, self.start + reach)]
 
     @cached_property
@@ -144,7 +144,7 @@ class Site:
                 nearest.append(lines[index])
             if len(nearest) == NEIGHBOURING_LINES:
                 break
-        return [line[:COMPARED_BYTES] for line in nearest if counts[line] > other_counts[line]]
+        return [line[: limits.COMPARED_BYTES] for line in nearest if counts[line] > other_counts[line]]
 
     @cached_property
     def definition(self) -> str:
