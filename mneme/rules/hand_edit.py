@@ -34,4 +34,5 @@ KIND = Kind(
     doubts_in=paths.doubt_if_bare_folder,
     catches=_catches,
     covers_ignored_files=True,
+    needs_the_call=True,
 )
