@@ -19,4 +19,6 @@ provides_tools:
   - mneme_applicable
   - mneme_check
   - mneme_status
+  - mneme_reference
+  - mneme_try
   - mneme_propose

@@ -1,4 +1,4 @@
-"""Set a project up: find its ADRs, and say what is enforced. Safe to repeat."""
+"""Set a project up: find its ADRs, say what is enforced, and what could be. Safe to repeat."""
 
 import argparse
 import os
@@ -8,13 +8,18 @@ from collections import Counter
 from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.decisions.config import CONFIG_FILE
+from mneme.decisions.corpus import Corpus
 from mneme.decisions.names import is_decision_name
+from mneme.drafting import proposals
+from mneme.drafting.discovery import discover
 from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line
+from mneme.render.tally import tally
 from mneme.workspace.root import find_root
 
 _NUMBERED = re.compile(r"(?i)adr[-_]?\d|0\d{2,3}[-_]")
 _LOOKS_LIKE_ADRS = re.compile(r"(?i)(^|[/_-])(adrs?|decisions|decision[-_](records|log))$")
+_SOMEONE_ELSES = re.compile(r"(^|/)(vendor|third_party|tests?)/")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,29 +32,41 @@ def run(args: argparse.Namespace) -> int:
     if not os.path.lexists(os.path.join(project.root, CONFIG_FILE)):
         authoring.record_folders(project.root, [] if project.corpus.governs else _unusual_folders(project))
         print(f"Wrote {CONFIG_FILE} in {one_line(project.root)}.")
-    corpus = project.corpus
+    corpus, tree = project.corpus, project.disk()
+    common.print_problems(corpus.problems)
     for folder, count in Counter(os.path.dirname(decision.path) for decision in corpus.decisions).items():
         print(f"Found {counted(count, 'decision')} in {one_line(folder or 'the top folder')}.")
-    print(f"{common.tally(corpus)}.\n\nNext:")
     if not corpus.decisions:
-        print(f'  mneme new "TITLE"       write an ADR, or name their folder as adr_dirs in {CONFIG_FILE}')
-    if corpus.rules:
-        print("  mneme check --all       see the old debt, which never blocks")
-    else:
-        print("  Add a rule to an ADR:   under `## Constraints`, a bullet such as `- FORBID_DEPENDENCY: requests`")
-    print("  mneme install hermes    wire the gate in\n  mneme doctor            prove that it blocks")
-    common.print_problems(corpus.problems)
+        print(f"Found no ADRs, and none are needed to start. If you have some, name their folder in {CONFIG_FILE}.")
+    print(f"{tally(corpus, tree)}.\n\nNext:")
+    unsaved = len(discover(corpus, tree).drafts)
+    saved = sum(len(decision.rules) for decision in proposals.waiting(corpus))
+    for command, purpose in _next_steps(corpus, unsaved, saved).items():
+        print(f"  {command:<24}{purpose}")
+    print(f"\n{counted(unsaved + saved, 'draft')} waiting.")
     return 3 if corpus.errors else 0
+
+
+def _next_steps(corpus: Corpus, unsaved: int, saved: int) -> dict[str, str]:
+    steps = {}
+    if unsaved:
+        steps["mneme draft --write"] = f"propose {counted(unsaved, 'rule')} from what the project already has"
+    if unsaved or saved:
+        steps["mneme accept"] = "see what each would do, and take or leave it"
+    else:
+        steps['mneme new "TITLE"'] = "write a decision, as with --rule 'FORBID_DEPENDENCY: requests'"
+    if corpus.rules:
+        steps["mneme check --all"] = "see the old debt, which never blocks"
+    steps["mneme install"] = "wire the gate into your agents, with a skill that drafts more rules"
+    steps["mneme doctor"] = "prove that it blocks"
+    return steps
 
 
 def _unusual_folders(project: Project) -> list[str]:
     places = [os.path.split(path) for path in common.project_files(project)]
-    found = {
-        folder
-        for folder, name in places
-        if is_decision_name(name) and (_LOOKS_LIKE_ADRS.search(folder) or re.match(r"(?i)adr[-_]?\d", name))
-    }
+    adrs = [(folder, name) for folder, name in places if is_decision_name(name)]
     # A repository that holds only decisions keeps them at its top.
-    if sum(not folder and is_decision_name(name) and bool(_NUMBERED.match(name)) for folder, name in places) > 1:
+    if len([name for folder, name in adrs if not folder and _NUMBERED.match(name)]) > 1:
         return ["."]
-    return sorted(folder for folder in found if folder and not re.search(r"(^|/)(vendor|third_party|tests?)/", folder))
+    found = {folder for folder, name in adrs if _LOOKS_LIKE_ADRS.search(folder) or re.match(r"(?i)adr[-_]?\d", name)}
+    return sorted(folder for folder in found if folder and not _SOMEONE_ELSES.search(folder))

@@ -1,7 +1,9 @@
 """List the decisions in force."""
 
 import argparse
+from collections import Counter
 
+from mneme.check.coverage import coverage
 from mneme.cli import common
 from mneme.model import Decision
 from mneme.render.phrases import counted
@@ -13,16 +15,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corpus = common.open_project().corpus
+    project = common.open_project()
+    corpus = project.corpus
     decisions = corpus.decisions if args.all else corpus.in_force
     if args.json:
         common.print_json([decision.to_dict() for decision in decisions])
     else:
-        common.print_table(decisions, map(_standing, decisions))
+        blind = Counter(entry.decision.id for entry in coverage(corpus, project.disk()) if entry.is_blind)
+        common.print_table(decisions, (_standing(decision, blind[decision.id]) for decision in decisions))
     return common.reported(corpus)
 
 
-def _standing(decision: Decision) -> str:
+def _standing(decision: Decision, blind_rules: int) -> str:
     if not decision.in_force:
         return decision.status.value
-    return counted(len(decision.rules), "rule") if decision.rules else "guidance"
+    if not decision.rules:
+        return "guidance"
+    rules = counted(len(decision.rules), "rule")
+    return f"{rules}, {blind_rules} can read no file" if blind_rules else rules

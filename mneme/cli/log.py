@@ -1,14 +1,21 @@
 """List and summarise what the gate did."""
 
 import argparse
-from collections import Counter
+import textwrap
+from collections.abc import Iterator
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from mneme.cli import common
 from mneme.errors import place
 from mneme.gate import journal
-from mneme.render.phrases import counted, one_line
+from mneme.render.activity import summarise
+from mneme.render.phrases import counted, escaped
+
+_WIDTH = 80
+_USUAL_LIMIT = 20
+Event = dict[str, Any]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,43 +27,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     path = journal.journal_path(common.open_project())
     events, dropped = journal.read(path)
-    summary = _summary(events, dropped)
+    summary = summarise(events, journal.OUTCOMES, dropped)
     listed = [event for event in events if args.outcome in (None, event["outcome"])]
-    limit = (len(listed) if args.json else 20) if args.limit is None else args.limit
-    listed = [
-        {**event, "time": datetime.fromtimestamp(event["time"]).astimezone().isoformat(timespec="seconds")}
-        for event in listed[max(0, len(listed) - limit) :]
-    ]
+    usual_limit = len(listed) if args.json else _USUAL_LIMIT
+    limit = usual_limit if args.limit is None else args.limit
+    listed = [{**event, "time": _local_time(event)} for event in listed[max(0, len(listed) - limit) :]]
     if args.json:
         common.print_json({"schema": "mneme.log/v1", "journal": path, "events": listed, "summary": summary})
-        return 0
-    for event in listed:
-        details = (event["decision_id"], event["path"] and place(event["path"], event["line"]), event["reason"])
-        print(
-            one_line(
-                f"{event['time']}  {event['outcome']:<14}  {event['tool']:<12}  {'  '.join(filter(None, details))}"
-            )
-        )
-    if not events:
+    elif events:
+        print(*_by_day(listed), "", *_totals(summary), sep="\n")
+    else:
         print("The gate has recorded nothing in this project yet.")
-        return 0
-    print("\nCalls: " + ", ".join(f"{count} {outcome}" for outcome, count in summary["outcomes"].items()))
-    if blocking := list(summary["blocks_by_decision"].items())[:5]:
-        print(one_line("Blocking most: " + ", ".join(f"{name} ({count})" for name, count in blocking)))
-    print(f"Unevaluated beforehand: {summary['unevaluated_share']:.0%} of {counted(summary['writes'], 'writing call')}")
-    if dropped:
-        print(f"Dropped: {counted(dropped, 'event')}")
     return 0
 
 
-def _summary(events: list[dict[str, Any]], dropped: int) -> dict[str, Any]:
-    outcomes = Counter(outcome for _, outcome in {(event["call"], event["outcome"]) for event in events})
-    blocks = {(event["call"], event["decision_id"]) for event in events if event["outcome"] == "blocked"}
-    writes = len({e["call"] for e in events if e["tool"] != "end of turn" and e["outcome"] != "consulted"})
-    return {
-        "outcomes": {outcome: outcomes[outcome] for outcome in journal.OUTCOMES if outcomes[outcome]},
-        "blocks_by_decision": dict(Counter(sorted(name for _, name in blocks)).most_common()),
-        "writes": writes,
-        "unevaluated_share": round(outcomes["unevaluated"] / max(1, writes), 4),
-        "dropped": dropped,
-    }
+def _local_time(event: Event) -> str:
+    return datetime.fromtimestamp(event["time"]).astimezone().isoformat(timespec="seconds")
+
+
+def _by_day(events: list[Event]) -> Iterator[str]:
+    outcome_width = max((len(event["outcome"]) for event in events), default=0)
+    for day, of_the_day in groupby(events, key=lambda event: event["time"][:10]):
+        yield day
+        for event in of_the_day:
+            where = place(event["path"], event["line"]) if event["path"] else None
+            details = "  ".join(filter(None, (event["tool"], event["decision_id"], where, event["reason"])))
+            yield from _wrapped(f"  {event['time'][11:19]}  {event['outcome']:<{outcome_width}}  {details}", 12)
+
+
+def _totals(summary: dict[str, Any]) -> Iterator[str]:
+    lines = ["Calls: " + ", ".join(f"{count} {outcome}" for outcome, count in summary["outcomes"].items())]
+    if blocking := list(summary["blocks_by_decision"].items())[:5]:
+        lines.append("Blocking most: " + ", ".join(f"{name} ({count})" for name, count in blocking))
+    writes = counted(summary["writes"], "writing call")
+    lines.append(f"Unevaluated beforehand: {summary['unevaluated_share']:.0%} of {writes}")
+    if summary["dropped"]:
+        lines.append(f"Dropped: {counted(summary['dropped'], 'event')}")
+    for line in lines:
+        yield from _wrapped(line, 2)
+
+
+def _wrapped(line: str, indent: int) -> list[str]:
+    return textwrap.wrap(escaped(line), _WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)

@@ -5,6 +5,7 @@ import os
 
 from mneme.cli import common
 from mneme.decisions import authoring
+from mneme.drafting import proposals
 from mneme.model import Status
 
 _HINT = """<!-- Rules go in the fence, one to a bullet, such as `- FORBID_DEPENDENCY: requests`. -->
@@ -21,9 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corpus, title = common.open_project().corpus, " ".join(args.title)
+    project = common.open_project()
+    corpus, title = project.corpus, " ".join(args.title)
     sections = {"Context": args.why, "Decision": "<!-- What is to be done, and why? -->"}
     text = authoring.compose(title, Status(args.status), sections, args.rule or [_HINT])
-    decision = authoring.write_adr(corpus, title, text, rules_wanted=len(args.rule or ()))
+    composed = authoring.load_composed(text, rules_wanted=len(args.rule or ()))
+    if composed.status is Status.PROPOSED:  # As for an agent's proposal, since an agent may use this command.
+        proposals.require_sound(corpus, project.disk(), composed)
+    decision = authoring.write_adr(corpus, title, text)
     print(os.path.relpath(os.path.join(corpus.root, decision.path)))
     return 0

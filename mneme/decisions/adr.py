@@ -11,8 +11,6 @@ from mneme.decisions.status import stated_status
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 
-__all__ = ["Loaded", "read_adr"]
-
 
 @lru_cache(maxsize=8192)
 def read_adr(path: str, text: str, namespace: str = "") -> Loaded:

@@ -4,7 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from mneme import limits
 from mneme.check.checker import applies
+from mneme.check.coverage import coverage, enforced_count
 from mneme.decisions import authoring
 from mneme.errors import MnemeError
 from mneme.gate import guidance
@@ -15,10 +17,8 @@ from mneme.model import FileChange, Finding, Status
 from mneme.workspace import files
 from mneme.workspace.root import relative_to
 
-TOOL_NAMES = ("search", "show", "applicable", "check", "status", "propose")
+TOOL_NAMES = ("search", "show", "applicable", "check", "status", "reference", "try", "propose")
 Result = dict[str, Any]
-
-_LONGEST_BODY, _LONGEST_PROPOSAL = 20_000, 50_000
 
 
 class Tools:
@@ -29,17 +29,22 @@ class Tools:
 
     def search(self, query: str, limit: int = 5) -> Result:
         """Find the project's architecture decisions that bear on a task or topic."""
-        found = guidance.relevant(self._project.corpus, query, limit=min(limit, 20))
+        found = guidance.relevant(self._project.corpus, query, limit=min(limit, limits.TOOL_RESULTS))
         return {"decisions": [{**e.decision.to_dict(), "summary": e.decision.summary, "score": e.score} for e in found]}
 
     def show(self, id: str) -> Result:
         """Read one architecture decision in full, by its id."""
         decision = self._project.corpus.find(id)
-        return {**decision.to_dict(), "guidance": list(decision.guidance), "text": decision.body[:_LONGEST_BODY]}
+        return {
+            **decision.to_dict(),
+            "guidance": list(decision.guidance),
+            "text": decision.body[: limits.TOOL_TEXT_CHARS],
+        }
 
     def applicable(self, path: str) -> Result:
         """List the decisions whose rules cover a file, which need not exist yet."""
-        inside, listed = self._inside(path), []
+        inside = self._inside(path)
+        listed = []
         for decision in self._project.corpus.in_force:
             if rules := [rule.to_dict() for rule in decision.rules if applies(rule, inside)]:
                 listed.append({**decision.to_dict(), "rules": rules})
@@ -64,23 +69,42 @@ class Tools:
             "root": corpus.root,
             "mode": self._mode or corpus.config.mode,
             "in_force": len(corpus.in_force),
-            "enforced": corpus.enforced_count,
+            "enforced": enforced_count(coverage(corpus, self._project.disk())),
             "proposed": [decision.id for decision in corpus.decisions if decision.status is Status.PROPOSED],
             "problems": [str(problem) for problem in corpus.problems],
             "open_findings": [finding.to_dict() for finding in self._findings],
         }
 
+    def reference(self) -> Result:
+        """Read how each kind of rule is written, before you try or propose one."""
+        from mneme.drafting import reference
+
+        return {"text": reference.text()}
+
+    def trial(self, rule: str, commits: int = limits.TRIAL_COMMITS) -> Result:
+        """See what a rule would do: the files it reads, today's debt, and the past commits it would have stopped."""
+        from mneme.drafting.trial import subject_of, try_out
+
+        corpus = self._project.corpus
+        subject = subject_of(corpus, rule)
+        commits = max(0, min(commits, limits.TRIAL_COMMITS))
+        trials = try_out(corpus, self._project.disk(), [subject], commits, seconds=limits.TRIAL_TOOL_SECONDS)
+        return {"rules": [trial.to_dict(most=limits.PLACES_SHOWN) for trial in trials]}
+
     def propose(self, title: str, decision: str, context: str = "", constraints: list[str] | None = None) -> Result:
         """Write a new decision down as a proposed ADR. Nothing enforces it until a person accepts it."""
+        from mneme.drafting.proposals import require_sound
+
         corpus = self._project.corpus
-        text = authoring.compose(
-            title, Status.PROPOSED, {"Decision": decision, "Rationale": context}, constraints or []
-        )
-        if len(text) > _LONGEST_PROPOSAL or not decision.strip():
-            raise MnemeError(
-                "the proposal is empty or too long", f"State it in under {_LONGEST_PROPOSAL:,} characters."
-            )
+        constraints = constraints or []
+        text = authoring.compose(title, Status.PROPOSED, {"Decision": decision, "Rationale": context}, constraints)
+        if len(text) > limits.PROPOSAL_CHARS or not decision.strip():
+            remedy = f"State it in under {limits.PROPOSAL_CHARS:,} characters."
+            raise MnemeError("the proposal is empty or too long", remedy)
         existing = next((known for known in corpus.decisions if authoring.has_text(known, text)), None)
+        if existing is None:
+            rules_wanted = len(list(filter(authoring.is_rule, constraints)))
+            require_sound(corpus, self._project.disk(), authoring.load_composed(text, rules_wanted=rules_wanted))
         written = existing or authoring.write_adr(corpus, title, text)
         return {"id": written.id, "path": written.path, "status": written.status.value, "created": existing is None}
 
@@ -89,3 +113,7 @@ class Tools:
         if not (inside := relative_to(self._project.root, full)):
             raise MnemeError(f"{path} is not a file in this project", f"Give a path below {self._project.root}.")
         return inside
+
+
+# A host finds a tool by its name, and `try` cannot be written as a method's.
+setattr(Tools, "try", Tools.trial)

@@ -17,7 +17,8 @@ def test_from_an_empty_folder_to_a_finding(folder, mneme):
     folder.write({"a.py": "eval('1')"})
     assert mneme("check", "--all", "--json").places == ["a.py:1"]
     assert "do not call `eval`" in mneme("show", "1").out
-    assert mneme("lint")[:2] == (0, "2 decisions in force: 1 enforced, 1 guidance only\n")
+    assert mneme("lint").code == 0
+    assert "```mneme\n- FORBID_CALL: eval\n```" in folder.read("docs/adr/0001-no-eval-ever.md")
 
 
 def test_new_follows_the_folders_naming_and_refuses_a_bad_rule(folder, mneme):
@@ -32,7 +33,8 @@ def test_mistakes_get_a_suggestion(project, mneme):
 
 
 def with_examples(kind, value, bad, good, more=""):
-    return adr(f"{kind}:\n    value: {value}\n    examples: {{bad: [{bad!r}], good: [{good!r}]}}\n    {more}")
+    rule = f"{kind}:\n    value: {value}\n    examples: {{bad: [{bad!r}], good: [{good!r}]}}\n    {more}"
+    return f"{adr()}```mneme\n- {rule}\n```\n"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +50,7 @@ def with_examples(kind, value, bad, good, more=""):
 )
 def test_lint_passes_right_examples(project, mneme, text):
     project.write({ADR_PATH: text})
-    assert mneme("lint")[:2] == (0, "1 decision in force: 1 enforced, 0 guidance only\n")
+    assert mneme("lint", "--json").json["problems"] == []
 
 
 @pytest.mark.parametrize(
@@ -58,6 +60,8 @@ def test_lint_passes_right_examples(project, mneme, text):
         ({ADR_PATH: with_examples("FORBID_LITERAL", "eval", "eval(x)", "m.eval()")}, 2, "false alarm:"),
         ({ADR_PATH: adr("FORBID_CAL: x")}, 2, "Did you mean FORBID_CALL?"),
         ({ADR_PATH: adr("FORBID_DEPENDENCY: requests, httpx")}, 1, "matches nothing"),
+        ({ADR_PATH: adr("FORBID_CALL: __import__")}, 1, "a Markdown formatter would rewrite"),
+        ({ADR_PATH: "# T\n\n## Constraints\n\n- FORBID_CALL: eval\n"}, 1, "no status was found"),
         ({ADR_PATH: adr("FORBID_PATH: src")}, 1, "src/**"),
         ({"adrs/0001-twin.md": adr()}, 1, "also used by"),
         ({"adrs/0002-b.md": adr(status="Accepted. Supersedes ADR-9")}, 1, "ADR-9"),

@@ -1,0 +1,48 @@
+"""Show what a rule would do: the files that it reads, today's debt, and the past commits that it would have stopped."""
+
+import argparse
+from collections.abc import Sequence
+
+from mneme import limits
+from mneme.cli import common
+from mneme.cli.progress import progress_line
+from mneme.drafting import wording
+from mneme.drafting.trial import Trial, subject_of, try_out
+from mneme.errors import MnemeError
+from mneme.gate.project import Project
+from mneme.model import Decision
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("subject", metavar="RULE|ID", help="such as 'FORBID_DEPENDENCY: requests', or a decision's id")
+    add_commits_option(parser)
+    parser.add_argument("--json", action="store_true")
+
+
+def add_commits_option(parser: argparse.ArgumentParser) -> None:
+    purpose = "how many commits to go back (default: %(default)s)"
+    parser.add_argument("--commits", type=int, default=limits.TRIAL_COMMITS, metavar="N", help=purpose)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = common.open_project()
+    common.print_problems(project.corpus.errors)
+    trials = with_progress(project, [subject_of(project.corpus, args.subject)], args.commits)
+    if args.json:
+        common.print_json({"schema": "mneme.try/v1", "rules": [trial.to_dict() for trial in trials]})
+    else:
+        print("\n\n".join("\n".join(wording.trial(trial)) for trial in trials))
+    return 0
+
+
+def with_progress(project: Project, decisions: Sequence[Decision], commits: int) -> list[Trial]:
+    if not 0 <= commits < 2**31:
+        raise MnemeError(f"--commits cannot be {commits}", "Give a number from 0 up.")
+    with progress_line() as show:
+        return try_out(
+            project.corpus,
+            project.disk(),
+            decisions,
+            commits,
+            lambda noun, done, total: show(f"trying {done:,}/{total:,} {noun}"),
+        )

@@ -1,0 +1,1 @@
+"""From what a project has already written to proposed rules, and what a rule would do if it were accepted."""

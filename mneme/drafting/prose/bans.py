@@ -1,0 +1,170 @@
+"""The bans that a passage states. A sentence counts only if every word round the ban is accounted for."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mneme.drafting.prose import grammar
+from mneme.drafting.prose.passages import TERM, Passage
+
+TESTS, SHIPPED = "tests", "shipped"
+_VERBS = {
+    "run": "run|execut|invok",
+    "call": "call",
+    "import": "import|depend|install",
+    "create": "create",
+    "edit": "edit|hand.edit|modif|change|touch|update",
+}
+_SHAPES = (
+    grammar.IMPERATIVE,
+    grammar.BY_MEANS,
+    grammar.PASSIVE,
+    grammar.CONTRAST_FIRST,
+    grammar.CONTRAST,
+    grammar.CURT,
+)
+
+
+class Ban(NamedTuple):
+    verb: str  # run, call, import, create, edit or use.
+    names: list[str]
+    noun: str  # What the sentence calls them, such as "library".
+    is_soft: bool  # It says "avoid" or "prefer".
+    is_about_old_files: bool
+    inside: tuple[str, ...] = ()  # Paths, modules, TESTS or SHIPPED.
+    outside: tuple[str, ...] = ()
+
+
+def bans_in(passage: Passage) -> list[Ban]:
+    sentences = re.split(r"(?<=[.!?]) (?=[A-Z§])", passage.text)
+    # An exception in the next sentence, or a condition on the whole list, may take any ban back.
+    if _is_qualified(passage.lead_in) or any(map(grammar.OPENS_AN_EXCEPTION.match, sentences)):
+        return []
+    found = [ban for sentence in sentences for ban in _in_sentence(passage, sentence, sentence is sentences[0])]
+    return found or _by_reference(passage, sentences) or _by_lead_in(passage)
+
+
+def _is_qualified(text: str) -> bool:
+    return bool(grammar.CONDITION.search(text) or grammar.EXCEPTION.search(text))
+
+
+def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ban]:
+    if grammar.EXCEPTION.search(grammar.PLACE.sub("", sentence)):
+        return
+    taken: set[str] = set()
+    for shape in _SHAPES:
+        for match in shape.finditer(sentence):
+            # Further into a paragraph, "use this instead of that" is advice for the case at hand.
+            is_aside = shape is grammar.CONTRAST and not is_first
+            ban = None if is_aside or match["terms"] in taken else _ban(passage, match)
+            if ban:
+                taken.add(match["terms"])
+                yield ban
+
+
+def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
+    parts = match.groupdict()
+    head = match.string[: match.start()]
+    tail = _without_remarks((parts.get("where") or "") + match.string[match.end() :])
+    opening_place = grammar.PLACE.match(head)
+    rest = _unexplained(grammar.PLACE.sub("", tail))
+    is_harmless = grammar.ONE_MORE_THING.fullmatch(rest) or (
+        match.re is grammar.CONTRAST and grammar.PURPOSE.fullmatch(rest)
+    )
+    if grammar.CONDITION.search(head + tail) or (rest and not is_harmless):
+        return None
+    places = [place for place in (opening_place, *grammar.PLACE.finditer(tail)) if place]
+    ban = _placed(passage, _bare_ban(passage, match["terms"], parts), places)
+    if match.re is grammar.CONTRAST:
+        is_soft = bool(parts["over"]) or "prefer" in head.lower()
+        return ban._replace(is_soft=is_soft) if _recommends_something(passage, head, bool(parts["over"])) else None
+    importer = grammar.IMPORTER.search(head)
+    if importer and match.re is grammar.IMPERATIVE and ban.verb in ("use", "import") and parts["verb"]:
+        return ban._replace(verb="import", inside=(passage.terms[importer[1]],))
+    is_for_one_place = re.match(r"(?i)(in|inside|for|on|within) ", head) and not opening_place
+    return ban if _is_said_to_anyone(head) and not is_for_one_place else None
+
+
+def _recommends_something(passage: Passage, head: str, says_over: bool) -> bool:
+    if grammar.WEAKENS_A_CONTRAST.search(head):
+        return False
+    if says_over:  # "Run it over X" is no contrast.
+        return re.search(r"(?i)\b(prefer|use)\b", head) is not None
+    return bool(grammar.RECOMMENDS.search(f"{passage.lead_in} {head}") or re.fullmatch(rf"{TERM} ?", head))
+
+
+def _is_said_to_anyone(head: str) -> bool:
+    """Whether what comes before a ban leaves it general. "Handlers must not use" is for handlers alone."""
+    clause = re.split(r"[:;,(]| - | and | but ", head)[-1].strip()
+    return grammar.ANYONE.fullmatch(clause) is not None
+
+
+def _without_remarks(tail: str) -> str:
+    """The tail without its reason, its alternative, and any bracket that names no place and no condition."""
+
+    def kept(aside: re.Match[str]) -> str:
+        return aside[1] if grammar.PLACE.match(aside[1]) or grammar.CONDITION.match(aside[1]) else ""
+
+    up_to_an_open_bracket = re.sub(r"\(([^()]*)\)", kept, tail).partition(")")[0]
+    return grammar.REASON.sub("", up_to_an_open_bracket)
+
+
+def _unexplained(tail: str) -> str:
+    return grammar.ADDS_NOTHING.sub("", tail).strip(" ,.()")
+
+
+def _bare_ban(passage: Passage, terms: str, parts: Mapping[str, str | None]) -> Ban:
+    def part(name: str) -> str:
+        return (parts.get(name) or "").strip().lower()
+
+    written = part("verb") or part("done")
+    verb = next((verb for verb, stems in _VERBS.items() if re.match(stems, written)), "use")
+    names = _names(passage, terms)
+    if part("which") and verb != "edit":  # In "do not use code in X", X is no name of code.
+        names = []
+    is_old = re.search("existing|applied|committed|merged", part("which")) is not None
+    return Ban(verb, names, part("noun"), part("never") == "avoid", is_old)
+
+
+def _names(passage: Passage, text: str) -> list[str]:
+    return [passage.terms[token] for token in re.findall(TERM, text)]
+
+
+def _placed(passage: Passage, ban: Ban, places: Sequence[re.Match[str]]) -> Ban:
+    for place in places:
+        named = _names(passage, place["paths"] or "") or [TESTS if place["tests"] else SHIPPED]
+        if place["side"].lower().startswith(("outside", "except")):
+            ban = ban._replace(outside=(*ban.outside, *named))
+        else:
+            ban = ban._replace(inside=(*ban.inside, *named))
+    return ban
+
+
+def _ban_on_it(text: str) -> re.Match[str] | None:
+    """A flat ban whose object is "it" or "these", or is left unsaid."""
+    match = grammar.REFERRING_BACK.search(text)
+    if match is None or grammar.EXCEPTION.search(text) or grammar.CONDITION.search(text[: match.start()]):
+        return None
+    return None if _unexplained(_without_remarks(text[match.end() :])) else match
+
+
+def _by_reference(passage: Passage, sentences: Sequence[str]) -> list[Ban]:
+    """A name, a description, and then a ban on "it", as in "`dist/`: built files. Do not edit."."""
+    for before, sentence in zip(["", *sentences], sentences, strict=False):
+        prohibition = _ban_on_it(sentence)
+        if prohibition is None or not _is_said_to_anyone(sentence[: prohibition.start()]):
+            continue
+        subject = grammar.SUBJECT.match(sentence if prohibition.start() else before)
+        if subject and not re.search(r"\b(generates|writes|produces)\b", subject.string):
+            return [_bare_ban(passage, subject["terms"], prohibition.groupdict())]
+    return []
+
+
+def _by_lead_in(passage: Passage) -> list[Ban]:
+    """An item that starts with names, in a list that is introduced by a ban on "these"."""
+    item = grammar.ITEM.match(passage.text)
+    if item is None or _is_qualified(passage.text):
+        return []
+    lead_in = re.sub(r"(?i)(any of )?the following", "these", passage.lead_in or passage.heading)
+    prohibition = _ban_on_it(lead_in) or grammar.LIST_OF_BANS.fullmatch(lead_in)
+    return [_bare_ban(passage, item["terms"], prohibition.groupdict())] if prohibition else []

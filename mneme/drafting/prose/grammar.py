@@ -1,0 +1,95 @@
+"""The shapes of sentence that ban something, and the phrases that may stand round them. Case does not matter."""
+
+import re
+
+from mneme.drafting.prose.passages import TERM
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_NOUN = (
+    r"(?: (?:shell )?(?:commands?|scripts?|librar(?:y|ies)|packages?|modules?|crates?|functions?|methods?|calls?|apis?"
+    r"|class(?:es)?|types?|keyword|macros?|annotations?|decorators?|statements?|flags?|files?|folders?|director(?:y|ies)"
+    r"|imports?|comments?|hooks?|helpers?)\b)?"
+)
+_ARTICLES = (
+    r"(?:(?:the|an?|any|raw|bare|plain|direct|native|old|legacy|deprecated|global|built-in|standard"
+    r"|(?:auto-?)?generated|\w+'s) )*"
+)
+_TERMS = rf"{_ARTICLES}(?P<terms>{TERM}(?:(?: ?[,/] ?| )(?:(?:or|and|nor) )?{_ARTICLES}{TERM})*)(?P<noun>{_NOUN})"
+_VERB = (
+    r"(?P<verb>us(?:e|ing)|run(?:ning)?|execute|invoke|call(?:ing)?|import(?:ing)?(?: from)?|depend on|install|add"
+    r"|introduce|reach for|write|create|leave|read|access|(?:hand[- ])?edit(?:ing)?|modify(?:ing)?|change|touch|update)"
+    r"(?: (?:or|and) \w+)?"
+)
+_DONE = r"(?:must|should|shall) (?:not|never) be (?:\w+ly )?(?P<done>used|run|called|imported|edited|modified)"
+_NEVER = (
+    r"(?P<never>(?:(?:must|should|shall|will) )?never|do not|don't|(?:must|should|shall|may|will) not|mustn't"
+    r"|shouldn't|avoid)(?: ever| directly| manually)?"
+)
+_FILES = r"(?P<which>(?:[\w-]+ ){0,3}(?:files?|pages|code|anything|contents|migrations) (?:in|under|inside|of|like) )?"
+_FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted)"
+_THAT_THING = r"(?: (?:it|them|this|these|those)(?: (?:files?|scripts?|commands?|folders?|directory))?)?"
+
+# Never use X. Do not edit the generated files under X.
+IMPERATIVE = _pattern(rf"\b{_NEVER} (?:{_VERB} )?{_FILES}{_TERMS}")
+# Never open connections with X.
+BY_MEANS = _pattern(rf"\b{_NEVER} (?:[\w-]+ ){{1,4}}(?:with|via|using) {_TERMS}")
+# X is forbidden. Reading X outside Y is banned. X must not be used.
+PASSIVE = _pattern(
+    rf"(?:^|(?<=[:;-] ))(?:direct )?(?:(?:the )?use of |using |reading "
+    rf"|(?P<verb>running|calling|importing|imports (?:of|from)|editing) )?"
+    rf"{_TERMS}(?P<where> (?:outside|in) [^,;]+?)? (?:(?:is|are) {_FORBIDDEN}|{_DONE})"
+)
+# No X. Banned: X.
+CURT = _pattern(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
+# Use Y instead of X. Use Y, not X.
+CONTRAST = _pattern(
+    r"(?:\binstead of|\brather than|\bin place of|(?P<over>\bover)|(?:[,(-] ?|\band |(?<=\d ))(?:not|never))"
+    rf" (?:using |running |calling )?{_TERMS}"
+)
+# Instead of X, use Y.
+CONTRAST_FIRST = _pattern(rf"^instead of {_TERMS},? (?:(?:always |we )?use|the {TERM}.* be used).*")
+# Do not edit it. Never run these. It must not be edited.
+REFERRING_BACK = _pattern(rf"\b(?:{_NEVER} {_VERB}{_THAT_THING}|(?:it |they )?{_DONE})")
+# Forbidden libraries:
+LIST_OF_BANS = _pattern(rf"{_FORBIDDEN}(?P<noun>{_NOUN}):?")
+
+SUBJECT = _pattern(rf"^(?:(?:the|all|other|generated|files|in|under) )*{_TERMS}")
+ITEM = _pattern(rf"{_TERMS}(?= ?($|[:.(]|- ))")
+IMPORTER = _pattern(rf"(?:^|[:,-] )(?:code in |files in |the )?({TERM}){_NOUN} $")
+ANYONE = _pattern(
+    r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all|production) )?code) ?)*"
+)
+RECOMMENDS = _pattern(r"\b(use[sd]?|using|prefer|run|call|import|always)\b")
+# Words before a contrast that make it a remark, or advice for one case: a label of several words is such a case.
+WEAKENS_A_CONTRAST = _pattern(r"\b(not|never|don't|can|may|could|would|might)\b|^for\b|^(\S+ ){2,}[^\s:]*:")
+
+EXCEPTION = _pattern(r"\b(unless|except|exceptions?|only (for|if|when)|otherwise|(is|are) (fine|ok|okay|acceptable))\b")
+OPENS_AN_EXCEPTION = _pattern(r"(the )?(only |one |sole )?(exceptions?|except|unless|however)\b")
+CONDITION = _pattern(
+    r"\b(if|when|whenever|until|while|without|before|after|during|where|sometimes|usually|generally|typically"
+    r"|yet|currently|for now|may be|can be)\b"
+)
+REASON = _pattern(
+    r"(?:[;:!]|\.$| - |,? (?:because|since|as (?:it|they|this|that)|which|so that)\b"
+    r"|,? (?:and |but )?(?:always |just |instead )?(?:use|prefer|run|rely|call|import|rebuild|regenerate|edit)\b"
+    r"|, (?:always|it|they|we)\b).*"
+)
+ADDS_NOTHING = _pattern(
+    r"\b(?:directly|by hand|manually|yourself|anywhere|everywhere|ever|at all|again|here|anymore|as part of .*"
+    r"|under any circumstances|for any(?:thing| reason)|in (?:any|every) \w+(?: file)?"
+    r"|for (?:logging|debugging|output|(?:package|dependency) management)|to install \w+"
+    r"|(?:in|for|throughout|across) (?:this|the|our) (?:project|repo|repository|codebase|code|app)"
+    r"|in (?:new |committed )?code)\b"
+)
+ONE_MORE_THING = _pattern(r"etc|(or|and) (any )?(other |similar )?(?!in |on |to )[\w-]+( [\w-]+)?")
+PURPOSE = _pattern(r"(?:for|to|as)(?: [\w/-]+){1,8}")
+PLACE = _pattern(
+    r"\b(?P<side>in|inside|under|within|from|outside(?: of)?|except (?:in|for|under)) (?:the |any )?"
+    r"(?:(?P<tests>(?:unit )?tests|test (?:code|files))"
+    r"|(?P<shipped>(?:production|shipped|application|app|library|source|non-test) code|production)"
+    rf"|(?P<paths>{TERM}(?:(?:,| or| and)+ {TERM})*){_NOUN})"
+)

@@ -1,0 +1,107 @@
+"""A document as paragraphs and list items, in which each name of code is one token."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mneme.decisions import markup
+from mneme.decisions.document import Block, parse
+from mneme.drafting.draft import File
+
+TERM = r"§\d+"  # What stands in a passage's text for a name of code.
+
+# Package managers and test runners are often named without backticks.
+_TOOLS = r"npm|npx|yarn|pnpm|bun|pip3?|pipenv|poetry|pdm|uv|conda|pytest"
+_NAME = re.compile(
+    rf"""(?P<ticks>`+) \ ?(?P<code>.+?)\ ? (?P=ticks)
+    | (?<![\w/.@-]) (?P<bare>
+        (?:{_TOOLS}) (?:\ (?:install|add|run))? (?![\w/-]|\.\w)
+        | [A-Za-z_]\w+ (?:\.[A-Za-z_]\w+)* \(\)
+        | (?:org|com|javax?|console|os) (?:\.[a-z]\w+)+ \b
+        | (?<=\*\*) [\w.-]+ (?:/[\w.-]+)+ (?=\*\*) )""",
+    re.VERBOSE,
+)
+_NOT_BINDING = re.compile(
+    r"context|background|problem|.*\b(options?|alternatives?)\b|pros and cons|example|trouble|faq"
+)
+_TOOLS_OWN_FOLDER = re.compile(r"(^|/)\.[^/]+(/(rules|instructions)(/.*)?)?$")
+_RUNNERS = ("uv run", "poetry run", "pdm run", "pipenv run", "hatch run", "pixi run", "bundle exec")
+_SCOPE_KEYS = re.compile(r"(?m)^(?:globs|paths|applyTo):(.*(?:\n\s+- .*)*)")
+
+
+class Passage(NamedTuple):
+    text: str  # On one line, without markup, and with a token for each term.
+    terms: dict[str, str]
+    line: int
+    quotation: str
+    lead_in: str  # The text that introduces the list which it is in.
+    heading: str
+    folder: str  # The folder that the document is for.
+    scope: tuple[str, ...]  # The files that the document says it is for.
+    runners: tuple[str, ...]  # Those of the tools that the document mentions, such as `uv run`.
+
+
+def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
+    body, front = _without_front_matter(file.text)
+    folder = _TOOLS_OWN_FOLDER.sub("", file.folder) if governs_its_folder else ""
+    scope = _scope(front, folder)
+    runners = tuple(runner for runner in _RUNNERS if re.search(rf"\b{runner.split()[0]}\b", body))
+    blocks = parse(body, file.path if markup.is_document(file.path) else "").blocks
+    for index, block in enumerate(blocks):
+        # The first heading is the title, which may well have one of those words.
+        if block.kind != "text" or any(_NOT_BINDING.match(name) for name in block.headings[1:]):
+            continue
+        terms: dict[str, str] = {}
+        text = _tokenised(block.text, terms)
+        if not terms:
+            continue
+        lead_in = _lead_in(blocks, index)
+        quotation = f"{lead_in} {block.text}".strip()
+        heading = block.headings[-1] if block.headings else ""
+        yield Passage(text, terms, block.line, quotation, _tokenised(lead_in, terms), heading, folder, scope, runners)
+
+
+def _without_front_matter(text: str) -> tuple[str, str]:
+    """Cursor's front matter is often not valid YAML, so it is blanked rather than parsed."""
+    front = re.match(r"(?s)\s*---[ \t]*\n.*?\n---[ \t]*(?=\n|$)", text)
+    if front is None:
+        return text, ""
+    return "\n" * front[0].count("\n") + text[front.end() :], front[0]
+
+
+def _scope(front: str, folder: str) -> tuple[str, ...]:
+    written = _SCOPE_KEYS.search(front)
+    if written is None or re.search(r"(?m)^alwaysApply: *true", front):
+        return ()
+    patterns = re.findall(r"""(?:\{[^}]*\}|[^\s,"'\[\]])+""", written[1])
+    globs = [pattern if "/" in pattern else f"**/{pattern}" for pattern in patterns if pattern != "-"]
+    return tuple(f"{folder}/{glob.removeprefix('./')}".lstrip("/") for glob in globs)
+
+
+def _lead_in(blocks: list[Block], index: int) -> str:
+    """For an item's text: the item that its list is in, or else a paragraph before the list that ends in a colon."""
+    own = blocks[index - 1]
+    if index == 0 or own.kind != "item":
+        return ""
+    for earlier in range(index - 2, -1, -1):
+        block = blocks[earlier]
+        if block.kind == "heading":
+            break
+        if block.kind == "item" and block.line + block.text.rstrip().count("\n") >= own.line:
+            return blocks[earlier + 1].text if blocks[earlier + 1].kind == "text" else ""
+        if block.kind == "text" and (earlier == 0 or blocks[earlier - 1].kind != "item"):
+            return block.text if block.text.rstrip("*_ ").endswith(":") else ""
+    return ""
+
+
+def _tokenised(markdown: str, terms: dict[str, str]) -> str:
+    def token(name: re.Match[str]) -> str:
+        key = f"§{len(terms)}"
+        terms[key] = name["code"] or name["bare"]
+        return key
+
+    unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", " ".join(markdown.replace("§", " ").split()))
+    text = _NAME.sub(token, unlinked).replace("\u2019", "'")
+    text = re.sub(r"\s*(\u2013|\u2014|\u2192| --? | -> )\s*", " - ", text)
+    text = re.sub("\u274c|\U0001f6ab|\u26d4", " ", text)
+    return " ".join(re.sub(r"""[^\w\s§.,:;!?()/'&-]|(?<!\w)_+|_+(?!\w)""", "", text).split())

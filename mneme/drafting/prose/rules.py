@@ -1,0 +1,240 @@
+"""A ban as rules. The shape of each name says whether it is a command, a path, a module, a call or a word."""
+
+import posixpath
+import re
+import sys
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from mneme import limits
+from mneme.decisions.document import plain
+from mneme.drafting.prose.bans import SHIPPED, TESTS, Ban
+from mneme.drafting.prose.passages import TERM, Passage
+from mneme.languages import table as languages
+from mneme.workspace import globs
+from mneme.workspace.tree import Tree
+
+Written = tuple[str, dict[str, Any]]  # A kind and its fields.
+
+_PROGRAMS = re.compile(
+    r"(npm|npx|yarn|pnpm|pnpx|bunx?|deno|node|ts-node|tsc|pip3?|pipx|pipenv|poetry|pdm|uvx?|conda|python3?|pytest|tox"
+    r"|git|gh|sudo|rm|curl|wget|make|docker|docker-compose|kubectl|helm|terraform|cargo|go|gradle|mvn|bundle|rails|rake"
+    r"|mix|composer|php|dotnet|swift|xcodebuild|flutter|brew|apt|apt-get|prisma|grep|sed|cmake|bazel)( .*)?"
+)
+# A ban on one of these is on running it bare, and not under the runner that the project uses.
+_RUN_IN_AN_ENVIRONMENT = re.compile(r"(python3?|pytest|ruff|mypy|black|alembic|rspec|rake|rails)( .*)?")
+_TEST_FILES = ["**/{test,tests,__tests__,spec}/**", "**/*{.test,.spec,_test,_spec}.*", "**/test_*.py"]
+_NOT_CODE = "**/*.{md,mdx,mdc,rst,adoc,txt,json,toml,yml,yaml,lock}"
+# Words that are banned often, and that a text match would find in all the wrong places.
+_SYNTAX = {
+    "any": ("typescript", {"kind": "predefined_type", "regex": "^any$"}),
+    "enum": ("typescript", {"kind": "enum_declaration"}),
+}
+_BUILT_IN_FUNCTIONS = ("print", "println", "printf", "eval", "exec", "alert", "fetch", "panic")
+_USUAL_METHODS = ("unwrap", "expect", "forEach", "then")
+_NOT_A_MODULE = re.compile(
+    r"(?i)(camel|snake|pascal|kebab).?case|.{1,2}|var|let|const|type|interface|class|function|null|undefined|none|nil"
+    r"|true|false|this|self|new|for|while|else|switch|try|catch|throw|async|await|default|export|import|require|static"
+    r"|int|float|double|string|str|bool|list|dict|object|unknown|main|master|test|assert|unsafe|goto|global|return"
+)
+# Go has packages of these names too, and its members start with a capital.
+_GO_MEMBER = re.compile(r"(os|io|time|http|json|math|sync|string)\.[A-Z].*")
+_COMMENT_DIRECTIVE = re.compile(r"@ts-|#|//|eslint-|biome-|noqa|nolint|type: ")
+_FILE_NAME = re.compile(r".*\.(jsx?|tsx?|py|rb|go|rs|java|json|ya?ml|toml|md|txt|lock|sh|s?css|html|cfg|ini|xml)")
+
+
+class Writer:
+    def __init__(self, tree: Tree, passage: Passage, ban: Ban) -> None:
+        self._tree, self._passage, self._ban = tree, passage, ban
+        self._others = [term for term in passage.terms.values() if term not in ban.names]
+
+    @property
+    def title(self) -> str:
+        return textwrap.shorten(f"Do not {self._ban.verb} {', '.join(self._ban.names)}", 80, placeholder=" ...")
+
+    def rules(self) -> Iterator[Written]:
+        shared = {"severity": "warn" if self._ban.is_soft else "", "instead": self._instead()}
+        for kind, fields in self._unworded():
+            yield kind, fields | shared
+
+    def _unworded(self) -> Iterator[Written]:
+        if self._ban.verb in ("edit", "create"):
+            yield from self._for_paths()
+            return
+        scope = self._scope()
+        for name in self._ban.names:
+            if self._is_command(name):
+                yield from self._for_command(name)
+            elif scope is not None and (written := self._for_code(name)):
+                kind, fields = written
+                if kind == "FORBID_PATTERN":
+                    yield kind, fields | scope | {"exclude_paths": [*scope["exclude_paths"], _NOT_CODE]}
+                else:
+                    yield kind, fields | scope
+
+    def _instead(self) -> str:
+        """The passage's own words, if they offer something else."""
+        text = plain(self._passage.quotation)
+        offers = re.search(r"(?i)(?<!not )(?<!never )(?<!n't )\b(use|prefer|instead|run|rebuild|regenerate)\b", text)
+        return textwrap.shorten(text, limits.WHY_CHARS, placeholder=" ...") if offers and self._others else ""
+
+    def _for_paths(self) -> Iterator[Written]:
+        ban = self._ban
+        if ban.inside or ban.outside:
+            return
+        if ban.verb == "create":
+            yield from (
+                ("FORBID_PATH", {"value": f"**/{n}"}) for n in ban.names if _FILE_NAME.fullmatch(n) and "/" not in n
+            )
+            return
+        found = [glob for name in ban.names for glob in self._existing(name)]
+        # "Only edit a_en.txt. Never edit a_<lang>.txt."
+        editable = re.findall(rf"(?i)\b(?:only edit|edit only) ({TERM})", self._passage.text)
+        spared = [glob for token in editable for glob in self._existing(self._passage.terms[token])]
+        spared = [path for path in spared if path not in found and globs.first_match(tuple(found), path)]
+        if ban.is_about_old_files:
+            yield from (("FREEZE_PATH", {"value": glob}) for glob in found)
+        else:
+            yield from (("FORBID_HAND_EDIT", {"value": glob, "exclude_paths": spared}) for glob in found)
+
+    def _existing(self, name: str) -> list[str]:
+        """The glob for the files that a name stands for, if the project has any."""
+        path = re.sub(r"<[\w-]+>|\{\w+\}", "*", name).removeprefix("./").strip("/")
+        if not re.fullmatch(r"[\w.*/@{},-]+", path) or ".." in path:
+            return []
+        near, anywhere = posixpath.join(self._passage.folder, path), posixpath.join(self._passage.folder, "**", path)
+        for glob in (near, path, anywhere):
+            matched = [file for file in self._tree.paths() if globs.matches(f"{glob}/**", file)]
+            if not matched:
+                continue
+            if not all(globs.matches(glob, file) for file in matched):
+                return [glob.removesuffix("/*") + "/**"]
+            return matched if len(matched) == 1 and "*" not in path else [glob]
+        is_plainly_a_folder = name.endswith(("/", "/**"))  # One that git ignores has no files here.
+        return [near.removesuffix("/**") + "/**"] if is_plainly_a_folder else []
+
+    def _scope(self) -> dict[str, list[str]] | None:
+        """None if the ban is for a place that cannot be told."""
+        passage, ban = self._passage, self._ban
+        included: list[str] = []
+        excluded: list[str] = []
+        for places, globs_of_side in ((ban.inside, included), (ban.outside, excluded)):
+            for place in places:
+                if place == SHIPPED:
+                    excluded += _TEST_FILES
+                elif found := self._place(place):
+                    globs_of_side += found
+                else:
+                    return None
+        if not included and not excluded and re.search(r"\btest(s|ing)\b", passage.heading):
+            included = self._place(TESTS)
+        whole_folder = [f"{passage.folder}/**"] if passage.folder else []
+        return {"include_paths": included or list(passage.scope) or whole_folder, "exclude_paths": excluded}
+
+    def _place(self, name: str) -> list[str]:
+        if name == TESTS:
+            return [posixpath.join(self._passage.folder, glob) for glob in _TEST_FILES]
+        if found := self._existing(name):
+            return found
+        if _FILE_NAME.fullmatch(name):
+            return [f"**/{name}"]
+        is_module = re.fullmatch(r"\w+(\.\w+)+", name)
+        if is_module or re.fullmatch(r"[\w-]+/[\w/-]*", name):
+            return [f"**/{name.replace('.', '/').strip('/')}/**"]
+        return []
+
+    def _is_command(self, name: str) -> bool:
+        ban = self._ban
+        if ban.verb == "run" or ban.noun.startswith(("command", "script")) or name == "--no-verify":
+            return True
+        return ban.verb == "use" and _PROGRAMS.fullmatch(name) is not None
+
+    def _for_command(self, name: str) -> Iterator[Written]:
+        if self._ban.inside or self._ban.outside:
+            return
+        scope = [f"{self._passage.folder}/**"] if self._passage.folder else []
+        if name == "--no-verify":
+            yield from (("FORBID_COMMAND", {"value": f"git {verb} --no-verify"}) for verb in ("commit", "push"))
+            return
+        command = re.sub(r"( (<[^<>]*>|\[[^][]*\]|\.\.\.|\*))+$", "", name)
+        if not re.fullmatch(r"[\w./][\w./:@=, -]*", command):
+            return
+        allowed = [way for way in (_way_to_run(other, command) for other in self._others) if way]
+        if _RUN_IN_AN_ENVIRONMENT.fullmatch(command):
+            allowed += self._passage.runners
+        yield "FORBID_COMMAND", {"value": command, "unless": list(dict.fromkeys(allowed)), "include_paths": scope}
+
+    def _for_code(self, name: str) -> Written | None:
+        if module := self._module(name):
+            below = [other for other in self._others if other.startswith((f"{module}.", f"{module}/"))]
+            return "FORBID_DEPENDENCY", {"value": module, "except": below}
+        if name in _SYNTAX:
+            language, rule = _SYNTAX[name]
+            return "FORBID_CODE", {"language": language, "value": rule}
+        callee = re.sub(r"\((\.\.\.|\u2026)?\)$", "", name)
+        is_call = (
+            callee != name or self._ban.verb == "call" or name in _BUILT_IN_FUNCTIONS or name.startswith("console.")
+        )
+        if callee in _USUAL_METHODS:
+            return self._pattern(f".{callee}", r"\(")
+        if name in _BUILT_IN_FUNCTIONS and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
+            return None  # It recommends a namesake, as in "no global fetch, use undici's fetch".
+        if is_call and re.fullmatch(r"\.?\w+((\.|::)\w+)*", callee):
+            if not callee.startswith(".") and self._tree.derive(_has_readable_code):
+                return "FORBID_CALL", {"value": callee}
+            return self._pattern(callee, r"\(")
+        return self._pattern(name) if _is_distinctive(name) else None
+
+    def _module(self, name: str) -> str | None:
+        statement = re.fullmatch(r"""import (?:\.\.\. from )?['"]?([\w@./-]+)['"]?;?""", name)
+        if statement:
+            return statement[1]
+        if not re.fullmatch(r"@?[\w-]+([./][\w-]+)*/?", name) or _NOT_A_MODULE.fullmatch(name):
+            return None
+        ban = self._ban
+        if ban.verb == "import" or ban.noun.startswith(("librar", "package", "module", "crate", "dep")):
+            is_a_member = ban.verb == "import" and re.fullmatch(r"[A-Z]\w+|[a-z]+[A-Z]\w*", name)
+            return None if is_a_member else name.rstrip("/")
+        if ban.verb != "use" or _FILE_NAME.fullmatch(name) or name in (*_SYNTAX, *_BUILT_IN_FUNCTIONS):
+            return None
+        first, dot, _ = name.partition(".")
+        if dot and first in sys.stdlib_module_names and not _GO_MEMBER.fullmatch(name):
+            return name
+        is_package = re.fullmatch(r"[a-z][a-z0-9]+|@[\w.-]+/[\w/-]+|(org|com|javax?|github)\..*", name)
+        return name if is_package and not ban.noun else None
+
+    def _pattern(self, text: str, ending: str = "") -> Written | None:
+        start = r"\b" if re.match(r"\w", text) else ""
+        if ending and start and "." not in text:
+            start = r"(^|[^\w.])"  # A method of that name is something else.
+        if not ending and re.search(r"\w$", text):
+            ending = r"($|[^\w-])" if "-" in text else r"\b"
+        pattern = start + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", text) + ending
+        if any(re.search(pattern, other) for other in self._others):
+            return None  # It would forbid what the same passage recommends.
+        return "FORBID_PATTERN", {"value": pattern, "ignore_comments": not _COMMENT_DIRECTIVE.match(text)}
+
+
+def _way_to_run(recommended: str, banned: str) -> str | None:
+    """The exception for a recommended command that holds the banned one, as `uv run pytest` holds `pytest`."""
+    runner, found, _ = f" {recommended} ".partition(f" {banned} ")
+    if found:
+        return runner.strip() or recommended
+    return recommended if re.fullmatch(rf"\S+ (run|exec)|{re.escape(banned)}[\d.]+", recommended) else None
+
+
+def _has_readable_code(tree: Tree) -> bool:
+    """False for a project that is mostly in languages with no reader, where only a text match would work."""
+    sources = list(filter(languages.is_source, tree.paths()))
+    return len(list(filter(languages.has_reader, sources))) >= len(sources) / 2
+
+
+def _is_distinctive(name: str) -> bool:
+    """Whether a text is unlikely to turn up with another meaning."""
+    if _NOT_A_MODULE.fullmatch(name) or _FILE_NAME.fullmatch(name) or len(name) > 40:
+        return False
+    is_identifier = re.fullmatch(r"[@!]?[A-Za-z_]\w*((\.|::|-)\w+)*(!|\(\w+\))?", name)
+    has_parts = re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]|\w[_.:-]+\w|[@!(]", name)
+    is_directive = re.fullmatch(r"(#|//) ?[\w@: -]+|as any|export default", name)
+    return bool((is_identifier and has_parts) or is_directive)

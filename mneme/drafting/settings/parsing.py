@@ -1,0 +1,49 @@
+"""A settings file as typed values. Whatever is wrong with it is raised as a MnemeError."""
+
+import tomllib
+from typing import Any, TypeVar
+
+import msgspec
+
+from mneme.drafting.draft import File
+from mneme.errors import MnemeError
+from mneme.languages import jsonc
+from mneme.workspace.tree import Tree
+
+T = TypeVar("T")
+
+
+def toml(file: File) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.text)
+    except (ValueError, RecursionError) as error:
+        raise MnemeError(f"it is not valid TOML ({error})") from error
+
+
+def json(file: File, tree: Tree) -> dict[str, Any]:
+    """A JSON object, which may have comments."""
+    value = jsonc.read(tree, file.path)
+    if value is None:
+        raise MnemeError("it is not valid JSON")
+    return value
+
+
+def table_at(settings: object, *keys: str) -> dict[str, Any]:
+    """The table under these keys, or an empty one."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings if isinstance(settings, dict) else {}
+
+
+def shaped(value: object, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise MnemeError(f"a setting is not as its tool documents it ({error})") from error
+
+
+def listed(value: T | list[T] | None) -> list[T]:
+    """A setting that is one entry or a list of them."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,199 @@
+"""What rules would do if they were in force: today, and to past commits. Nothing is changed."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mneme import limits
+from mneme.check.audit import audit
+from mneme.check.coverage import Coverage, coverage
+from mneme.check.examples import example_problems
+from mneme.check.judge import judge
+from mneme.decisions.corpus import Corpus
+from mneme.decisions.directives import Directive, read_rule
+from mneme.drafting.proposals import as_if_accepted
+from mneme.errors import MnemeError
+from mneme.model import Decision, Finding, Report, Rule, Status
+from mneme.render import phrases
+from mneme.rules import kind_named
+from mneme.workspace import globs
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.git import Repository
+from mneme.workspace.git_tree import GitTree
+from mneme.workspace.tree import Tree
+
+Progress = Callable[[str, int, int], None]  # What is being counted, how many are done, and how many there are.
+
+
+class Commit(NamedTuple):
+    id: str
+    parent: str | None
+    subject: str
+
+
+class Stopped(NamedTuple):
+    commit: Commit
+    findings: list[Finding]
+
+
+@dataclass
+class Trial:
+    """What one rule would do."""
+
+    coverage: Coverage
+    problems: list[str]  # Its failing examples, and any reason to doubt it.
+    debt: list[Finding] | None = None  # None if time ran out.
+    commits_tried: int = 0
+    stopped: list[Stopped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # What could not be tried.
+
+    @property
+    def rule(self) -> Rule:
+        return self.coverage.rule
+
+    def own(self, report: Report) -> list[Finding]:
+        findings = (*report.violations, *report.needs_approval)
+        return [f for f in findings if f.rule == self.rule and f.decision.path == self.coverage.decision.path]
+
+    def to_dict(self, most: int | None = None) -> dict[str, Any]:
+        """`most` cuts each list short. The counts stay whole."""
+        covered = self.coverage
+        stopped = [
+            {"commit": commit.id, "subject": commit.subject, "findings": [_brief(f) for f in findings[:most]]}
+            for commit, findings in self.stopped[:most]
+        ]
+        return {
+            "rule": self.rule.to_dict(),
+            "meaning": phrases.whole_rule(self.rule),
+            "files": {
+                "covered": covered.covered,
+                "readable": covered.readable,
+                "unreadable": covered.unreadable[:most],
+            },
+            "problems": self.problems,
+            "debt_count": None if self.debt is None else len(self.debt),
+            "debt": [_brief(finding) for finding in (self.debt or [])[:most]],
+            "commits_tried": self.commits_tried,
+            "stopped_count": len(self.stopped),
+            "stopped": stopped,
+            "notes": self.notes,
+        }
+
+
+def _brief(finding: Finding) -> dict[str, Any]:
+    return {"path": finding.path, "line": finding.line, "snippet": finding.snippet.strip() or finding.trigger}
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def subject_of(corpus: Corpus, text: str) -> Decision:
+    """The decision with this id, or else one that holds this rule alone."""
+    directive = Directive.of(text.strip())
+    if directive is None or not (directive.has_colon or directive.is_meant_as_rule):
+        decision = corpus.find(text.strip())
+        if not decision.rules:
+            raise MnemeError(
+                f"{decision.id} has no rules to try", "Give a rule, such as 'FORBID_DEPENDENCY: requests'."
+            )
+        return decision
+    return Decision("TRIAL", "A rule on trial", Status.PROPOSED, "<rule>", (read_rule(text.strip()),))
+
+
+def try_out(
+    corpus: Corpus,
+    tree: Tree,
+    decisions: Sequence[Decision],
+    commits: int = limits.TRIAL_COMMITS,
+    progress: Progress | None = None,
+    seconds: float = math.inf,
+) -> list[Trial]:
+    """A trial of each rule of these decisions. All of them share one pass over the files and one over the commits."""
+    deadline = time.monotonic() + seconds
+
+    def step(noun: str, done: int, total: int) -> None:
+        if time.monotonic() > deadline:
+            raise _OutOfTime
+        if progress:
+            progress(noun, done, total)
+
+    policy = as_if_accepted(corpus, decisions)
+    trials = [Trial(entry, _problems(corpus, tree, entry)) for entry in coverage(policy, tree)]
+    try:
+        today = audit(policy, tree, progress=lambda done, total: step("files", done, total))
+        for trial in trials:
+            trial.debt = trial.own(today)
+        _try_history(policy, tree, [trial for trial in trials if shows_in_commits(trial.rule)], commits, step)
+    except _OutOfTime:
+        for trial in trials:
+            trial.notes.append("Time ran out. `mneme try` in a terminal has no such limit.")
+    return trials
+
+
+def shows_in_commits(rule: Rule) -> bool:
+    """False for a rule about commands, or about how a file was written."""
+    kind = kind_named(rule.kind)
+    return bool(kind.in_text or kind.in_change or kind.in_project) and not getattr(kind, "needs_the_call", False)
+
+
+def _problems(corpus: Corpus, tree: Tree, entry: Coverage) -> list[str]:
+    rule, kind = entry.rule, kind_named(entry.rule.kind)
+    paths = list(tree.paths())
+    found = [f"{doubt.message}. {doubt.remedy}" for doubt in (*kind.doubts(rule), *kind.doubts_in(rule, tree))]
+    found += [f"{p.message}. {p.remedy}" for p in example_problems(corpus, tree, entry.decision, rule, paths)]
+    if entry.reads_files and not entry.readable:
+        found.append("It can read no file, so it would never fire.")
+    elif rule.include_paths and not any(globs.in_scope(rule, path) for path in paths):
+        found.append("Its scope matches no file.")
+    return found
+
+
+def _try_history(policy: Corpus, tree: Tree, trials: list[Trial], limit: int, step: Progress) -> None:
+    repository = tree.checkout()
+    if repository is None or not trials:
+        return
+    history = _recent_commits(repository, limit)
+    unread = 0
+    for done, (commit, before, after) in enumerate(_with_trees(tree.root, repository, history)):
+        step("commits", done, len(history))
+        try:
+            paths = repository.changed_between(commit.parent, commit.id)
+            report = judge(policy, Comparison.between(before, after, paths, Occasion.END), policy_tree=tree)
+        except MnemeError:  # A partial clone lacks some of its history.
+            unread += 1
+            continue
+        for trial in trials:
+            trial.commits_tried += 1
+            if findings := trial.own(report):
+                trial.stopped.append(Stopped(commit, findings))
+    if unread:
+        for trial in trials:
+            trial.notes.append(f"Git lacks the files of {phrases.counted(unread, 'commit')}.")
+
+
+def _recent_commits(repository: Repository, limit: int) -> list[Commit]:
+    """The newest first. A merge stands for all that it brought in, as a pull request does."""
+    if repository.commit_id("HEAD") is None:
+        return []
+    options = ("--first-parent", "--no-show-signature", "-z", f"--max-count={limit}", "--format=%H %P%n%s")
+    records = repository.run("log", *options, "HEAD", "--").decode(errors="replace").split("\0")[:-1]
+    commits = []
+    for record in records:
+        ids, _, subject = record.partition("\n")
+        own, *parents = ids.split()
+        commits.append(Commit(own, parents[0] if parents else None, subject))
+    # The oldest commit of a shallow clone would seem to add every file.
+    is_shallow = repository.lines("rev-parse", "--is-shallow-repository") == ["true"]
+    return [commit for commit in commits if commit.parent or not is_shallow]
+
+
+def _with_trees(root: str, repository: Repository, history: list[Commit]) -> Iterator[tuple[Commit, Tree, Tree]]:
+    """Each commit with the trees before and after it. One's `before` is the next one's `after`."""
+    after = GitTree.of_commit(root, repository, history[0].id if history else None)
+    for commit in history:
+        before = GitTree.of_commit(root, repository, commit.parent)
+        yield commit, before, after
+        after = before

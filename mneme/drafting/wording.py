@@ -1,0 +1,65 @@
+"""Drafts and trials for a person at a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from mneme import limits
+from mneme.decisions.authoring import as_bullet
+from mneme.drafting.draft import Draft
+from mneme.drafting.proposals import by_origin
+from mneme.drafting.trial import Trial, shows_in_commits
+from mneme.render.phrases import counted, escaped, one_line, where, whole_rule
+
+
+def drafts(found: Sequence[Draft]) -> Iterator[str]:
+    for origin, group in by_origin(found).items():
+        yield one_line(f"{origin}: {origin.title}")
+        if origin.statement:
+            yield f'  "{one_line(origin.statement, 200)}"'
+        for draft in group:
+            yield from map(escaped, textwrap.indent(as_bullet(draft.text), "  ").split("\n"))
+        yield ""
+
+
+def trial(tried: Trial, most: int = limits.PLACES_SHOWN) -> Iterator[str]:
+    yield f"{tried.rule.kind} ({tried.rule.severity.lower()}): {whole_rule(tried.rule)}"
+    yield from (f"  Problem: {one_line(problem, 1000)}" for problem in tried.problems)
+    covered = tried.coverage
+    if covered.reads_files:
+        yield f"  Reads {counted(covered.readable, 'file')}."
+    elif covered.covered:
+        yield f"  Covers {counted(covered.covered, 'file')}."
+    if covered.unreadable:
+        yield f"  Has no reader for {len(covered.unreadable):,} more, such as {one_line(covered.unreadable[0])}."
+    if shows_in_commits(tried.rule):
+        yield from _debt(tried, most)
+        yield from _history(tried, most)
+    else:
+        yield "  It judges an agent's calls, which files and commits do not show."
+    yield from (f"  {note}" for note in tried.notes)
+
+
+def _debt(tried: Trial, most: int) -> Iterator[str]:
+    if not tried.debt:
+        yield "  No debt today."
+        return
+    files = counted(len({finding.path for finding in tried.debt}), "file")
+    yield f"  Debt today, which never blocks: {counted(len(tried.debt), 'finding')} in {files}."
+    for finding in tried.debt[:most]:
+        yield f"    {where(finding)}: {one_line(finding.snippet.strip() or finding.trigger, 80)}"
+    yield from _more(len(tried.debt), most)
+
+
+def _history(tried: Trial, most: int) -> Iterator[str]:
+    if not tried.commits_tried:
+        yield "  No commit was tried."
+        return
+    yield f"  Would have stopped {len(tried.stopped) or 'none'} of the last {counted(tried.commits_tried, 'commit')}."
+    for commit, findings in tried.stopped[:most]:
+        yield f"    {commit.id[:8]} {one_line(commit.subject, 60)} ({where(findings[0])})"
+    yield from _more(len(tried.stopped), most)
+
+
+def _more(total: int, most: int) -> Iterator[str]:
+    if total > most:
+        yield f"    ... and {total - most:,} more"

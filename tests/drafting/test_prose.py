@@ -1,0 +1,125 @@
+"""Sentences that ban a named thing become rules, and all others get silence. The cases are model-written."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mneme.drafting import prose
+from mneme.drafting.draft import File
+from mneme.workspace.tree import EmptyTree
+
+TREE = EmptyTree("/").with_pending(
+    dict.fromkeys(["gen/a.ts", "db/migrations/1.sql", "web/src/routes.gen.ts", "src/config/a.ts"], "")
+)
+
+
+def drafts(text, path="AGENTS.md"):
+    return list(prose.translate(File(path, text), TREE))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Use pnpm, never npm.", ["FORBID_COMMAND npm"]),
+        ("`gen/` is generated and must not be edited by hand.", ["FORBID_HAND_EDIT gen/**"]),
+        ("Don't use `print()` for logging: it is lost when the app is frozen.", ["FORBID_CALL print"]),
+        ("Always use **pnpm** \u2014 never npm or yarn.", ["FORBID_COMMAND npm", "FORBID_COMMAND yarn"]),
+        ("Never run `cargo fmt` (the code is not formatted).", ["FORBID_COMMAND cargo fmt"]),
+        ("Don\u2019t use `pip install <package>`; use `uv add`.", ["FORBID_COMMAND pip install"]),
+        ("Use `httpx` instead of `requests` for HTTP calls.", ["FORBID_DEPENDENCY requests"]),
+        ("Instead of `moment`, use `dayjs`.", ["FORBID_DEPENDENCY moment"]),
+        ("The `left-pad` package is banned.", ["FORBID_DEPENDENCY left-pad"]),
+        ("**Never** use `sys.exit()` - always raise `Exit`.", ["FORBID_CALL sys.exit"]),
+        ("- No `console.log` \u2014 use the logger.", ["FORBID_CALL console.log"]),
+        ("Do NOT use `ngClass`, use `class` bindings instead", [r"FORBID_PATTERN \bngClass\b"]),
+        (
+            "Do not edit `gen/`, `routes.gen.ts`, or secrets.",
+            ["FORBID_HAND_EDIT gen/**", "FORBID_HAND_EDIT web/src/routes.gen.ts"],
+        ),
+        ("`gen/` is built by the compiler. Never edit it by hand.", ["FORBID_HAND_EDIT gen/**"]),
+        ("Never modify existing migrations in `db/migrations`.", ["FREEZE_PATH db/migrations/**"]),
+        (
+            "Never run the following:\n\n- `make deploy`: it is for CI\n- `make wipe`",
+            ["FORBID_COMMAND make deploy", "FORBID_COMMAND make wipe"],
+        ),
+        ("## Forbidden libraries\n\n- `axios`", ["FORBID_DEPENDENCY axios"]),
+    ],
+)
+def test_a_flat_ban_is_drafted(text, expected):
+    assert [f"{draft.kind} {draft.fields['value']}" for draft in drafts(text)] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't use `sudo()` unless necessary.",
+        "Never run `npm run smoke` against production.",
+        "If `pnpm` is missing, use `corepack` instead of `npm`.",
+        "Never use `console.log` in tasks.",
+        "Handlers must not call `db.query()`.",
+        "In components, never call `fetch()`.",
+        "Do not use `any`. The exception is generated code.",
+        "Do not forget to run `make test`.",
+        "Use `interface` instead of `type` for object shapes.",
+        "Name files in `snake_case`, not `camelCase`.",
+        "You can use `yarn` instead of `npm`.",
+        "Do not edit `missing.txt`.",
+        "When releasing, do not run these:\n\n- `make clean`",
+        "# T\n\n## Considered options\n\n- Never use `requests`.",
+        "```\nNever use `requests`.\n```",
+        "There is no `Makefile` here.",
+        "`gen/` holds the code that generates the templates. The files there are artifacts - do not edit them.",
+        "Forms refetch often. Use `useState` for defaults instead of `useEffect`.",
+        "Response schemas (from providers): use `.nullish()` instead of `.optional()`",
+        "No global `fetch` - use undici's `fetch`.",
+    ],
+)
+def test_anything_else_is_left_alone(text):
+    assert drafts(text) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "field", "expected"),
+    [
+        ("AGENTS.md", "No `process.env` outside `src/config/`.", "exclude_paths", "src/config/**"),
+        ("AGENTS.md", "`app.db` must not import `app.web`.", "include_paths", "**/app/db/**"),
+        ("AGENTS.md", "Never use `mock` in tests.", "include_paths", "**/test_*.py"),
+        ("web/AGENTS.md", "Never use `axios`.", "include_paths", "web/**"),
+        (".cursor/rules/a.mdc", "---\nglobs: *.tsx\n---\nNever use `axios`.", "include_paths", "**/*.tsx"),
+        ("AGENTS.md", "Never import from `@a/sdk`; use `@a/sdk/v3`.", "except", "@a/sdk/v3"),
+        ("AGENTS.md", "- Use `uv`.\n- Never use `python` directly.", "unless", "uv run"),
+        ("AGENTS.md", "Use `python3`, not `python`.", "unless", "python3"),
+        ("AGENTS.md", "Prefer `dayjs` over `moment`.", "severity", "warn"),
+    ],
+)
+def test_a_rule_is_no_wider_than_its_sentence(path, text, field, expected):
+    (draft,) = drafts(text, path)
+    assert expected in draft.fields[field]
+
+
+WORDS = [
+    "Never ",
+    "use ",
+    "edit ",
+    "`a`",
+    "`a.b()`",
+    "`gen/`",
+    "`[`",
+    ", ",
+    "not ",
+    "(",
+    ")",
+    ":\n",
+    "- ",
+    "in ",
+    ". ",
+    "§0",
+    "`",
+    " is banned",
+    "\n\n",
+]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=15).map("".join))
+def test_each_draft_of_any_text_cites_a_line_of_it(text):
+    assert all(1 <= draft.origin.line <= text.count("\n") + 1 for draft in drafts(text))
