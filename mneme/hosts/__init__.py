@@ -9,7 +9,7 @@ HOSTS = {
     "claude": "mneme.hosts.claude.host",
     "codex": "mneme.hosts.codex.host",
     "gemini": "mneme.hosts.gemini.host",
-    "copilot": "mneme.hosts.copilot",
+    "copilot": "mneme.hosts.copilot.host",
     "opencode": "mneme.hosts.opencode.host",
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
@@ -40,4 +41,6 @@ def _add_tools(server: MCPServer, tools: Tools) -> None:
         return call
 
     for name in TOOL_NAMES:
-        server.add_tool(guarded(getattr(tools, name)), name=f"mneme_{name}")
+        # Without these, Codex wants a person's approval for each call.
+        hints = ToolAnnotations(read_only_hint=name != "propose", destructive_hint=False, open_world_hint=False)
+        server.add_tool(guarded(getattr(tools, name)), name=f"mneme_{name}", annotations=hints)

@@ -4,7 +4,6 @@
 one request from standard input.
 """
 
-import json
 import marshal
 import os
 import select
@@ -36,7 +35,7 @@ class Request(NamedTuple):
 
 def _reply(keeper: Gatekeeper, request: Request) -> bytes:
     reply = answer(keeper, request.arguments, request.environment, request.folder, request.payload)
-    return json.dumps(reply).encode() + b"\n"
+    return reply.encode() + b"\n"
 
 
 class Server:

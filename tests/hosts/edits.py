@@ -17,8 +17,10 @@ EDITS = {
         ("\ta = 1\n", "    a = 1", "b", None),
     ],
     "codex": [
+        ("a = 1\r\nb = 2\r\n", "b = 2", "c = 3", "a = 1\r\nc = 3\r\n"),
         ("a\na", "a", "b", "b\na\n"),
         ("    a = 1\n", "a = 1", "b = 2", "b = 2\n"),
+        ("s = \u201chi\u201d \u2013 1\n", 's = "hi" - 1', "t = 1", "t = 1\n"),
         ("a = 1\n", "a", "b", None),
     ],
     "gemini": [
@@ -32,7 +34,10 @@ EDITS = {
         ("a = 1\r\nb = 2\r\n", "a = 1\nb = 2", "c = 3\nd = 4", "c = 3\r\nd = 4\r\n"),
         ("a = 1  # note\nb = 2\n", "  # note", "", "a = 1\nb = 2\n"),
         ("a\na\n", "a", "b", None),
-        (BODY, "first = load(a)\nsecond = parse(first)", "second = 1", None),
+        (BODY, "first = load(a)\nsecond = parse(first)", "if a:\n  second = 1", "def f(a):\n    if a:\n      second = 1\n    return second\n"),
+        (BODY, "first = load(a)\nsecond = parse(first)", "", "def f(a):\n    return second\n"),
+        (BODY, "FIRST=load( a )", "first = 1", BODY.replace("load(a)", "1")),
+        (BODY, "    second = prase(first)", "second = 2", None),
     ],
     "opencode": [
         ("a = 1\r\nb = 2\r\n", "a = 1\nb = 2", "c = 3\nd = 4", "c = 3\r\nd = 4\r\n"),

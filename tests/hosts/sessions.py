@@ -37,11 +37,11 @@ class Session:
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         if not self._through_the_shell:
             arguments = [self.name, install, event] if self.name == "copilot" else [self.name, install]
-            return answer(self._keeper, arguments, dict(os.environ), str(self.root), data)
+            return json.loads(answer(self._keeper, arguments, dict(os.environ), str(self.root), data).splitlines()[-1])
         command = hosts.load(self.name).command(install, event)
         done = subprocess.run(command, shell=True, input=data, cwd=self.root, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
-        return json.loads(done.stdout or "{}")
+        return json.loads((done.stdout or b"{}").splitlines()[-1])
 
     def send(self, event, fields, install="user"):
         reply = self.fire(event, self.payload(event, fields), install)

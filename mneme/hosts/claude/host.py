@@ -10,8 +10,8 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.gate.switches import SettingsFile
-from mneme.hosts import copilot
 from mneme.hosts.claude import edit, notebook
+from mneme.hosts.copilot import host as copilot
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in

@@ -39,7 +39,7 @@ def _any_indentation(text: str, old: str, new: str) -> tuple[str, int]:
     lines, wanted = _lines(text), old.split("\n")
     starts = _apart(list(matching.trimmed_matches(lines, wanted)), len(wanted))
     for start in reversed(starts):
-        block = _indented(new, lines[start])
+        block = matching.indented(new, lines[start])
         if new and lines[start + len(wanted) - 1].endswith("\n") and not block.endswith("\n"):
             block += "\n"
         lines[start : start + len(wanted)] = [block]
@@ -51,7 +51,7 @@ def _any_spacing(text: str, old: str, new: str) -> tuple[str, int]:
     if not tokens:
         return text, 0
     pattern = r"(?m)^[ \t]*" + r"\s*".join(map(re.escape, tokens))
-    return re.subn(pattern, lambda match: _indented(new, match[0]), text)
+    return re.subn(pattern, lambda match: matching.indented(new, match[0]), text)
 
 
 def _nearly(text: str, old: str, new: str) -> tuple[str, int]:
@@ -64,7 +64,7 @@ def _nearly(text: str, old: str, new: str) -> tuple[str, int]:
     starts = _apart(sorted(close, key=scores.__getitem__), size)
     for start in sorted(starts, reverse=True):
         ending = "\n" if lines[start + size - 1].endswith("\n") else ""
-        lines[start : start + size] = [_indented(new, lines[start]) + ending]
+        lines[start : start + size] = [matching.indented(new, lines[start]) + ending]
     return "".join(lines), len(starts)
 
 
@@ -91,14 +91,3 @@ def _apart(starts: list[int], size: int) -> list[int]:
         if all(abs(start - other) >= size for other in kept):
             kept.append(start)
     return kept
-
-
-def _indentation(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-def _indented(new: str, replaced: str) -> str:
-    """The new text, moved to the indentation of what it replaces."""
-    own, target = _indentation(new), _indentation(replaced)
-    lines = [line.removeprefix(own) if line.startswith(own) else line.lstrip() for line in new.split("\n")]
-    return "\n".join(target + line if line.strip() else "" for line in lines)

@@ -18,28 +18,28 @@ from mneme.hosts.hooks.hook_host import HookHost
 
 def answer(
     keeper: Gatekeeper, arguments: Sequence[str], environment: Mapping[str, str], folder: str, payload: bytes
-) -> Json:
+) -> str:
     """The reply to `mneme-gate-hook HOST [INSTALL [EVENT]]`. A failure is reported, and denies nothing."""
     name, install, event = [*arguments, "", ""][:3]
     host = hosts.load(name) if name in hosts.HOSTS else None
     if not isinstance(host, HookHost):
-        return replies.for_the_user(_unchecked(f"this mneme has no hooks for {name!r}", "Upgrade mneme."))
+        return json.dumps(replies.for_the_user(_unchecked(f"this mneme has no hooks for {name!r}", "Upgrade mneme.")))
     fields = _parse(payload)
     firing = Firing(event or str(fields.get("hook_event_name", "")), fields, environment, folder)
     try:
         if not fields:
             raise MnemeError("its payload is not a JSON object", "Run `mneme doctor`.")
-        translator, firing = host.translator_for(firing)
-        if is_duplicate(translator.identity(firing), f"{name} {install}"):
-            return {}
-        return translator.reply(firing, _handle(keeper, translator, firing))
+        host, firing = host.translator_for(firing)
+        if is_duplicate(host.identity(firing), f"{name} {install}"):
+            return "{}"
+        outcome = _handle(keeper, host, firing)
     except MnemeError as error:
         outcome = _unchecked(error.message, error.remedy)
     except msgspec.ValidationError as error:
         outcome = _unchecked(f"its payload is not as expected ({error})", f"Upgrade mneme or {host.title}.")
     except Exception as error:
         outcome = _unchecked(f"the gate met an error ({type(error).__name__})", "Run `mneme doctor`.")
-    return host.reply(firing, outcome)
+    return host.output(host.reply(firing, outcome))
 
 
 def _parse(payload: bytes) -> Json:

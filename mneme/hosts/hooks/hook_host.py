@@ -73,6 +73,10 @@ class HookHost(ABC):
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         """The event and the payload with which this host would announce a write, for `doctor`."""
 
+    def output(self, reply: Json) -> str:
+        """What the hook prints."""
+        return json.dumps(reply)
+
     def read_settings(self, text: str) -> Settings:
         return Settings()
 

@@ -28,3 +28,14 @@ def trimmed_matches(lines: list[str], wanted: list[str]) -> Iterator[int]:
     for start, line in enumerate(trimmed):
         if line == sought[0] and trimmed[start : start + len(sought)] == sought:
             yield start
+
+
+def _indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def indented(new: str, replaced: str) -> str:
+    """The new text, moved to the indentation of what it replaces."""
+    own, target = _indentation(new), _indentation(replaced)
+    lines = [line.removeprefix(own) if line.startswith(own) else line.lstrip() for line in new.split("\n")]
+    return "\n".join(target + line if line.strip() else "" for line in lines)

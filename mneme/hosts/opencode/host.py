@@ -14,7 +14,7 @@ from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
-from mneme.hosts.hooks.firing import Firing, Json, home_in
+from mneme.hosts.hooks.firing import Firing, Json, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost, Layout, install_name
 from mneme.hosts.opencode import edit
 from mneme.hosts.setup import launcher
@@ -33,6 +33,7 @@ class _Payload(Struct):
     call: str = ""
     args: Any = None
     exit: Any = None
+    can_hold: bool = False
 
 
 class OpenCode(HookHost):
@@ -43,7 +44,7 @@ class OpenCode(HookHost):
         origin = firing.origin(f"opencode:{payload.session}", payload.cwd, payload.agent)
         tool, is_main = payload.tool, not payload.agent
         match firing.event:
-            case "prompt":
+            case "prompt" if not is_held_turn(payload.prompt):
                 return [events.PromptSubmitted(origin, payload.prompt, is_main and not payload.synthetic)]
             case "before":
                 call = predict_call(tool, payload.args, Tools(origin.cwd, firing.home))
@@ -57,10 +58,12 @@ class OpenCode(HookHost):
             case "compacted":
                 return [events.ContextCleared(origin)]
             case "idle" if is_main:
-                return [events.TurnEnding(origin, can_hold=False)]
+                return [events.TurnEnding(origin, can_hold=payload.can_hold)]
         return []
 
     def reply(self, firing: Firing, outcome: Outcome) -> Json:
+        if outcome.action is Action.HOLD:
+            return {"hold": outcome.message} | replies.for_the_user(outcome)
         if outcome.action is not Action.ALLOW:
             return {"deny": outcome.message} | replies.for_the_user(outcome)
         context = {"context": outcome.for_model} if outcome.for_model else {}

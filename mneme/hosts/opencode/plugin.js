@@ -5,6 +5,7 @@ import { spawn } from "node:child_process";
 const HOOK_COMMAND = "@HOOK_COMMAND@";
 const MCP_COMMAND = "@MCP_COMMAND@";
 const TIMEOUT_MS = 60_000;
+const IS_ONE_SHOT = process.argv.includes("run"); // `opencode run` has no screen, and exits when the turn ends.
 
 function runHook(payload, cwd) {
   return new Promise((resolve, reject) => {
@@ -21,6 +22,7 @@ function runHook(payload, cwd) {
 
 export const Mneme = async ({ client, directory }) => {
   const roots = new Map(); // From each session to the one that its line of sub-agents began in.
+  const answers = new Map(); // Each session's latest message from the model.
 
   async function rootOf(id) {
     if (!roots.has(id)) {
@@ -31,7 +33,7 @@ export const Mneme = async ({ client, directory }) => {
   }
 
   function tell(message) {
-    if (process.argv.includes("run")) {
+    if (IS_ONE_SHOT) {
       console.error(message);
     } else {
       client.tui.showToast({ body: { message, variant: "warning", duration: 20_000 } }).catch(() => {});
@@ -48,6 +50,18 @@ export const Mneme = async ({ client, directory }) => {
       return reply;
     } catch {
       return {};
+    }
+  }
+
+  async function endTurn(id, call) {
+    const answer = answers.get(id);
+    answers.delete(id);
+    const wasInterrupted = answer?.finish !== "stop" || Boolean(answer.error);
+    const { hold } = await ask("idle", id, { call, can_hold: !IS_ONE_SHOT && !wasInterrupted });
+    if (hold) {
+      const model = { providerID: answer.providerID, modelID: answer.modelID };
+      const body = { agent: answer.agent, model, parts: [{ type: "text", text: hold }] };
+      await client.session.promptAsync({ path: { id }, body }).catch(() => {});
     }
   }
 
@@ -83,9 +97,11 @@ export const Mneme = async ({ client, directory }) => {
     },
 
     event: async ({ event }) => {
-      const { sessionID, part } = event.properties ?? {};
-      if (event.type === "session.idle") {
-        await ask("idle", sessionID, { call: event.id });
+      const { sessionID, part, info } = event.properties ?? {};
+      if (event.type === "message.updated" && info?.role === "assistant") {
+        answers.set(info.sessionID, info);
+      } else if (event.type === "session.idle") {
+        await endTurn(sessionID, event.id);
       } else if (event.type === "session.compacted") {
         await ask("compacted", sessionID, { call: event.id });
       } else if (part?.type === "tool" && part.state?.status === "error") {

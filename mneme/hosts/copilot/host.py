@@ -12,7 +12,8 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.gate.switches import SettingsFile
-from mneme.hosts.hooks import calls, matching, replies
+from mneme.hosts.copilot import edit
+from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HOST_TIMEOUT_SECONDS, HookHost, Layout, Settings, install_name
@@ -109,6 +110,12 @@ class Copilot(HookHost):
                 reply = {"additionalContext": outcome.for_model} if outcome.for_model else {}
         return reply | replies.for_the_user(outcome)
 
+    def output(self, reply: Json) -> str:
+        """Copilot ignores `systemMessage`, but shows a progress line that comes before the reply."""
+        message = reply.get("systemMessage")
+        lines = [{"type": "progress", "message": message}, reply] if message else [reply]
+        return "\n".join(map(json.dumps, lines))
+
     def identity(self, firing: Firing) -> str:
         payload = firing.read_as(_Payload)
         return json.dumps([self.name, firing.event, payload.call_id, payload.prompt])
@@ -170,9 +177,8 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
             return tools.read(path)
         case "create", {"path": str(path), "file_text": str(content)}:
             return tools.write(path, content, overwrites=False)
-        case "edit", {"path": str(path), "old_str": str(old)}:
-            old, new = matching.with_lf(old), str(calls.well_formed(arguments.get("new_str") or ""))
-            return tools.edit(path, lambda text: matching.replace_exactly(text, old, new, everywhere=False))
+        case "edit", {"path": str(path), "old_str": str(old)} as fields if old:
+            return tools.edit(path, lambda text: edit.edited(text, old, str(fields.get("new_str") or "")))
         case "apply_patch" | "edit", str(patch) | {"input": str(patch)}:
             return tools.patch(patch)
         case "bash", {"command": str(command)}:
