@@ -1,7 +1,7 @@
 """Wire the gate into an agent: its hooks or plugin, its tools, and the skill that drafts rules."""
 
 import argparse
-import os
+import sys
 from collections.abc import Callable, Sequence
 
 from mneme import hosts
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def require_posix() -> None:
-    if os.name == "nt":
+    if sys.platform == "win32":
         raise MnemeError("the gate does not run on native Windows", "Run mneme and the agent inside WSL.")
 
 

@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 
+from mneme import limits
 from mneme.check.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus
 from mneme.gate.project import Project
@@ -12,7 +13,6 @@ from mneme.hosts.host import Host, Result
 from mneme.render.phrases import counted
 from mneme.workspace.programs import find_program
 
-_SECONDS = 30
 _MOST_RULES_LISTED = 50  # Past it, only the rules that leave files unread are listed.
 
 
@@ -79,6 +79,9 @@ def _command_on_path() -> Iterator[Result]:
 
 def _version_of(program: str) -> bytes:
     try:
-        return subprocess.run([program, "--version"], cwd="/", input=b"", capture_output=True, timeout=_SECONDS).stdout
+        done = subprocess.run(
+            [program, "--version"], cwd="/", input=b"", capture_output=True, timeout=limits.PROBE_SECONDS
+        )
     except (OSError, subprocess.TimeoutExpired):
         return b""
+    return done.stdout

@@ -122,10 +122,16 @@ def _answer_once() -> None:
     keeper.close()
 
 
+def _idle_seconds() -> float:
+    with suppress(KeyError, ValueError):
+        return float(os.environ["MNEME_IDLE_SECONDS"])
+    return limits.SERVER_IDLE_SECONDS
+
+
 def main() -> None:
     if sys.argv[1:]:
-        idle_seconds = float(os.environ.get("MNEME_IDLE_SECONDS") or limits.SERVER_IDLE_SECONDS)
-        Server(sys.argv[1], socket.socket(fileno=int(sys.argv[2]))).serve(idle_seconds)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)  # The host may have set it to be ignored.
+        Server(sys.argv[1], socket.socket(fileno=int(sys.argv[2]))).serve(_idle_seconds())
     else:
         _answer_once()
     os._exit(0)  # A thread that is still building vectors must not hold the exit up.

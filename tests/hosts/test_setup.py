@@ -3,12 +3,14 @@
 import json
 import os
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mneme import hosts
+from mneme.cli import install
 from mneme.hosts.setup import json_text
 from mneme.hosts.setup.parts import JsonHooks, TomlServer
 from tests.hosts.sessions import NAMES
@@ -168,3 +170,16 @@ def test_doctor_faults_a_policy_that_loads_too_slowly(project, home, mneme, monk
     mneme("install", "claude")
     monkeypatch.setenv("MNEME_TIMEOUT", "0.000001")
     assert "the policy takes" in faults(mneme("doctor"))[0]
+
+
+def test_a_home_that_is_a_repository_has_one_install(project, home, mneme, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.root))
+    mneme("install", "claude")
+    assert (faults(mneme("doctor")), (project.root / ".mcp.json").exists()) == ([], False)
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall", "doctor"])
+def test_native_windows_is_pointed_to_wsl(command, project, home, mneme, monkeypatch):
+    monkeypatch.setattr(install, "sys", SimpleNamespace(platform="win32"))
+    outcome = mneme(command)
+    assert (outcome.code, "inside WSL" in outcome.err) == (3, True)

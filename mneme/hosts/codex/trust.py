@@ -5,12 +5,12 @@ import subprocess
 import threading
 from typing import Any
 
+from mneme import limits
 from mneme.hosts.host import Result
 from mneme.hosts.setup import launcher
 from mneme.version import VERSION
 from mneme.workspace.programs import find_program
 
-_SECONDS = 30
 _TRUSTED = ("trusted", "managed")
 _REMEDY = "Start `codex` here, trust the folder, and accept the hooks when it asks or under /hooks."
 
@@ -36,7 +36,7 @@ def diagnose(folder: str) -> Result:
 def _listed_hooks(program: str, folder: str) -> list[dict[str, Any]]:
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, "app-server"], cwd=folder, encoding="utf-8", **pipes) as server:
-        watchdog = threading.Timer(_SECONDS, server.terminate)
+        watchdog = threading.Timer(limits.PROBE_SECONDS, server.terminate)
         watchdog.start()
         try:
             _ask(server, "initialize", {"clientInfo": {"name": "mneme", "version": VERSION}})

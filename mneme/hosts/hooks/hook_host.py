@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mneme.errors import MnemeError
 from mneme.gate.events import Event, Outcome
 from mneme.gate.switches import SettingsFile, Switches
-from mneme.hosts import client
+from mneme.hosts import address, client
 from mneme.hosts.hooks import probe
 from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.host import Result
@@ -134,7 +134,13 @@ class HookHost(ABC):
     def _has_plugin(self, layout: Layout) -> bool:
         return any(self.read_settings(files.read_text(path)).has_plugin for path in layout.settings)
 
+    def _scope(self, root: str | None) -> str | None:
+        """A project whose top is the user's home, as with dotfiles in git, has the user's settings for its own."""
+        own, users = (os.path.realpath(self.layout(scope, os.environ).hooks.path) for scope in (root, None))
+        return None if own == users else root
+
     def install(self, root: str | None) -> list[str]:
+        root = self._scope(root)
         layout = self.layout(root, os.environ)
         has_mcp = find_spec("mcp") is not None
         wanted: list[Part] = [layout.hooks, skill_in(layout.skills)]
@@ -150,6 +156,7 @@ class HookHost(ABC):
         return [*lines, self.advice] if self.advice else lines
 
     def uninstall(self, root: str | None) -> list[str]:
+        root = self._scope(root)
         layout = self.layout(root, os.environ)
         unwanted = [part for part in (layout.hooks, skill_in(layout.skills), layout.mcp) if part]
         changed = parts.apply(unwanted, present=False, top=self._top(root))
@@ -163,7 +170,7 @@ class HookHost(ABC):
         return root or self.user_folder(os.environ)
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
-        scopes = list(dict.fromkeys([root, None]))
+        scopes = list(dict.fromkeys([self._scope(root), None]))
         installed = [scope for scope in scopes if self.is_installed(scope)]
         if not installed:
             yield Result("the gate is not installed", f"Run `mneme install {self.name}`.")
@@ -172,6 +179,9 @@ class HookHost(ABC):
             yield from self._diagnose_files(scope)
         if None not in installed and not self.loads_from_subfolders:
             yield Result(f"it runs these hooks only when it is started in {root}; --user would cover subfolders")
+        if address.socket_path(os.getcwd()) is None:
+            remedy = f"Remove the folder mneme-{os.geteuid()} there, or set XDG_RUNTIME_DIR to a folder of your own."
+            yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)
         yield probe.prove(self.sample_write, partial(self.command, install_name(installed[0])))
 
     def _diagnose_files(self, root: str | None) -> Iterator[Result]:
