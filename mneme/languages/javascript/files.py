@@ -37,7 +37,11 @@ def find(tree: Tree, place: str, prefers_types: bool = True, is_folder: bool = F
     if is_outside(place):
         return None
     file = None if is_folder else _file(tree, place, prefers_types)
-    return file or _entry(tree, place, prefers_types)
+    file = file or _entry(tree, place, prefers_types)
+    if file and tree.link_target(file):
+        real = tree.resolve(file)
+        return real if not is_outside(real) and tree.is_file(real) else None
+    return file
 
 
 def _file(tree: Tree, place: str, prefers_types: bool) -> str | None:
