@@ -136,7 +136,7 @@ def try_out(
 def shows_in_commits(rule: Rule) -> bool:
     """False for a rule about commands, or about how a file was written."""
     kind = kind_named(rule.kind)
-    return bool(kind.in_text or kind.in_change or kind.in_project) and not getattr(kind, "needs_the_call", False)
+    return bool(kind.in_text or kind.in_change or kind.in_project) and not kind.needs_the_call
 
 
 def _problems(corpus: Corpus, tree: Tree, entry: Coverage) -> list[str]:
