@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from mneme.commands.invocation import Invocation, program_of, readings
 from mneme.commands.options import Option
-from mneme.commands.programs import usual_name
+from mneme.commands.programs import PROGRAMS, usual_name
 from mneme.commands.runners import Words
 
 _CHECKS_NOTHING = ("--help", "--version", "--dry-run", "--dryrun")
@@ -28,7 +28,9 @@ def has_option(command: Words, names: Iterable[str]) -> bool:
 
 
 def asks_for_help(command: Words) -> bool:
-    return has_option(command, ("--help",))
+    """A last `-h` has no value, so it is not the host that it is in `psql -h db`."""
+    is_unlisted = usual_name(command[0]) not in PROGRAMS
+    return has_option(command, ("--help",)) or (is_unlisted and command[-1] == "-h")
 
 
 def checks_nothing(command: Words, wanted: Words) -> bool:
@@ -40,12 +42,14 @@ def checks_nothing(command: Words, wanted: Words) -> bool:
     unwanted = [name for name in names if not has_option(wanted, (name,))]
     # After `--` it goes to the program that does the work, as in `npm test -- --help`.
     is_passed_on = not set(unwanted).isdisjoint(readings(command)[0].operands)
-    return is_passed_on or has_option(command, unwanted)
+    return is_passed_on or has_option(command, unwanted) or (asks_for_help(command) and not asks_for_help(wanted))
 
 
 def _is_same_program(given: str, wanted: str) -> bool:
+    if usual_name(given) != usual_name(wanted):
+        return False
     names_one_version = re.search(r"\.\d+$", wanted) is not None
-    return given == wanted or (usual_name(given) == usual_name(wanted) and not names_one_version)
+    return given == wanted or not names_one_version
 
 
 def _covers(given: Invocation, sought: Invocation) -> bool:

@@ -6,6 +6,7 @@ value, and `?` one whose value, if it has any, is attached. `-D|--delete+--force
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -256,6 +257,7 @@ PROGRAMS = {
 _OTHER_NAMES = {"py.test": "pytest", "bundler": "bundle", "yarnpkg": "yarn", "gmake": "make", "gsed": "sed"}
 
 
+@lru_cache(maxsize=4096)
 def usual_name(name: str) -> str:
     """`pip` for `pip3.12`, and so on."""
     versioned = re.fullmatch(r"(python|pip)3(\.\d+)?", name)

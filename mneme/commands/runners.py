@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from mneme import limits
 from mneme.commands.invocation import program_of, subcommands_of
@@ -59,14 +60,15 @@ _INTERPRETERS = {
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
-def layers(words: Sequence[str], guesses: bool = True) -> Iterator[Words]:
+@lru_cache(maxsize=16)  # Each rule asks about the same command in turn.
+def layers(words: Words, guesses: bool = True) -> tuple[Words, ...]:
     """The command, then the one that it starts, and so on. It is a guess that `yarn jest` starts jest."""
+    found: list[Words] = []
     layer = as_command(words)
-    for _ in range(limits.COMMAND_DEPTH):
-        if not layer:
-            return
-        yield layer
+    while layer and len(found) < limits.COMMAND_DEPTH:
+        found.append(layer)
         layer = as_command(_started_by(layer, guesses))
+    return tuple(found)
 
 
 def as_command(words: Sequence[str]) -> Words:
@@ -95,6 +97,8 @@ def _started_by(words: Words, guesses: bool) -> Words:
         with_values, runs_no_file = _INTERPRETERS[name]
         options, rest = _past_options(words[1:], definitions(with_values))
         return () if options.intersection(runs_no_file.split()) else rest
+    if name == "docker-compose":
+        return ("docker", "compose", *words[1:])
     if name not in _RUNNER_PROGRAMS:
         return ()
 

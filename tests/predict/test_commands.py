@@ -111,3 +111,8 @@ def test_what_is_written_after_a_command(project, line, files, unknown):
     check = named(project, line, "check")
     assert check.written_after == {f"{project.root}/{name}" for name in files}
     assert check.unknown_writes_after == unknown
+
+
+def test_a_file_that_the_line_adds_to_git_can_be_moved(project):
+    project.write({"new.py": ""})
+    assert named(project, "git add new.py && git mv new.py other.py && deploy", "deploy")

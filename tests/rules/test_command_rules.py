@@ -58,7 +58,7 @@ FORBIDDEN = [
     ("go test -race", "go test ./... --race", "go test -run race"),
     ("terraform apply -auto-approve", "terraform -chdir=a apply --auto-approve", "terraform apply"),
     ("kubectl delete -n prod", "kubectl --namespace=prod delete a, kubectl delete -nprod a", "kubectl delete -n dev a"),
-    ("docker compose down", "docker compose -f a.yml down", "docker compose exec db migrate down"),
+    ("docker compose down", "docker compose -f a.yml down, docker-compose down", "docker compose exec db migrate down"),
     ("make deploy", "make -j4 build deploy, make -j 4 deploy", "make -C deploy build"),
     ("python manage.py flush", "python3 ./manage.py flush, ./manage.py flush", "python manage.py test flush"),
     ("scripts/release.sh", "bash scripts/release.sh, ./scripts/release.sh", "bash -n scripts/release.sh"),
@@ -106,6 +106,7 @@ def counts(rule, line):
         ("./scripts/check.sh", "bash scripts/check.sh, scripts/check.sh", "cat scripts/check.sh, sh -n check.sh"),
         ("cargo fmt --check", "cargo fmt --all --check", "cargo fmt"),
         ("npm publish --dry-run", "npm publish --dry-run", "npm publish"),
+        ("mypy", "mypy src", "mypy -h"),
         ("pnpm lint", "pnpm run lint", "lint, yarn lint"),
     ],
 )

@@ -73,6 +73,8 @@ def _tracked(process: Process, name: str) -> list[str]:
         raise CannotTell("git could not list the tracked files") from error
     if not listed and any(is_within(path, pending) for pending in process.shell.overlay.pending()):
         return [path]  # An earlier step may have added it.
+    if not listed and not process.shell.overlay.untouched:
+        raise CannotTell(f"{process.label} is given a file that an earlier step may have added")
     if not listed and set(name) & set("*?[:"):
         raise CannotTell(f"{process.label} is given a pattern")
     if not listed or not repository:

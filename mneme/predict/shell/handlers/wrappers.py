@@ -35,6 +35,8 @@ def unwrap(process: Process) -> Outcome:
         for name, value in options:
             if name in ("C", "chdir"):
                 child.cwd = child.path(value)
+        if process.name == "sudo" and "i" in dict(options):  # A login shell starts in its user's home.
+            child.cwd = None
         if process.name == "sudo" or (process.name == "env" and options):
             child.variables.clear()
         while words and ASSIGNMENT.match(words[0]):
