@@ -88,8 +88,9 @@ class Walk:
     def _counted(self, path: str, node: Node) -> Iterator[tuple[ResolvedImport, Target]]:
         allowed = self.partition.exemptions
         names_any = allowed.excepted or allowed.ignored
+        allows_a_form = allowed.allow_type_imports or allowed.allow_lazy_imports
         for found in node.imports:
-            if (found.lazy or found.type_only) and allowed.allow_form(found.form):
+            if allows_a_form and allowed.allow_form(found.form, path):
                 continue
             for target in found.targets:
                 if not (names_any and (allowed.allow_target(target) or allowed.ignore_edge(self.tree, path, target))):
