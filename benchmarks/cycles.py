@@ -46,8 +46,8 @@ def compare(checkout: Path, mneme: Path, cache: Path) -> Iterator[str]:
     revision = run("git rev-parse --short HEAD", checkout).strip()
     yield (
         f"{checkout.name} at {revision}, {len(sources):,} files: dependency-cruiser finds {len(theirs):,} imports on a "
-        f"circle, mneme finds {len(ours):,}, and {len(ours & theirs):,} are the same. Of the others, {len(confirmed):,} "
-        "are on a circle that dependency-cruiser's own graph has, although it does not flag them."
+        f"circle, mneme finds {len(ours):,}, and {len(ours & theirs):,} are the same. "
+        f"Another {len(confirmed):,} are on a circle in dependency-cruiser's own graph, although it does not flag them."
     )
     for finder, edges in (("mneme", ours - theirs - confirmed), ("dependency-cruiser", theirs - ours)):
         yield from (f"- Only {finder}: {start} -> {end}" for start, end in sorted(edges)[:MOST_LISTED])
