@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
 
@@ -54,14 +55,30 @@ def can_read(path: str) -> bool:
     return any(_readers_for(path))
 
 
-def declared_in(source: Source) -> list[Package]:
-    """The packages that a manifest declares. It raises NoReader or CannotTell if it cannot be read."""
-    readers = _readers_for(source.path)
-    if not readers:
-        return []
-    if readers[0] is None:
-        raise NoReader(f"there is no reader for the packages in {posixpath.basename(source.path)}")
-    return sorted(readers[0](source), key=lambda package: package.start)
+@dataclass(frozen=True)
+class Declared:
+    """A manifest's packages. If there may be more, going through them ends in NoReader or CannotTell."""
+
+    packages: list[Package]
+    gap: CannotTell | None = None
+
+    def __iter__(self) -> Iterator[Package]:
+        yield from self.packages
+        if self.gap:
+            raise self.gap
+
+
+def declared_in(source: Source) -> Declared:
+    packages, gap = [], None
+    try:
+        for reader in _readers_for(source.path)[:1]:
+            if reader is None:
+                raise NoReader(f"there is no reader for the packages in {posixpath.basename(source.path)}")
+            for package in reader(source):
+                packages.append(package)
+    except CannotTell as error:
+        gap = error
+    return Declared(sorted(packages, key=lambda package: package.start), gap)
 
 
 def installs_of(command: Command, tree: Tree) -> Iterator[Install]:
@@ -78,10 +95,7 @@ def installs_of(command: Command, tree: Tree) -> Iterator[Install]:
 def is_declared(install: Install, tree: Tree) -> bool:
     """Whether the place that a package is installed into has it already, so that at most its version changes."""
     for path in install.manifests:
-        try:
-            packages = declared_in(Source(path, tree.text(path) or "", tree))
-        except CannotTell:
-            continue
+        packages = declared_in(Source(path, tree.text(path) or "", tree)).packages
         if any(package.key == install.package.key for package in packages):
             return True
     return False

@@ -58,6 +58,7 @@ def _cargo_toml(source: Source) -> Iterator[Package]:
     for key, own_fields in documents.members(documents.toml_entries(source), _TABLES):
         fields = _from_workspace(key.text, source) if "workspace" in own_fields else own_fields
         yield Package(SPELLING, fields.get("package", key.text), key.start, key.end, is_local="path" in fields)
+    documents.require_valid_toml(source)
 
 
 def _own_name(source: Source) -> str:

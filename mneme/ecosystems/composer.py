@@ -58,6 +58,7 @@ def _composer_json(source: Source) -> Iterator[Package]:
     for key, _ in documents.members(documents.json_entries(source), r"require(-dev)?"):
         if "/" in key.text:  # Unlike `php` and `ext-json`, which are the platform.
             yield Package(SPELLING, key.text.replace("\\/", "/"), key.start, key.end)
+    documents.require_valid_json(source)
 
 
 def _composer(command: Command, tree: Tree) -> Iterator[Install]:

@@ -54,11 +54,18 @@ def _key_parts(key: "Node") -> tuple[Word, ...]:
     return tuple(map(_word, (key, *parts)))
 
 
-def _entries(source: Source, extension: str) -> list[Entry]:
-    # A manifest's name need not tell its format, as a Pipfile's does not.
-    document = Source(f"manifest{extension}", source.text(0, len(source.data)))
+def _toml(source: Source) -> "Node":
+    """A manifest's name need not tell its format, as a Pipfile's does not."""
+    return Source("manifest.toml", source.text(0, len(source.data))).tree
+
+
+def _json(source: Source) -> "Node":
+    return Source("manifest.json", source.text(0, len(source.data))).tree
+
+
+def _entries(root: "Node") -> list[Entry]:
     entries = []
-    pending: list[tuple[tuple[Word, ...], Node]] = [((), document.tree)]
+    pending: list[tuple[tuple[Word, ...], Node]] = [((), root)]
     while pending:
         keys, node = pending.pop()
         children = [child for child in node.named_children if child.type != "comment"]
@@ -75,11 +82,22 @@ def _entries(source: Source, extension: str) -> list[Entry]:
 
 def toml_entries(source: Source) -> list[Entry]:
     """A value that is not a string has no text."""
-    return _entries(source, ".toml")
+    return _entries(source.derive(_toml))
 
 
 def json_entries(source: Source) -> list[Entry]:
-    return _entries(source, ".json")
+    return _entries(source.derive(_json))
+
+
+def require_valid_toml(source: Source) -> None:
+    """Call it last, since what could be read of a broken file counts all the same."""
+    if source.derive(_toml).has_error:
+        raise CannotTell("it is not valid TOML, which may hide a package")
+
+
+def require_valid_json(source: Source) -> None:
+    if source.derive(_json).has_error:
+        raise CannotTell("it is not valid JSON, which may hide a package")
 
 
 def value_at(entries: list[Entry], path: str) -> str:

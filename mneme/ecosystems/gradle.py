@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mneme.ecosystems import documents, folders
 from mneme.ecosystems.ecosystem import Ecosystem, Package
 from mneme.ecosystems.maven import SPELLING
+from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.workspace.tree import Tree
 
@@ -22,10 +23,16 @@ _NAMED_PARTS = rb"""\bgroup\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["'](
 _TWO_ARGUMENTS = rb"""\(\s*"([\w.-]+)"\s*,\s*"([\w.-]+)"\s*[,)]"""
 _PROJECT = rb"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.-]*:)*([\w.-]+)["']"""
 _REFERENCE = rb"""(?<![\w."'$])[A-Za-z_]\w*(?:\.\w+)*"""
+_CONFIGURATION = rb"(?:\w*(?:[Ii]mplementation|Only|Processor)|\w*Api|api|classpath|kapt|ksp)"
+_BY_REFERENCE = rb"(?m)\b" + _CONFIGURATION + rb"""[ \t(]+("\$|[A-Za-z_][\w.]*+(?=[ \t]*(?:\)|$)))"""
 
 
 def _alias(name: str) -> str:
     return re.sub(r"[-_]", ".", name)
+
+
+def _plain(reference: bytes) -> str:
+    return re.sub(r"^(rootProject|project)\.|(\.asProvider|\.get)$", "", reference.decode())
 
 
 def _libraries(source: Source) -> dict[str, Package]:
@@ -35,6 +42,11 @@ def _libraries(source: Source) -> dict[str, Package]:
         written = fields.get("") or fields.get("module") or f"{fields.get('group')}:{fields.get('name')}"
         libraries[_alias(key.text)] = Package(SPELLING, ":".join(written.split(":")[:2]), key.start, key.end)
     return libraries
+
+
+def _catalogue(source: Source) -> Iterator[Package]:
+    yield from _libraries(source).values()
+    documents.require_valid_toml(source)
 
 
 def _accessors(tree: Tree, folder: str) -> dict[str, list[str]]:
@@ -91,18 +103,22 @@ def _script(source: Source) -> Iterator[Package]:
     declarations = documents.blanked(declarations, rb"(?P<comment>" + _PROJECT + rb")")
     for found in re.finditer(_COORDINATES, declarations):
         yield Package(SPELLING, found[1].decode(), *found.span(1))
-    for pattern in (_NAMED_PARTS, rb"(?<!kotlin)" + _TWO_ARGUMENTS):
+    for pattern in (_NAMED_PARTS, rb"(?<!kotlin)(?<!files)" + _TWO_ARGUMENTS):
         for found in re.finditer(pattern, declarations):
             yield Package(SPELLING, f"{found[1].decode()}:{found[2].decode()}", found.start(1), found.end(2))
     names = _names_in_reach(source, code)
     for found in re.finditer(_REFERENCE + rb"(?!\s*=|\w)", declarations):
-        reference = re.sub(r"^(rootProject|project)\.|(\.asProvider|\.get)$", "", found[0].decode())
-        yield from (Package(SPELLING, name, *found.span()) for name in names.get(reference, ()))
+        yield from (Package(SPELLING, name, *found.span()) for name in names.get(_plain(found[0]), ()))
+    for found in re.finditer(_BY_REFERENCE, declarations):
+        if _plain(found[1]) not in names and not found[1].startswith(b"projects."):
+            raise CannotTell(
+                f"it names a dependency on line {source.line_of(found.start(1))} that is defined elsewhere"
+            )
 
 
 ECOSYSTEM = Ecosystem(
     manifests={
         r"[^/]+\.gradle(?:\.kts)?": _script,
-        r"[^/]+\.versions\.toml": lambda source: _libraries(source).values(),
+        r"[^/]+\.versions\.toml": _catalogue,
     },
 )

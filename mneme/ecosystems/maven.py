@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from mneme.ecosystems import documents
 from mneme.ecosystems.ecosystem import Ecosystem, Package, Spelling, is_at_or_below
+from mneme.errors import CannotTell
 from mneme.languages.source import Source
 
 # The packages in well-known artifacts.
@@ -73,6 +74,7 @@ def _properties(elements: list[documents.Element]) -> dict[str, str]:
 def _pom(source: Source) -> Iterator[Package]:
     elements = documents.xml_elements(source)
     properties = _properties(elements) if elements else {}
+    is_partly_inherited = False
     for element in elements:
         if element.name != "dependency" or not element.children.keys() >= {"groupid", "artifactid"}:
             continue
@@ -83,6 +85,9 @@ def _pom(source: Source) -> Iterator[Package]:
         start = element.children["groupid"].start
         is_local = name.partition(":")[0] == properties["project.groupid"]
         yield Package(SPELLING, name, start, source.data.find(b"</", start), is_local)
+        is_partly_inherited |= name.startswith("${") or ":${" in name
+    if is_partly_inherited:
+        raise CannotTell("it names a dependency by a property that is set elsewhere")
 
 
 ECOSYSTEM = Ecosystem(manifests={r"pom\.xml": _pom}, languages=("java", "kotlin"), modules_of=_modules_of)

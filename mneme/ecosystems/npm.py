@@ -58,6 +58,7 @@ def _package_json(source: Source) -> Iterator[Package]:
         # npm and Yarn 1 have no protocol for a workspace's member.
         is_member = version == "*" and name in _members(source.project).values()
         yield Package(SPELLING, name, key.start, key.end, is_member or version.startswith(_LOCAL_VERSIONS))
+    documents.require_valid_json(source)
 
 
 def _deno_json(source: Source) -> Iterator[Package]:

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from mneme.ecosystems import documents, folders
 from mneme.ecosystems.arguments import Arguments
 from mneme.ecosystems.ecosystem import Ecosystem, Install, Package, Spelling
+from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.model import Command
 from mneme.workspace.tree import Tree
@@ -16,10 +17,9 @@ _BUNDLE_OPTIONS = "-v --version -g --group -s --source -r --require --path --git
 _GEM_OPTIONS = "-v --version -i --install-dir -n --bindir -s --source --platform -g --file -P --trust-policy --without"
 
 _COMMENTS = rb"(?m)(?P<comment>#.*|^=begin(?s:.*?)^=end)" rb'|"(?:[^"\\\n]|\\.)*"' rb"|'(?:[^'\\\n]|\\.)*'"
-_DECLARATION = (
-    rb"(?m)(?:(?:^|[;{]|\b(?:do|then|else))[ \t]*gem|\.add_(?:runtime_|development_)?dependency)"
-    rb"""[ \t(]\s*(?:["']|%q[<({])([\w.-]+)["'>)}](?=(.*))"""
-)
+_CALL = rb"(?m)(?:(?:^|[;{|]|\b(?:do|then|else))[ \t]*gem|\.add_(?:runtime_|development_)?dependency)[ \t(]\s*"
+_DECLARATION = _CALL + rb"""(?:["']|%q[<({])([\w.-]+)["'>)}](?=(.*))"""
+_COMPUTED = _CALL + rb'(?:[A-Za-z*]|"[\w.-]*#\{)'
 # Gems that are not required by their own names.
 _FEATURES = {
     "actioncable": "action_cable",
@@ -49,9 +49,12 @@ SPELLING = Spelling(str.lower, _is_named)
 
 
 def _gems(source: Source) -> Iterator[Package]:
-    for found in re.finditer(_DECLARATION, documents.blanked(source.data, _COMMENTS)):
+    code = documents.blanked(source.data, _COMMENTS)
+    for found in re.finditer(_DECLARATION, code):
         is_local = re.search(rb"\bpath:|:path\b", found[2]) is not None
         yield Package(SPELLING, found[1].decode(), *found.span(1), is_local)
+    if re.search(_COMPUTED, code):
+        raise CannotTell("some of its gems are known only when it runs")
 
 
 def _installs(specifiers: list[str] | None, command: Command, tree: Tree) -> Iterator[Install]:

@@ -4,6 +4,7 @@ from mneme import ecosystems
 from mneme.errors import CannotTell, NoReader
 from mneme.languages.source import Source
 from mneme.workspace.tree import EmptyTree
+from tests.support.projects import adr
 
 CATALOGUE = """[versions]
 joda = "2.12"
@@ -133,7 +134,7 @@ def test_a_manifest_that_is_cut_short_is_read_or_refused(files):
         try:
             assert isinstance(declared({**files, path: files[path][:length]}), list)
         except CannotTell as error:
-            assert str(error).startswith("it")
+            assert str(error).startswith(("it", "some of its"))
 
 
 @pytest.mark.parametrize("path", ["pubspec.yaml", "apps/a/mix.exs", "build.sbt", "conanfile.txt", "Podfile"])
@@ -158,6 +159,16 @@ def test_a_constraint_is_no_dependency(path):
     ("files", "reason"),
     [
         ({"setup.py": "setup(install_requires=compute())"}, "known only when it runs"),
+        ({"build.gradle": "dependencies {\n  api Deps.joda\n}"}, "on line 2 that is defined elsewhere"),
+        ({"Gemfile": "names.each { |name| gem name }"}, "known only when it runs"),
+        ({"package.json": '{"dependencies": {<<<<<<< HEAD'}, "not valid JSON"),
+        ({"Cargo.toml": "[dependencies\na = '1'"}, "not valid TOML"),
+        (
+            {
+                "pom.xml": "<project><dependency><groupId>${g}</groupId><artifactId>a</artifactId></dependency></project>"
+            },
+            "set elsewhere",
+        ),
         ({"pom.xml": "\n<project>\n<a></project>"}, "not well-formed XML at line 3"),
         ({"environment.yml": "dependencies: [a"}, "not valid YAML"),
     ],
@@ -165,3 +176,11 @@ def test_a_constraint_is_no_dependency(path):
 def test_what_cannot_be_read_is_not_called_empty(files, reason):
     with pytest.raises(CannotTell, match=reason):
         declared(files)
+
+
+def test_what_can_be_read_counts_beside_what_cannot(folder, mneme):
+    folder.commit({"adrs/0001-a.md": adr("FORBID_DEPENDENCY: requests")})
+    folder.write({"setup.py": "setup(install_requires=['requests'] + more())\n"})
+    outcome = mneme("check", "--base", "HEAD", "--json")
+    assert outcome.places == ["setup.py:1"]
+    assert [gap["path"] for gap in outcome.json["unevaluated"]] == ["setup.py"]

@@ -48,6 +48,7 @@
   before: {f/a.ts: "", f/b/b.ts: ""}
   after: {f/index.ts: "export * from './a'\n", f/a.test.ts: "import './a'\nimport './b/b'\n", app/db/a.py: "from app import VERSION\nfrom app import util\n"}
   expect: ["app/db/a.py:2", "f/a.test.ts:2"]
+- {name: a file of another member that is not there yet, rule: {REQUIRE_INDEPENDENCE: {value: f/*}}, before: {f/b/b.ts: ""}, after: {f/a/a.ts: "import '../b/later'\nimport '../generated'\n"}, expect: ["f/a/a.ts:1"], unevaluated: [f/a/a.ts]}
 - name: a re-export through a third folder
   rule: {REQUIRE_INDEPENDENCE: {value: f/*, indirect: true, except: [f/*/public.ts]}}
   before: {f/a/a.ts: "", f/b/b.ts: "", f/b/public.ts: "export * from './b'\n", ok.ts: "export * from './f/b/public'\n"}

@@ -27,14 +27,14 @@ class Agent:
         self._origin = Origin("test", str(folder.root), mode="strict")
         self._keeper.handle(PromptSubmitted(self._origin, ""))
 
-    def write(self, path, text):
+    def write(self, path, text, also=None):
         """("block" | "catch" | "allow", what the model reads)."""
         call = str(next(self._calls))
         prediction = predict_scenario_call("write_file", {"path": path, "content": text}, str(self._folder.root))
         self.before = self._keeper.handle(CallStarting(self._origin, call, "write_file", prediction))
         if self.before.action is Action.DENY:
             return "block", self.before.message
-        self._folder.write({path: text})
+        self._folder.write({path: text, **(also or {})})
         message = self._keeper.handle(CallEnded(self._origin, call, "write_file")).message
         return ("catch" if "ADR-0001" in message else "allow"), message
 
@@ -70,6 +70,15 @@ def test_a_file_on_an_old_circle_can_be_split_in_two_calls(start):
     assert agent.write("app/cells.py", f"import app.b\n{CELLS}")[0] == "allow"
     assert agent.write("app/a.py", f"import app.b\nfrom app.cells import cells\n{ROWS}")[0] == "allow"
     assert agent.write("app/web.py", "import app.util\n")[0] == "block"
+
+
+def test_a_chain_that_was_not_foreseen_is_caught_outside_the_scope(start, folder):
+    rule = {"FORBID_DEPENDENCY": {"value": "requests", "indirect": True, "include_paths": ["app/db/**"]}}
+    agent = start(rule, {"app/db/rows.py": "import app.util\n"})
+    assert agent.write("app/util.py", "import requests\n")[0] == "block"
+    outcome, message = agent.write("notes.md", "", also={"app/util.py": "import requests\n"})
+    assert outcome == "catch"
+    assert "app/db/rows.py -> app/util.py -> requests" in message
 
 
 def test_what_cannot_be_checked_in_time_is_said_and_caught_later(start, folder, monkeypatch):

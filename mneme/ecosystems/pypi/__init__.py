@@ -65,6 +65,7 @@ def packages_in_tables(source: Source, tables: str) -> Iterator[Package]:
     for key, fields in documents.members(source.derive(documents.toml_entries), tables):
         if key.text != "python":
             yield Package(SPELLING, *key, is_local="path" in fields)
+    documents.require_valid_toml(source)
 
 
 def _pipfile(source: Source) -> Iterator[Package]:

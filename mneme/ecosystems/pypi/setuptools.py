@@ -99,12 +99,12 @@ class _Script:
         return []
 
 
-def read_script(source: Source) -> list[Package]:
+def read_script(source: Source) -> Iterator[Package]:
     if not any(keyword.encode() in source.data for keyword in _KEYWORDS):
-        return []
+        return
     script = _Script(source)
-    packages = [p for node in script.strings for p in _requirements_in(source, node.start_byte, node.end_byte)]
+    for node in script.strings:
+        yield from _requirements_in(source, node.start_byte, node.end_byte)
     reads_a_requirements_file = re.search(rb"requirements[^\"'\n]*\.(txt|in)[\"']", source.data)
-    if script.is_partly_computed and not packages and not reads_a_requirements_file:
-        raise CannotTell("its requirements are known only when it runs")
-    return packages
+    if script.is_partly_computed and not reads_a_requirements_file:
+        raise CannotTell("some of its requirements are known only when it runs")

@@ -73,7 +73,8 @@ def _standing(change: GraphChange) -> Iterator[tuple[Step, Route]]:
     """Each chain that starts in an audited file, at its first import."""
     walk = change.now
     homes = {path: home for path in change.written if (home := walk.home_of(path))}
-    walk.load(homes)
+    walk.graph.load(homes)
+    walk.load(step.end for path in homes for step in walk.first_steps(path).values() if not step.part)
     for path, home in homes.items():
         for step in walk.first_steps(path).values():
             for part, route in () if step.part else walk.nearest(step).items():
@@ -84,7 +85,7 @@ def _standing(change: GraphChange) -> Iterator[tuple[Step, Route]]:
 def _introduced(change: GraphChange) -> Iterator[tuple[Step, Route]]:
     """A chain is new if its file did not reach its end before, by whatever route and under whatever names."""
     sources = change.sources(lambda home, part: not home.may_import(part))
-    for walk in change.earlier:
+    for walk in (change.now, *change.earlier):
         walk.load(sources)
     for path in sources:
         now = _forbidden_routes(change.now, path)

@@ -64,6 +64,7 @@ class GraphChange:
         own: set[str] = set()
         passed: set[str] = set()
         reached: set[Part] = set()
+        self.now.load(step.end for step in self.added.values() if not step.part and self.now.partition.indirect)
         for step in self.added.values():
             home, parts = self.now.home_of(step.importer), self.now.nearest(step)
             if home and any(matters(home, part) for part in parts):
@@ -105,7 +106,7 @@ class GraphChange:
 
 
 def _passed_through(_tree: Tree, walk: Walk) -> set[str]:
-    return walk.load(path for paths in walk.homes.values() for path in paths)
+    return set(walk.reach(path for paths in walk.homes.values() for path in paths))
 
 
 def _time_limit(tree: Tree) -> float:

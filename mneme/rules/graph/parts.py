@@ -68,10 +68,11 @@ class Options(NamedTuple):
     def of_target(self, target: Target) -> Part | None:
         if target.files or target.origin in (Origin.PACKAGE, Origin.STANDARD):
             return None
-        # What is not there yet can be in a part that is named in full, but a wildcard would make a part of anything.
-        is_missing = target.origin is Origin.UNRESOLVED
-        entries = tuple(entry for entry in self.entries if not (entry.is_by_file or (entry.is_split and is_missing)))
-        return self._replace(entries=entries).part_for(lambda name: names.match_target(name, target), "")
+        part = self.part_for(lambda name: names.match_target(name, target), "")
+        if part is None or target.origin is Origin.PROJECT or any(entry.name == part.name for entry in self.entries):
+            return part
+        # A wildcard would make a part of anything that is missing, so it has to lie inside one.
+        return part if f"/{as_path(part.name)}/" in f"/{target.path}" else None
 
     def part_for(self, match: Matcher, path: str) -> Part | None:
         """Where one name lies within another, the inner one wins."""
@@ -83,7 +84,7 @@ def _part_by(entry: Entry, match: Matcher, path: str) -> tuple[str, Part] | None
     """What the entry stands for here, and the part that this makes."""
     if entry.is_by_file:
         is_covered = match(entry.name) if entry.name.endswith("**") else globs.matches(entry.name, path)
-        return (path, Part(path)) if is_covered else None
+        return (path, Part(path)) if path and is_covered else None
     matched = match(entry.name)
     if matched is None:
         return None

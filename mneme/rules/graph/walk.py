@@ -1,9 +1,11 @@
 """A tree's import graph as one rule sees it: with parts, and without the imports that the rule lets through."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from mneme.index import deadline
 from mneme.index.cache import Node, ResolvedImport
 from mneme.index.graph import graph_of
 from mneme.languages import table as languages
@@ -47,8 +49,8 @@ class Walk:
         self._parts: dict[str, Part | None] = {}
         self._steps: dict[str, tuple[Node, list[Step]]] = {}
         self._first_steps: dict[str, dict[str, Step]] = {}
-        self._onward: dict[str, dict[str, Route]] = {}
-        self._nearest: dict[str, dict[Part, Route]] = {}
+        self._routes: dict[str, dict[str, Route]] = {}
+        self._nearest: dict[str, dict[Part, Route]] = {}  # From each loaded file, the shortest route to each part.
 
     def part_of(self, path: str) -> Part | None:
         if path not in self._parts:
@@ -115,61 +117,88 @@ class Walk:
             self._first_steps[path] = first
         return self._first_steps[path]
 
-    def load(self, paths: Iterable[str]) -> set[str]:
-        """Get some files ready together, and all that their routes pass through. It gives back both."""
-        frontier = list(paths)
-        seen = set(frontier)
+    def reach(self, paths: Iterable[str], known: Container[str] = ()) -> list[str]:
+        """Some files and all that their routes pass through, short of those that are known. They are read together."""
+        reached = [path for path in dict.fromkeys(paths) if path not in known]
+        seen = set(reached)
+        frontier = list(reached)
         while frontier:
             self.graph.load(frontier)
-            if not self.partition.indirect:
-                break
-            reached = {step.end for path in frontier for step in self.first_steps(path).values() if not step.part}
-            frontier = sorted(reached - seen)
-            seen |= reached
-        return seen
+            passed = {step.end for path in frontier for step in self._steps_through(path)}
+            frontier = sorted(path for path in passed - seen if path not in known)
+            seen.update(frontier)
+            reached += frontier
+        return reached
 
-    def onward(self, path: str) -> dict[str, Route]:
-        """The shortest route from a file to each thing that it reaches, the shortest first. A part ends a route."""
-        if path not in self._onward:
-            routes: dict[str, Route] = {path: ()}
-            frontier = [path]
-            while frontier:
-                self.graph.load(frontier)
-                importers, frontier = frontier, []
-                for importer in importers:
-                    for end, step in self.first_steps(importer).items():
-                        if end not in routes:
-                            routes[end] = (*routes[importer], step)
-                            if not step.part:
-                                frontier.append(end)
-            del routes[path]
-            self._onward[path] = routes
-        return self._onward[path]
-
-    def routes(self, path: str) -> dict[str, Route]:
-        """The shortest route that the rule counts from a file to each thing in a part."""
-        if self.partition.indirect:
-            return {end: route for end, route in self.onward(path).items() if route[-1].part}
-        return {end: (step,) for end, step in self.first_steps(path).items() if step.part}
+    def load(self, paths: Iterable[str]) -> None:
+        """Get ready to give the routes of some files."""
+        new = self.reach(paths, self._nearest)
+        importers = self._importers(new)
+        nearest: dict[str, dict[Part, Route]] = {path: {} for path in new}
+        # Routes grow backwards from the parts, the shortest first. Each import is followed once for each part.
+        by_length: defaultdict[int, list[tuple[Part, Route]]] = defaultdict(list)
+        for path in new:
+            for step in self.first_steps(path).values():
+                for part, route in self._known_routes(step).items():
+                    by_length[len(route)].append((part, route))
+        while by_length:
+            length = min(by_length)
+            for part, route in by_length.pop(length):
+                start = route[0].importer
+                if part not in nearest[start]:
+                    nearest[start][part] = route
+                    by_length[length + 1] += [(part, (step, *route)) for step in importers.get(start, ())]
+        self._nearest |= nearest
 
     def nearest(self, step: Step) -> dict[Part, Route]:
-        """The shortest route that starts with an import to each part, the shortest first."""
-        if step.part:
-            return {step.part: (step,)}
-        if not self.partition.indirect:
-            return {}
-        if step.end not in self._nearest:
-            nearest: dict[Part, Route] = {}
-            for route in self.onward(step.end).values():
-                if part := route[-1].part:
-                    nearest.setdefault(part, route)
-            self._nearest[step.end] = nearest
-        return {part: (step, *route) for part, route in self._nearest[step.end].items()}
+        """The shortest route that starts with an import to each part."""
+        if self.partition.indirect and not step.part and step.end not in self._nearest:
+            self.load([step.end])
+        return self._known_routes(step)
+
+    def routes(self, path: str) -> dict[str, Route]:
+        """The shortest route from a file to each thing in a part, the shortest first."""
+        if path not in self._routes:
+            deadline.check()
+            self.load([path])
+            routes: dict[str, Route] = {path: ()}
+            pending = deque([path])
+            while pending:
+                importer = pending.popleft()
+                for end, step in self.first_steps(importer).items():
+                    leads_on = not step.part and self.partition.indirect and self._nearest[end]
+                    if end not in routes and (step.part or leads_on):
+                        routes[end] = (*routes[importer], step)
+                        if leads_on:
+                            pending.append(end)
+            self._routes[path] = {end: route for end, route in routes.items() if route and route[-1].part}
+        return self._routes[path]
 
     def leading_to(self, passed: set[str], candidates: list[str]) -> list[str]:
         """Those of the candidates that have a route through one of some files that are in no part."""
-        self.load(candidates)
-        firsts = {path: [end for end, step in self.first_steps(path).items() if not step.part] for path in candidates}
-        starts = {end for ends in firsts.values() for end in ends}
-        leading = {end for end in starts if end in passed or not passed.isdisjoint(self.onward(end))}
-        return [path for path, ends in firsts.items() if not leading.isdisjoint(ends)]
+        importers = self._importers(self.reach(candidates))
+        leading: set[str] = set()
+        pending = list(passed)
+        while pending:
+            found = {step.importer for step in importers.get(pending.pop(), ())} - leading
+            leading |= found
+            pending += found
+        return [path for path in candidates if path in leading]
+
+    def _steps_through(self, path: str) -> list[Step]:
+        """A file's imports after which a route goes on."""
+        return [step for step in self.first_steps(path).values() if not step.part] if self.partition.indirect else []
+
+    def _importers(self, paths: Iterable[str]) -> dict[str, list[Step]]:
+        """Those imports in some files, by what they import."""
+        importers: dict[str, list[Step]] = {}
+        for path in paths:
+            for step in self._steps_through(path):
+                importers.setdefault(step.end, []).append(step)
+        return importers
+
+    def _known_routes(self, step: Step) -> dict[Part, Route]:
+        if step.part:
+            return {step.part: (step,)}
+        onward = self._nearest.get(step.end, {}) if self.partition.indirect else {}
+        return {part: (step, *route) for part, route in onward.items()}
