@@ -41,7 +41,7 @@ def _looks(stage: Stage, root: Path, *steps: Callable[[], object]) -> list[tuple
             worker.ask("before", **call)
             step()
             seconds, reply = _timed(lambda: worker.ask("after", **call))  # noqa: B023
-            looks.append((seconds, reply.get("message") or ""))
+            looks.append((seconds, reply["text"]))
     return looks
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 
 from mneme.check import weakening
 from mneme.check.checker import check_changes, check_commands
@@ -51,22 +50,23 @@ def judge(
 def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callable[[str], str | None]:
     """A function that gives the folder of the inner project that owns a file, if there is one."""
 
-    @cache
-    def owner(folder: str) -> str | None:
-        if not folder:
-            return None
-        if folder not in (excepted or ()) and _is_project(tree, folder):
-            return folder
-        return owner(folder.rpartition("/")[0])
+    owners: dict[str, str | None] = {"": None}
 
-    return lambda path: owner(path.rpartition("/")[0])
+    def owner(path: str) -> str | None:
+        folder = path.rpartition("/")[0]
+        if folder not in owners:
+            is_its_own = folder not in (excepted or ()) and _is_project(tree, folder)
+            owners[folder] = folder if is_its_own else owner(folder)
+        return owners[folder]
+
+    return owner
 
 
 def _is_project(tree: Tree, folder: str) -> bool:
     """A bare `mkdir .mneme`, or `git init` among tracked files, never reaches CI, so it excuses nothing here."""
     if tree.children(f"{folder}/.mneme"):
         return True
-    if ".git" not in (tree.children(folder) or {}):
+    if not tree.has(f"{folder}/.git"):
         return False
     has_tracked_files = any(path.startswith(folder + "/") for path in tree.paths())
     return not has_tracked_files or tree.derive(_policy_in, folder).governs

@@ -17,21 +17,30 @@ def shown(text: str) -> str:
 
 def findings_of(entry: Entry, source: Source, hits: Iterable[Hit]) -> list[Finding]:
     selector = globs.first_match(entry.rule.include_paths, source.path)
-    columns = _Columns(source)
+    snippets: dict[int, str] = {}
     findings = []
     for hit in hits:
-        finding = Finding(
-            entry.decision, entry.rule, source.path, hit.key, hit.key, selector=selector, advice=hit.advice
-        )
+        trigger, line, column, snippet = hit.key, None, None, ""
         if hit.start is not None:
-            line = source.line_of(hit.start)
-            finding = finding._replace(
-                trigger=source.text(hit.start, min(hit.end, hit.start + limits.SNIPPET_BYTES)),
-                line=line,
-                column=columns.at(hit.start, line),
-                snippet=source.lines[line - 1][: limits.SNIPPET_BYTES].decode(errors="replace"),
+            trigger = source.text(hit.start, min(hit.end, hit.start + limits.SNIPPET_BYTES))
+            line, column = source.line_of(hit.start), source.column_of(hit.start)
+            if line not in snippets:
+                snippets[line] = source.lines[line - 1][: limits.SNIPPET_BYTES].decode(errors="replace")
+            snippet = snippets[line]
+        findings.append(
+            Finding(
+                entry.decision,
+                entry.rule,
+                source.path,
+                hit.key,
+                trigger,
+                line,
+                column,
+                snippet,
+                selector,
+                advice=hit.advice,
             )
-        findings.append(finding)
+        )
     return findings
 
 
@@ -44,19 +53,3 @@ def report_of(findings: Iterable[tuple[Finding, Waiver | None]]) -> Report:
         else:
             waived.append(Waived(finding, waiver.reason, waiver.until, waiver.line))
     return Report(tuple(violations), waived=tuple(waived))
-
-
-class _Columns:
-    """Counts on from the last offset, so that many hits on one long line do not each count from its start."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._line, self._offset, self._column = 0, 0, 1
-
-    def at(self, offset: int, line: int) -> int:
-        if line == self._line and offset >= self._offset:
-            self._column += len(self._source.text(self._offset, offset))
-        else:
-            self._column = self._source.column_of(offset)
-        self._line, self._offset = line, offset
-        return self._column

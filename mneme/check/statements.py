@@ -58,8 +58,12 @@ def statement_span(source: Source, offset: int) -> tuple[int, int]:
     body = statement.child_by_field_name("body") or statement.child_by_field_name("consequence")
     if body is None:
         body = next(filter(is_block, statement.children[:8]), None)
-    has_body_below = body is not None and body.start_byte > offset
-    return statement.start_byte, body.start_byte if body and has_body_below else statement.end_byte
+    if body is None or body.start_byte <= offset:
+        return statement.start_byte, statement.end_byte
+    head = body.prev_sibling
+    while head is not None and head.type.endswith("comment"):
+        head = head.prev_sibling
+    return statement.start_byte, head.end_byte if head else body.start_byte
 
 
 def definition_at(source: Source, offset: int) -> tuple[str, int, int]:

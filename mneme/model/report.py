@@ -115,12 +115,19 @@ class Report:
 
     @classmethod
     def joined(cls, parts: Iterable["Report"]) -> "Report":
-        reports = list(parts)
-        lists = ("violations", "needs_approval", "checked", "unevaluated", "waived", "policy_changes", "errors")
-        fields: dict[str, Any] = {
-            name: tuple(item for report in reports for item in getattr(report, name)) for name in lists
-        }
-        return cls(**fields, old_debt=sum(report.old_debt for report in reports))
+        reports = [report for report in parts if report != _EMPTY]
+        if len(reports) == 1:
+            return reports[0]
+        return cls(
+            violations=tuple(finding for report in reports for finding in report.violations),
+            needs_approval=tuple(finding for report in reports for finding in report.needs_approval),
+            checked=tuple(path for report in reports for path in report.checked),
+            unevaluated=tuple(gap for report in reports for gap in report.unevaluated),
+            waived=tuple(waived for report in reports for waived in report.waived),
+            policy_changes=tuple(change for report in reports for change in report.policy_changes),
+            errors=tuple(error for report in reports for error in report.errors),
+            old_debt=sum(report.old_debt for report in reports),
+        )
 
     def under(self, folder: str) -> "Report":
         """An inner project's report, with paths from the outer root."""
@@ -156,3 +163,6 @@ class Report:
             "policy_changes": [change._asdict() for change in self.policy_changes],
             "errors": [{"path": e.path, "line": e.line, "message": e.message, "remedy": e.remedy} for e in self.errors],
         }
+
+
+_EMPTY = Report()

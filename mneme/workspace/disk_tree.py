@@ -84,6 +84,10 @@ class DiskTree(Tree):
         except (OSError, ValueError):
             return None
 
+    def has(self, path: str) -> bool:
+        """It spares listing the folder, which may be large."""
+        return os.path.lexists(f"{self.root}/{path}") or self._left_out.has(path)
+
     def link_target(self, path: str) -> str | None:
         if path not in self._link_targets:
             self._link_targets[path] = self._read_link(path)

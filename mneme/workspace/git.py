@@ -14,7 +14,7 @@ from mneme.errors import MnemeError
 from mneme.model import Content, Link
 from mneme.workspace import files
 from mneme.workspace.filters import Filters
-from mneme.workspace.installed import installed_file_finder
+from mneme.workspace.installed import installed_among
 from mneme.workspace.programs import find_program
 from mneme.workspace.root import ancestors
 
@@ -121,8 +121,8 @@ class Repository:
         return _split(done.stdout), [folder.removeprefix(self.prefix) for folder in unreadable]
 
     def _without_installed(self, untracked: list[str]) -> list[str]:
-        is_installed = installed_file_finder(self.root)
-        return [path for path in untracked if not is_installed(path)]
+        installed = installed_among(self.root, untracked)
+        return [path for path in untracked if path not in installed]
 
     def commit_id(self, revision: str) -> str | None:
         query = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -254,11 +254,13 @@ class Repository:
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those that git ignores, and untracked ones that a package manager installed."""
-        folders = {folder for path in paths for folder in ancestors(os.path.dirname(self.prefix + path))}
+        folders = set()
+        for folder in {(self.prefix + path).rpartition("/")[0] for path in paths}:
+            folders.update(ancestors(folder))
         inputs = [self.index_file, self.common_dir + "/info/exclude"]
         inputs += [f"{self.top}/{folder}/.gitignore" for folder in sorted(folders)]
         by_git = self.remembered(("ignored", frozenset(paths)), inputs, lambda: self._check_ignore(paths))
-        installed = set(filter(installed_file_finder(self.root), paths)) - by_git
+        installed = installed_among(self.root, paths) - by_git
         if installed:
             installed -= set(self._own(self.records("ls-files", "-z", "--", *self.pathspecs(installed))))
         return by_git | installed

@@ -15,16 +15,15 @@ _SIGNS = ("MERGE_HEAD", "MERGE_MSG", "CHERRY_PICK_HEAD", "rebase-merge", "rebase
 def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
     """One tree for each commit that is being brought in. When there is none, git is not run."""
     signs = [f"{repository.git_dir}/{name}" for name in _SIGNS]
-    announced = _announced_to_a_hook()
-    if not announced and not any(map(os.path.exists, signs)):
+    if not any(os.access(sign, os.F_OK) for sign in signs):
         return ()
-    inputs = [*signs, repository.index_file]
-    return repository.remembered(("sides", *announced), inputs, lambda: _find_sides(root, repository, announced))
+    return repository.remembered("sides", [*signs, repository.index_file], lambda: _find_sides(root, repository, []))
 
 
-def _announced_to_a_hook() -> list[str]:
-    """Git runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the commits in variables."""
-    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+def other_sides_in_a_hook(root: str, repository: Repository) -> tuple[Tree, ...]:
+    """Git runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the commits in variables instead."""
+    announced = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    return _find_sides(root, repository, announced) if announced else other_sides(root, repository)
 
 
 def _find_sides(root: str, repository: Repository, announced: list[str]) -> tuple[Tree, ...]:

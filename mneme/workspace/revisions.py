@@ -7,6 +7,7 @@ from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git import Repository
 from mneme.workspace.git_tree import GitTree
 from mneme.workspace.merges import other_sides as other_sides
+from mneme.workspace.merges import other_sides_in_a_hook
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
@@ -48,7 +49,7 @@ def working_tree_against(disk: DiskTree, repository: Repository, base: str | Non
         after,
         paths,
         Occasion.END,
-        inherited=other_sides(disk.root, repository),
+        inherited=other_sides_in_a_hook(disk.root, repository),
         earlier_on_branch=lambda: branch_changes(disk.root, repository, base),
     )
 
@@ -61,7 +62,7 @@ def index_against_head(root: str, repository: Repository) -> Comparison:
         after,
         after.paths_differing_from(before),
         Occasion.END,
-        inherited=other_sides(root, repository),
+        inherited=other_sides_in_a_hook(root, repository),
         earlier_on_branch=lambda: branch_changes(root, repository, head),
     )
 

@@ -11,9 +11,10 @@ from mneme.workspace import platforms
 def ancestors(path: str) -> Iterator[str]:
     """`path` itself, then each folder above it."""
     yield path
-    while os.path.dirname(path) != path:
-        path = os.path.dirname(path)
-        yield path
+    parent = os.path.dirname(path)
+    while parent != path:
+        yield parent
+        path, parent = parent, os.path.dirname(parent)
 
 
 def is_root(folder: str) -> bool:

@@ -83,6 +83,10 @@ class Tree(ABC):
         folder, name = posixpath.split(path)
         return (self.children(folder) or {}).get(name) is False
 
+    def has(self, path: str) -> bool:
+        """Whether there is such a file or folder."""
+        return self.is_file(path) or self.is_folder(path)
+
     def is_folder(self, path: str) -> bool:
         return self.children(path) is not None
 
@@ -222,6 +226,10 @@ class PendingTree(Tree):
 
     def is_file(self, path: str) -> bool:
         return self.pending[path] is not None if path in self.pending else self.base.is_file(path)
+
+    def has(self, path: str) -> bool:
+        is_touched = path in self.pending or path in self._written_folders or path in self._removed_folders
+        return super().has(path) if is_touched else self.base.has(path)
 
     def link_target(self, path: str) -> str | None:
         return super().link_target(path) if path in self.pending else self.base.link_target(path)

@@ -1,6 +1,7 @@
 """Finding the files from which a call may have copied a stretch of standing debt."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 
 from cachetools import LRUCache
@@ -9,6 +10,7 @@ from mneme import limits
 from mneme.check.debt.balance import Balance
 from mneme.check.debt.sites import Site, words_of
 from mneme.languages import table as languages
+from mneme.languages.source import Source
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -25,7 +27,7 @@ _SEARCHED: LRUCache[tuple[str, bytes], _Digests] = LRUCache(
 
 def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[[str], bool]) -> list[str]:
     """The files in scope that share the most lines with what this file gained. A lone new line starts no search."""
-    if home.new is None or len(home.added_lines) < _STRETCH_LINES:
+    if home.new is None or _differ_in_one_line(home.old, home.new) or len(home.added_lines) < _STRETCH_LINES:
         return []
     added, own_path = _digests(home.added_lines), home.new.path
     paths = [path for path in _paths_of(comparison.after) if _are_akin(path, own_path) and is_in_scope(path)]
@@ -38,6 +40,19 @@ def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[
         shared |= {path: len(lines & added) for path, (_, lines) in found.items() if lines and path != own_path}
     ranked = sorted(shared, key=lambda path: (-shared[path], path))
     return [path for path in ranked[: limits.COPY_ORIGINS] if shared[path] >= _STRETCH_LINES]
+
+
+def _differ_in_one_line(old: Source | None, new: Source) -> bool:
+    """A quick test for the commonest edit, which spares comparing the files line by line."""
+    before, after = old.data if old else b"", new.data
+    start = _longest(min(len(before), len(after)), lambda length: after.startswith(before[:length]))
+    before, after = before[start:], after[start:]
+    shared_end = _longest(min(len(before), len(after)), lambda length: after.endswith(before[-length:]))
+    return b"\n" not in after[: len(after) - shared_end].strip()
+
+
+def _longest(most: int, holds: Callable[[int], bool]) -> int:
+    return bisect_left(range(1, most + 1), True, key=lambda length: not holds(length))
 
 
 def _paths_of(tree: Tree) -> Iterable[str]:

@@ -13,6 +13,7 @@ from mneme.check.debt.sites import Site
 def pair_unchanged(origin: Balance, home: Balance) -> None:
     """Hits that are as they were, however they are now indented, quoted or wrapped."""
     pair_equal(origin, home, lambda site: (site.hit.key, site.line))
+    pair_equal(origin, home, lambda site: (site.plain_key, site.bare_context))
     pair_equal(origin, home, lambda site: (site.plain_key, site.words))
 
 

@@ -86,7 +86,7 @@ def _segments(name: str) -> list[str]:
 
 
 def _exists(tree: Tree, path: str) -> bool:
-    return bool(path) and (tree.is_file(path) or tree.is_folder(path))
+    return bool(path) and tree.has(path)
 
 
 def _files_in(tree: Tree, folder: str) -> list[str]:

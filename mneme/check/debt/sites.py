@@ -14,13 +14,15 @@ from mneme.languages.imports import imports_of
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 
-NEIGHBOURING_LINES = 4
+_NEIGHBOURING_LINES = 4
 
 Words = tuple[bytes, ...]
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 # Formatters add, drop and swap quotes, commas and semicolons, so those are not tokens.
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|[^\s,;'\"`]")
+_FORMATTING = b" \t\n\\,;()'\""
+_BARE_CONTEXT_BYTES = 40
 _IMPORT_LINE = re.compile(rb"(?:@?import|using|use|require|require_relative|alias|#\s*include)[\s(]")
 
 
@@ -99,6 +101,13 @@ class Site:
         runs_on = line.endswith((b"(", b"[")) and self.line_number < len(self.source.lines)
         return line + self.source.lines[self.line_number][: limits.COMPARED_BYTES].strip() if runs_on else line
 
+    @cached_property
+    def bare_context(self) -> tuple[bytes, bytes]:
+        """The text on each side of its start, less all that a formatter adds or drops. It needs no parse."""
+        before = self._near(0, self.start).translate(None, _FORMATTING)
+        after = self._near(self.start, len(self.source.data)).translate(None, _FORMATTING)
+        return before[-_BARE_CONTEXT_BYTES:], after[:_BARE_CONTEXT_BYTES]
+
     def _near(self, start: int, end: int, reach: int = limits.COMPARED_BYTES) -> bytes:
         return self.source.data[max(start, self.start - reach) : min(end, self.start + reach)]
 
@@ -142,7 +151,7 @@ class Site:
         for index in indexes:
             if _WORD.search(lines[index]) and index + 1 not in imports:
                 nearest.append(lines[index])
-            if len(nearest) == NEIGHBOURING_LINES:
+            if len(nearest) == _NEIGHBOURING_LINES:
                 break
         return [line[: limits.COMPARED_BYTES] for line in nearest if counts[line] > other_counts[line]]
 
