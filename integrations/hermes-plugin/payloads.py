@@ -30,11 +30,9 @@ def result_fields(result: Any) -> dict[str, Any]:
     return parsed if isinstance(parsed, dict) else {"result": parsed}
 
 
-def has_succeeded(payload: dict[str, Any]) -> bool | None:
-    """Whether a command exited with 0. None for another tool, whose success says nothing of the commands in it."""
-    if payload.get("tool_name") != "terminal":
-        return None
-    return result_fields(payload.get("result")).get("exit_code") == 0
+def has_succeeded(payload: dict[str, Any]) -> bool:
+    """Whether a command exited with 0. Another tool's success says nothing of the commands that it ran."""
+    return payload.get("tool_name") == "terminal" and result_fields(payload.get("result")).get("exit_code") == 0
 
 
 def with_notes(result: Any, notes: dict[str, str]) -> str:

@@ -49,6 +49,7 @@ class CallEnded:
     tool: str
     may_write: bool = True  # For a call that was not seen to start.
     succeeded: bool | None = None  # None where the host does not report a command's exit status.
+    leaves_work_running: bool = False  # The host has moved the command to the background.
 
 
 @dataclass(frozen=True)

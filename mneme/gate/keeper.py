@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.gate import conversation, store
-from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome, PromptSubmitted
+from mneme.gate import conduct, store
+from mneme.gate.conversation import Conversation, merged
+from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome
 from mneme.gate.journal import Recorder
 from mneme.gate.project import Project
 from mneme.gate.resources import Resources
 from mneme.gate.state import FORMAT, ConversationState
 from mneme.gate.store import Store
 from mneme.gate.switches import Switches
-from mneme.gate.watches import Watches, merged
 from mneme.model import Report
 from mneme.workspace.comparison import Occasion
 from mneme.workspace.root import find_root
@@ -51,7 +51,7 @@ class Gatekeeper:
                 outcome = self._handle_and_save(folder, event, switches)
             else:
                 outcome = self._handle_unsaved(folder, event, switches)
-        if is_new and isinstance(event, PromptSubmitted):
+        if is_new:
             self._store.tidy()
         return outcome
 
@@ -62,7 +62,7 @@ class Gatekeeper:
         if state is None or is_lost:
             state = ConversationState()
         parts = _saved_parts(state)
-        outcome = conversation.handle(state, event, switches, self._resources)
+        outcome = conduct.handle(state, event, switches, self._resources)
         data = store.encode(state)
         if data != saved:
             self._store.write(f"{folder}/state", data)
@@ -78,7 +78,7 @@ class Gatekeeper:
         if not isinstance(event, CallStarting):
             return Outcome(notices=(f"a check was skipped, since an earlier one is still running. {_REMEDY}",))
         # An approval could not be remembered, so none is asked for.
-        return conversation.handle(self._load(folder), replace(event, can_ask=False), switches, self._resources)
+        return conduct.handle(self._load(folder), replace(event, can_ask=False), switches, self._resources)
 
     def _load(self, folder: str) -> ConversationState:
         state = store.decode(self._store.read(f"{folder}/state"), ConversationState)
@@ -90,15 +90,15 @@ class Gatekeeper:
         if root is None:
             return None
         state = self._load(self._store.conversation_folder(origin.conversation))
-        watches = Watches(state, origin, self._resources)
+        conversation = Conversation(state, origin, _NO_SWITCHES, self._resources)
         reports = {
-            watch: watch.look(Occasion.END, watches.activity(watch), is_settled=False)
-            for watch in watches.all()
+            watch: watch.look(Occasion.END, conversation.activity(watch), is_settled=False)
+            for watch in conversation.watches()
             if watch.state.open or watch.state.weakenings
         }
-        here = watches.existing_at(origin.cwd)
+        here = conversation.existing_watch_at(origin.cwd)
         project = self._resources.projects.get(root, lambda: Project(root))
-        return Standing(project, watches.mode(here) if here else None, merged(reports))
+        return Standing(project, conversation.mode(here) if here else None, merged(reports))
 
     def close(self) -> None:
         self._resources.recorder.flush(limits.JOURNAL_FLUSH_SECONDS * 4)

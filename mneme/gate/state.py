@@ -1,5 +1,7 @@
 """All that the gate remembers of a conversation, as plain data that is saved between events."""
 
+from typing import Any
+
 from msgspec import Struct, field
 
 from mneme.gate.marks import Mark
@@ -97,3 +99,8 @@ class ConversationState(Struct):
     recent_paths: list[str] = []
     contexts: dict[str, str] = {}  # By agent, the decisions that it has been sent.
     notices: dict[str, int | None] = {}  # Each that was given, with the last turn in which it held. None is for good.
+
+
+def keep_latest(table: dict[str, Any], size: int) -> None:
+    for key in list(table)[:-size]:
+        del table[key]

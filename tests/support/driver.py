@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from mneme.gate import conversation
+from mneme.gate import conduct
 from mneme.gate.events import (
     MAIN_AGENT,
     Action,
@@ -44,7 +44,7 @@ class InMemory:
             self._states.pop(name, None)
             return Gatekeeper(self._resources.store).handle(event)
         state = self._states.setdefault(name, ConversationState())
-        return conversation.handle(state, event, Switches(), self._resources)
+        return conduct.handle(state, event, Switches(), self._resources)
 
 
 class Reloaded:

@@ -8,12 +8,12 @@ import msgspec
 
 from mneme.errors import MnemeError
 from mneme.gate import events
-from mneme.gate.conversation import closing_report
 from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
 from mneme.gate.journal import digest
 from mneme.gate.keeper import Gatekeeper, Standing
 from mneme.gate.switches import Switches
 from mneme.gate.tools import TOOL_NAMES, Tools
+from mneme.gate.turns import closing_report
 from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
 from mneme.render.phrases import counted

@@ -1,0 +1,43 @@
+"""The gate's conduct: what it does with each event of one conversation."""
+
+from dataclasses import replace
+
+from mneme.errors import MnemeError
+from mneme.gate import after_call, before_call, events, turns
+from mneme.gate.conversation import Conversation
+from mneme.gate.events import Action, Event, Outcome
+from mneme.gate.resources import Resources
+from mneme.gate.state import ConversationState
+from mneme.gate.switches import Switches
+
+
+def handle(state: ConversationState, event: Event, switches: Switches, resources: Resources) -> Outcome:
+    """Answer one event, and bring `state` up to date. What cannot be checked is let through, with a notice."""
+    conversation = Conversation(state, event.origin, switches, resources)
+    try:
+        outcome = _answer(conversation, event)
+    except MnemeError as error:
+        conversation.notices.add(f"calls went unchecked: {error}")
+        outcome = Outcome()
+    if outcome.action is not Action.DENY:
+        conversation.publish()
+    return replace(outcome, notices=tuple(conversation.notices.new))
+
+
+def _answer(conversation: Conversation, event: Event) -> Outcome:
+    match event:
+        case events.PromptSubmitted():
+            return turns.prompt_submitted(conversation, event)
+        case events.CallStarting():
+            return before_call.call_starting(conversation, event)
+        case events.CallEnded():
+            return after_call.call_ended(conversation, event)
+        case events.TurnEnding():
+            return turns.turn_ending(conversation, event)
+        case events.CallRefused():
+            after_call.call_did_not_run(conversation, event.call_id)
+        case events.CallUnchecked():
+            before_call.call_unchecked(conversation, event)
+        case events.ContextCleared():
+            turns.forget_what_was_told(conversation, event.origin.agent)
+    return Outcome()
