@@ -88,6 +88,7 @@ CACHED_READINGS = 20_000  # The hits of one rule in one text, kept between looks
 RENAME_CANDIDATES = 100  # Among more deleted files than this, an edited rename is looked for only among namesakes.
 
 # Old debt
+MANY_FILES = 20  # From this many changed files on, one that was only reformatted is not parsed.
 COMPARED_BYTES = 300  # On each side of a hit.
 WRAPPED_LINES = 40  # In a file with no grammar, a waiver reaches no further.
 ORIGIN_CANDIDATES = 20

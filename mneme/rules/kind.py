@@ -58,6 +58,8 @@ class Kind(NamedTuple):
 
     # Every match in one version of a file. The judge works out which are new.
     in_text: Callable[[Rule, Source], Iterable[Hit]] | None = None
+    # Its hits depend on the syntax alone, so no formatter can change them.
+    ignores_layout: bool = False
     # Built once from many rules of this kind, it picks those whose `in_text` may have a hit in a file.
     screen: Callable[[Sequence[Rule]], Callable[[Source], Iterable[int]]] | None = None
     # What was done to a path, if that is forbidden. A move comes as a deletion and a creation.
