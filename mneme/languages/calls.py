@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mneme.languages import mentions
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Spelt
-from mneme.languages.source import Source, parents, text_of
+from mneme.languages.source import Source, ancestors, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -87,7 +87,7 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
         local, *rest = _SEPARATOR.split("".join(text.split()))
         if not rest or not all(segment.isidentifier() for segment in rest) or scopes.own_definition(local, first):
             continue
-        for found, binding in scopes.imported.get(local, ()):
+        for binding, found in scopes.imported.get(local, {}).items():
             *path, member = filter(None, [binding.member, *rest])
             # A relative module may end in the separator already, as `..` does.
             joiner = "" if binding.module.endswith(reader.separator) or not path else reader.separator
@@ -111,10 +111,10 @@ class _Scopes:
 
     def __init__(self, source: Source) -> None:
         self._source, self._syntax = source, syntax_of(source)
-        self.imported: dict[str, list[tuple[Import, Binding]]] = {}
+        self.imported: dict[str, dict[Binding, Import]] = {}
         for found in imports_of(source).found:
             for binding in found.bindings:
-                self.imported.setdefault(binding.local, []).append((found, binding))
+                self.imported.setdefault(binding.local, {}).setdefault(binding, found)
         self._modules: dict[str, list[str]] = {}
         self._defined: dict[str, dict[int, list[_Definition]]] = {}
         # A name can match two patterns, and the one that knows its value comes first.
@@ -127,7 +127,7 @@ class _Scopes:
             self._defined.setdefault(name, {}).setdefault(scope.id, []).append(_Definition(scope, value, member))
 
     def _scope_of(self, name: "Node") -> "Node":
-        for outer in parents(name):
+        for outer in ancestors(self._source.tree, name):
             is_its_own_name = outer.child_by_field_name("name") == name  # That belongs to the scope around it.
             if outer.type in self._syntax.scopes and not is_its_own_name:
                 return outer
@@ -162,7 +162,7 @@ class _Scopes:
         return [(first, *rest), *((*name, first, *rest) for name in self._imported_as(WILDCARD))]
 
     def _imported_as(self, local: str) -> Iterator[Name]:
-        for found, binding in self.imported.get(local, ()):
+        for binding, found in self.imported.get(local, {}).items():
             for module in self._module_names(found._replace(module=binding.module, members=())):
                 yield module, binding.member
 
@@ -182,7 +182,7 @@ class _Scopes:
         if not by_scope:
             return None
         is_in_a_function = False
-        for scope in parents(at):
+        for scope in ancestors(self._source.tree, at):
             is_closed = is_in_a_function and scope.type in self._syntax.closed_scopes
             is_fallback = scope.parent is None and name in self.imported  # As in `except ImportError: x = None`.
             is_in_a_function = is_in_a_function or scope.type in self._syntax.scopes

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 
 from mneme.errors import CannotTell
-from mneme.languages.source import Source, parents
+from mneme.languages.source import Source, ancestors
 from mneme.languages.table import extension
 
 _HASH, _SLASHES, _BLOCK = rb"(?<!\S)#[^\n]*", rb"(?<!:)//[^\n]*", rb"/\*.*?(?:\*/|\Z)"
@@ -26,7 +26,8 @@ _STYLES = {
 def in_comment(source: Source, offset: int) -> bool:
     if source.language and source.derive(_style) is None:
         node = source.tree.descendant_for_byte_range(offset, offset + 1)
-        return node is not None and any(outer.type.endswith("comment") for outer in (node, *parents(node)))
+        holders = [node, *ancestors(source.tree, node)] if node else []
+        return any(holder.type.endswith("comment") for holder in holders)
     edges_before = bisect_right(source.derive(_comment_edges), offset)
     return edges_before % 2 == 1
 

@@ -8,7 +8,7 @@ _PART = re.compile(
     rb"""
       \A\s*---\n(?P<fenced>.*?)^---
     | <!--.*?(?:-->|\Z)
-    | <script(?P<attributes>(?:\s(?:"[^"]*+"|'[^']*+'|[^>"'])*+)?)(?<!/)>(?P<script>.*?)(?:</script\s*>|\Z)
+    | <script(?P<attributes>(?:\s(?:"[^"]*+"|'[^']*+'|[^<>"'])*+)?)(?<!/)>(?P<script>.*?)(?:</script\s*>|\Z)
     """,
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Captures = dict[str, list["Node"]]
+_COUNTED_LINES = 8  # For so few offsets, counting line breaks is quicker than listing where each line starts.
 
 
 def text_of(node: "Node | None") -> str:
@@ -27,6 +28,16 @@ def text_of(node: "Node | None") -> str:
 
 def field_text(node: "Node", field: str) -> str:
     return text_of(node.child_by_field_name(field))
+
+
+def ancestors(root: "Node", node: "Node") -> list["Node"]:
+    """The same as `parents`, in one pass. Each step up starts again from the root, which is slow in a deep tree."""
+    found = []
+    outer: Node | None = root
+    while outer is not None and outer != node:
+        found.append(outer)
+        outer = outer.child_with_descendant(node)
+    return found[::-1]
 
 
 def is_inside(node: "Node", types: Container[str]) -> bool:
@@ -62,6 +73,7 @@ class Source:
         self.flaw = self._contents.flaw  # Why the code cannot be read, if it cannot.
         self.unknowns = [end - 1 for end in accumulate(len(part) + 1 for part in known[:-1])]
         self._derived: dict[Callable[[Source], Any], Any] = {}
+        self._lines_asked = 0
         self._last_column = (0, 1)  # An offset and its column, from which a later one on its line is counted.
 
     def derive(self, compute: Callable[["Source"], T]) -> T:
@@ -86,14 +98,18 @@ class Source:
         return self._contents.line_starts or [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def line_of(self, offset: int) -> int:
+        self._lines_asked += 1
+        if self._lines_asked <= _COUNTED_LINES and self._contents.line_starts is None:
+            return self.data.count(b"\n", 0, offset) + 1
         return bisect_right(self._line_starts, offset)
 
     def column_of(self, offset: int) -> int:
         """In characters, from 1. Asked in the order of the file, a long line is decoded only once."""
-        line_start = self._line_starts[self.line_of(offset) - 1]
         start, column = self._last_column
-        if not line_start <= start <= offset:
-            start, column = line_start, 1
+        if start > offset:
+            start, column = 0, 1
+        if (line_break := self.data.rfind(b"\n", start, offset)) >= 0:
+            start, column = line_break + 1, 1
         column += len(self.text(start, offset))
         self._last_column = (offset, column)
         return column

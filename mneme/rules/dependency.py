@@ -6,34 +6,24 @@ from typing import NamedTuple
 
 from mneme import ecosystems
 from mneme.ecosystems import Package
-from mneme.errors import CannotTell
 from mneme.languages import table as languages
-from mneme.languages.calls import reached_through_imports
-from mneme.languages.imports import imports_of, reader_of, resolve
-from mneme.languages.reader import WILDCARD, Import, Origin, Target
+from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Command, Rule, Unevaluated
-from mneme.rules import exemptions, import_screen, misspelt_names, names
+from mneme.rules import exemptions, forbidden_imports, import_screen, misspelt_names, names
 from mneme.rules.exemptions import Exemptions, in_words
 from mneme.rules.fields import Fields
+from mneme.rules.forbidden_imports import EVERYTHING
 from mneme.rules.kind import Breach, Doubt, Hit, Kind
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
-
-EVERYTHING = "*"
 
 
 class Options(NamedTuple):
     names: tuple[str, ...]
     exemptions: Exemptions = Exemptions()
     indirect: bool = False
-
-
-class _Match(NamedTuple):
-    found: Import
-    target: Target
-    named: str  # What the rule's name stood for.
 
 
 def _read(fields: Fields) -> tuple[str, Options]:
@@ -68,15 +58,13 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
         if not languages.has_reader(source.path):
             return
     if reader_of(source):
-        yield from _find_imports(rule, source)
+        yield from forbidden_imports.find(rule, rule.options.names, rule.options.exemptions, source)
 
 
 def _find_chains(rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:
-    options: Options = rule.options
-    if not options.indirect:
-        return ()
     from mneme.rules.graph import banned  # It loads the index, which other rules do without.
 
+    options: Options = rule.options
     forbidden = tuple(name for name in options.names if name != EVERYTHING)
     return banned.chains(rule, forbidden, options.exemptions, comparison)
 
@@ -100,96 +88,6 @@ def _forbids_package(options: Options, package: Package) -> bool:
 
 def _is_among(package: Package, written: Iterable[str]) -> bool:
     return any(package.is_named(each) for name in written if name != EVERYTHING for each in globs.alternatives(name))
-
-
-def _find_imports(rule: Rule, source: Source) -> Iterator[Hit]:
-    options: Options = rule.options
-    wanted = [name for name in options.names if import_screen.may_import(source, name)]
-    if not wanted:
-        return
-    imports = imports_of(source)
-    matches, unresolved = [], []
-    for found in _candidates(source, wanted, options.exemptions):
-        for target in resolve(source.project, source.path, found, source.language):
-            if _is_exempt(options.exemptions, source, target):
-                continue
-            if named := _named(rule, wanted, source, found, target):
-                matches.append(_Match(found, target, named))
-            elif target.origin is Origin.UNRESOLVED and not found.mention:
-                unresolved.append(found)
-    yield from _hits(matches)
-    if imports.hidden_at:
-        raise CannotTell(f"a syntax error may hide an import on line {imports.hidden_at}")
-    if unresolved and any(names.may_be_a_path(name, source.project) for name in wanted):
-        line = source.line_of(unresolved[0].start)
-        raise CannotTell(f"the import on line {line} looks internal, but resolves to no file")
-
-
-def _candidates(source: Source, wanted: list[str], allowed: Exemptions) -> Iterator[Import]:
-    """The file's imports, and then what it reaches through them with no import of its own."""
-    assert source.language
-    imports = [found for found in imports_of(source).found if not allowed.allow_form(found, source.path)]
-    yield from imports
-    spellings = [spelling for name in wanted for spelling in names.spellings(name, source.language.name)]
-    inner_segments = {segment for spelling in spellings for segment in spelling[1:]}
-    for found in imports:
-        for use in sorted(inner_segments.intersection(found.uses)):
-            yield found._replace(members=(use,), uses=(), mention=True)
-    last_words = {re.split(r"\W", names.plain(name))[-1] for name in wanted if re.search(r"[./:]\w", name)}
-    if any(re.search(rf"[.:]{word}\b".encode(), source.code) for word in last_words):
-        for found, mention in source.derive(reached_through_imports):
-            if not allowed.allow_form(found, source.path):
-                yield mention
-
-
-def _is_exempt(allowed: Exemptions, source: Source, target: Target) -> bool:
-    return allowed.allow_target(target) or allowed.ignore_edge(source.project, source.path, target)
-
-
-def _named(rule: Rule, wanted: list[str], source: Source, found: Import, target: Target) -> str | None:
-    """What the rule forbids this target as, if it does."""
-    for name in wanted:
-        if name == EVERYTHING:
-            match = target.module if _is_from_outside(rule, source, found, target) else None
-        elif found.relative and re.fullmatch(r"[\w-]+", name) and _is_part_of(name, source):
-            match = None  # A folder may share a package's name, and its files do not import that package.
-        else:
-            match = names.match_target(name, target)
-        if match:
-            return match
-    return None
-
-
-def _is_part_of(name: str, source: Source) -> bool:
-    return name in source.path.split("/")[:-1] or names.match_file(name, source.project, source.path) is not None
-
-
-def _is_from_outside(rule: Rule, source: Source, found: Import, target: Target) -> bool:
-    if target.origin in (Origin.STANDARD, Origin.PACKAGE):
-        # What is reached through an import was judged with that import.
-        return target.origin is Origin.PACKAGE and not (found.mention and found.members)
-    if not rule.include_paths or not target.path or (found.mention and found.members):
-        return False
-    suffix = languages.extension(source.path)
-    places = target.files or (target.path, target.path + suffix, f"{target.path}/file{suffix}")
-    return not any(globs.first_match(rule.include_paths, place) for place in places)
-
-
-def _hits(matches: list[_Match]) -> Iterator[Hit]:
-    """One for each import and module. A name that is only written out is one dependency, however often it is."""
-    hits: dict[tuple[int, str], Hit] = {}
-    named = {match.named for match in matches if not match.found.mention}
-    for found, target, name in sorted(matches, key=lambda match: match.found.start):
-        if found.mention and name in named:
-            continue
-        named.add(name)
-        is_member = name.startswith(target.module)
-        key = name if found.mention or is_member else target.module
-        weight = len(found.bindings) or 1
-        local_names = found.uses or tuple(name for name in found.local_names if name != WILDCARD)
-        hit = Hit(key, found.start, found.end, weight, is_import=True, target=target.path, names=local_names)
-        hits.setdefault((found.start, key), hit)
-    return iter(hits.values())
 
 
 def _can_read(_rule: Rule, path: str) -> bool:
@@ -222,6 +120,7 @@ KIND = Kind(
     in_text=_find,
     screen=import_screen.by_names(lambda rule: rule.options.names),
     in_project=_find_chains,
+    needs_project=lambda rule: rule.options.indirect,
     in_command=_find_installs,
     concerns=lambda _rule, path: languages.may_be_source(path) or ecosystems.is_manifest(path),
     can_read=_can_read,

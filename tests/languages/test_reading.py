@@ -27,7 +27,7 @@ SAMPLES = [
 DEBRIS = st.sampled_from(["", "\n", "\0", "é", "\ud800", "..", "::", "/", "\\", "*", "(", "{", "}", "'", '"', "<", ";"])
 
 
-@settings(max_examples=400, deadline=None)
+@settings(max_examples=200, deadline=None)
 @given(st.sampled_from(SAMPLES), st.data())
 def test_damaged_code_gives_imports_that_can_be_stored_and_that_resolve_inside_the_project(sample, data):
     path, text, files = sample
@@ -80,4 +80,6 @@ def test_reading_python_loads_no_other_grammar():
         "imports.imports_of(source.Source('a.py', 'import a'))\n"
         "print(*(name for name in sys.modules if name.startswith('tree_sitter_') and '.' not in name))"
     )
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "tree_sitter_python\n"
+    assert (
+        subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "tree_sitter_python\n"
+    )

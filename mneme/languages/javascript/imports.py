@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from mneme.languages.reader import Binding, Import
-from mneme.languages.source import Source, field_text, is_inside, parents, text_of
+from mneme.languages.source import Source, ancestors, field_text, is_inside, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -58,7 +59,7 @@ def _imports(source: Source) -> Iterator[Import]:
         tree = source.parse(_simplified(source.code))
         yield from _simplified_calls(source, tree)
     for node in source.nodes_around(_KEYWORDS, _IMPORTS, tree):
-        found = _call(node) if node.type == "call_expression" else _statement(source, node)
+        found = _call(tree, node) if node.type == "call_expression" else _statement(source, node)
         if found:
             yield found
 
@@ -75,10 +76,12 @@ def _simplified_calls(source: Source, tree: "Node") -> Iterator[Import]:
         node = tree.descendant_for_byte_range(match.start(), match.end())
         if node and node.type.endswith("identifier"):
             module = match[1].decode(errors="replace")
-            yield Import(module, match.start(), match.end(), type_only=_is_in_a_type(node), lazy=True)
+            yield Import(
+                module, match.start(), match.end(), type_only=_is_in_a_type(node, ancestors(tree, node)), lazy=True
+            )
 
 
-def _call(call: "Node") -> Import | None:
+def _call(tree: "Node", call: "Node") -> Import | None:
     loader = field_text(call, "function")
     arguments = call.child_by_field_name("arguments")
     if loader not in ("import", "require") or arguments is None:
@@ -89,16 +92,16 @@ def _call(call: "Node") -> Import | None:
     if any(part.type == "template_substitution" for part in literal.children):
         return None
     module = text_of(literal)[1:-1]
-    lazy = loader == "import" or is_inside(call, FUNCTIONS)
-    bindings = tuple(_declared_names(call, module))
-    return Import(module, _start(call, literal), literal.end_byte, (), bindings, _is_in_a_type(call), lazy)
+    around = ancestors(tree, call)
+    lazy = loader == "import" or any(outer.type in FUNCTIONS for outer in around)
+    bindings = tuple(_declared_names(around[0], module))
+    return Import(module, _start(call, literal), literal.end_byte, (), bindings, _is_in_a_type(call, around), lazy)
 
 
-def _declared_names(call: "Node", module: str) -> Iterator[Binding]:
+def _declared_names(declarator: "Node", module: str) -> Iterator[Binding]:
     """The names in `const a = require("m")` and `const { a, b: c } = require("m")`."""
-    declarator = call.parent
-    pattern = declarator.child_by_field_name("name") if declarator else None
-    if declarator is None or declarator.type != "variable_declarator" or pattern is None:
+    pattern = declarator.child_by_field_name("name")
+    if declarator.type != "variable_declarator" or pattern is None:
         return
     if pattern.type == "identifier":
         yield Binding(text_of(pattern), module)
@@ -152,11 +155,9 @@ def _is_marked_as_type(specifier: "Node") -> bool:
     return any(text_of(child) == "type" for child in specifier.children if child.type in ("type", "ERROR"))
 
 
-def _is_in_a_type(node: "Node") -> bool:
-    inner = node
-    for outer in parents(node):
+def _is_in_a_type(node: "Node", around: list["Node"]) -> bool:
+    for inner, outer in pairwise([node, *around]):
         is_cast = outer.type in ("as_expression", "satisfies_expression") and inner != outer.children[0]
         if is_cast or outer.type in _TYPE_POSITIONS:
             return True
-        inner = outer
     return False

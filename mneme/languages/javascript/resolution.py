@@ -190,7 +190,9 @@ class _Resolver:
         real = f"{package.name}/{subpath}"
         if file := self._source_in(package, places):
             return self._project_file(file, specifier, real)
-        return _outside(Origin.PROJECT, real, specifier)._replace(path=package.folder)
+        # It has one spelling whether or not it is built.
+        target = _outside(Origin.PROJECT, real, specifier)
+        return target._replace(module=files.module_of(places[0]), path=package.folder)
 
     def _source_in(self, package: Package, places: list[str]) -> str | None:
         """A built file stands for its source, so that the verdict is the same before a build and after one."""

@@ -22,10 +22,23 @@ def resolve(tree: Tree, path: str, found: Import) -> Iterator[Target]:
     written = tuple(filter(None, found.module.split(".")))
     level = len(found.module) - len(found.module.lstrip("."))
     for member in found.members or ("",):
-        if level:
-            yield _relative(tree, path, level, written, member)
-        else:
-            yield _absolute(tree, path, written, member)
+        target = _target(tree, path, level, written, member)
+        if found.mention and target.origin is not Origin.PROJECT:
+            target = _holder(tree, path, level, written, target)
+        yield target
+
+
+def _target(tree: Tree, path: str, level: int, written: Name, member: str) -> Target:
+    return _relative(tree, path, level, written, member) if level else _absolute(tree, path, written, member)
+
+
+def _holder(tree: Tree, path: str, level: int, written: Name, attribute: Target) -> Target:
+    """The module at which a chain of attributes, such as `app.db.Order.objects`, leaves the project's files."""
+    for length in range(len(written) - 1, -1 if level else 0, -1):
+        module = _target(tree, path, level, written[:length], written[length])
+        if module.origin is Origin.PROJECT:
+            return module._replace(names=attribute.names)
+    return attribute
 
 
 def names_of(tree: Tree, path: str) -> tuple[Name, ...]:

@@ -110,7 +110,7 @@ def _relative(tree: Tree, path: str, found: Import, name: Name) -> Target:
 
 
 def _from_another_crate(tree: Tree, path: str, found: Import, name: Name) -> Target:
-    module = found.module
+    module = name[0] if found.mention else found.module
     if name[0] in _STANDARD:
         return Target(Origin.STANDARD, module, (name,))
     home = folders.nearest(tree, folders.parent(path), _MANIFEST)

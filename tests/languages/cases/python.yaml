@@ -47,6 +47,12 @@
     c.py: "import scipy.stats\nscipy.stats.norm\n"
   finds: ["a.py:2", "c.py:1"]
 - {name: an attribute that becomes an import is no new debt, forbid: scipy.stats, files: {a.py: "import scipy\nscipy.stats.t\n"}, writes: {a.py: "from scipy import stats\nstats.t\n"}, finds: []}
+- name: attributes of what is excepted are excepted too
+  forbid: {value: app/ports, except: [app/ports/__init__.py]}
+  files: {app/ports/__init__.py: "", app/ports/clock.py: ""}
+  writes: {app/a.py: "import app.ports\napp.ports.Clock.now.at\n", app/b.py: "from . import ports\nports.Clock.now\nports.clock.Clock.now\n"}
+  finds: ["app/b.py:3"]
+- {name: an exception does not bring its parent along, forbid: {value: unittest, except: [unittest.mock]}, writes: {a.py: "import unittest.mock\nunittest.mock.patch\nunittest.main()\n"}, finds: ["a.py:3"]}
 - {name: a member of a wildcard import, forbid: uuid.uuid1, writes: {a.py: "from uuid import *\nf(uuid1)\n", b.py: "from uuid import *\nuuid4()  # not uuid1\n"}, finds: ["a.py:1"]}
 - name: type checking in its other forms
   forbid: {value: np, type_imports: allow}
