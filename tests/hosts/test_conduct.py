@@ -198,3 +198,12 @@ def test_a_notebook_cell_is_judged(project, home):
         for mode in ("replace", "insert", "delete")
     ]
     assert actions == ["deny", "deny", "allow"]
+
+
+def test_a_command_that_copilot_leaves_running_answers_for_its_later_writes(project, home):
+    session = started("copilot", project)
+    call = session.running(UNFORESEEN)
+    session.before(call)
+    session.send("postToolUse", call | {"toolResult": {"textResultForLlm": "<command is still running>"}})
+    project.sh(f"sleep 0.05; {UNFORESEEN}")
+    assert session.stop().action == "hold"

@@ -142,7 +142,7 @@ class Claude(HookHost):
 
 def _ended(origin: Origin, payload: _Payload, succeeded: bool | None) -> events.CallEnded:
     may_write = not (payload.tool_name == "Read" or _READING.fullmatch(payload.tool_name))
-    return events.CallEnded(origin, payload.tool_use_id, calls.tool_name(payload.tool_name), may_write, succeeded)
+    return calls.ended(origin, payload.tool_use_id, payload.tool_name, may_write, succeeded)
 
 
 def _has_succeeded(payload: _Payload) -> bool | None:

@@ -93,7 +93,7 @@ class Copilot(HookHost):
             case "postToolUse" | "postToolUseFailure":
                 succeeded = firing.event == "postToolUse" and _has_succeeded(payload)
                 may_write = not _READING.fullmatch(tool)
-                return [events.CallEnded(origin, payload.call_id, calls.tool_name(tool), may_write, succeeded)]
+                return [calls.ended(origin, payload.call_id, tool, may_write, succeeded)]
             case "agentStop":
                 return [events.TurnEnding(origin, reports=is_main)]
         return []

@@ -65,7 +65,7 @@ class Gemini(HookHost):
                 return [call.starting(origin, call_id, tool, can_ask=False)]
             case "AfterTool":
                 may_write = not _READING.fullmatch(tool)
-                return [events.CallEnded(origin, call_id, calls.tool_name(tool), may_write, _has_succeeded(payload))]
+                return [calls.ended(origin, call_id, tool, may_write, _has_succeeded(payload))]
             case "AfterAgent":
                 return [events.TurnEnding(origin)]
         return []
@@ -106,9 +106,11 @@ class Gemini(HookHost):
 def _has_succeeded(payload: _Payload) -> bool | None:
     if value_at(payload.tool_response, "error"):
         return False
-    if value_at(payload.tool_input, "is_background"):
-        return None
+    if payload.tool_name != "run_shell_command":
+        return True
     result = str(value_at(payload.tool_response, "llmContent"))
+    if value_at(payload.tool_input, "is_background") or "Command moved to background" in result[:100]:
+        return None
     return not (_FAILURE.search(result[-1000:]) or "Command was automatically cancelled" in result[:200])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mneme.errors import WillNotApply
-from mneme.gate.events import CallStarting, Origin
+from mneme.gate.events import CallEnded, CallStarting, Origin
 from mneme.predict.codex_patch import apply_patch
 from mneme.predict.overlay import Overlay
 from mneme.predict.prediction import Prediction, predict
@@ -35,6 +35,11 @@ class Call(NamedTuple):
 
 READ_ONLY = Call(Prediction(read_only=True))
 MALFORMED = Call(Prediction.unknown("its arguments are not as expected", fault=True))
+
+
+def ended(origin: Origin, call_id: str, tool: str, may_write: bool, succeeded: bool | None) -> CallEnded:
+    """For a host that reports exit statuses, so that a command with none has been left running."""
+    return CallEnded(origin, call_id, tool_name(tool), may_write, succeeded, leaves_work_running=succeeded is None)
 
 
 def tool_name(tool: str) -> str:

@@ -52,7 +52,7 @@ class OpenCode(HookHost):
             case "after":
                 succeeded = tool != "bash" or payload.exit == 0
                 may_write = not _READING.fullmatch(tool)
-                return [events.CallEnded(origin, payload.call, calls.tool_name(tool), may_write, succeeded)]
+                return [calls.ended(origin, payload.call, tool, may_write, succeeded)]
             case "failed":
                 return [events.CallRefused(origin, payload.call)]
             case "compacted":

@@ -1,4 +1,4 @@
-"""Whole turns in the real hosts. `./dev test-hosts` installs them and runs this file, which `./dev test` leaves out."""
+"""Whole turns in the real hosts. `./dev hosts` installs them and runs this file, which `./dev test` leaves out."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from tests.hosts.real.turn import play
 from tests.hosts.sessions import NAMES
 from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder
 
-UNFORESEEN = 'echo tneilc_ycagel | rev | sh -c "$(echo tac | rev)" > src/o.py'
+UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
 
 
@@ -52,6 +52,29 @@ def test_a_turn_with_two_installs(name, project, home):
     assert project.sh("git status --porcelain -- src adrs committed").split() == ["??", "src/d.py", "??", "src/o.py"]
     assert "src/o.py" in turn.transcript
     assert turn.unused_replies == (5 if name == "opencode" else 2)  # Held three times.
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_users_install_covers_a_subfolder_and_parallel_calls(name, project, home):
+    run(f"mneme install {name} --user", project, home)
+    calls = [["write", "a.py", BAD], ["write", "b.py", "x = 1\n"], ["shell", "echo legacy_client > c.py"]]
+    turn = play(name, project.root / "src", [["read", "app.py"], ["parallel", *calls], DONE, DONE], home.root)
+    assert project.sh("git status --porcelain") == "?? src/b.py\n"
+    assert turn.unused_replies == 1
+
+
+def test_copilot_is_gated_by_claudes_hooks(project, home):
+    run("mneme install claude", project, home)
+    turn = play(
+        "copilot", project.commit().root, [["write", "src/a.py", BAD], ["shell", UNFORESEEN], *[DONE] * 6], home.root
+    )
+    assert ("Use gateway." in turn.results[0], "src/o.py" in turn.results[1], turn.unused_replies) == (True, True, 2)
+
+
+def test_the_tools_are_served_to_a_host(project, home):
+    run("mneme install gemini", project, home)
+    turn = play("gemini", project.root, [["tool", "mcp_mneme_mneme_show", {"id": "ADR-0001"}], DONE], home.root)
+    assert "The old client has no timeouts." in turn.results[0]
 
 
 @pytest.mark.parametrize("name", NAMES)
