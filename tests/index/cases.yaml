@@ -90,6 +90,7 @@
   chain: [app/db/tables.py, app/util.py, requests]
 
 - {name: one finding for a circle of new files, rule: &files {FORBID_CYCLES: {value: "s/**"}}, after: {s/a.ts: "import './b'\n", s/b.ts: "import './a'\n"}, expect: ["s/b.ts:1"], chain: [s/b.ts, s/a.ts, s/b.ts]}
+- {name: the import that closes many circles is the one named, rule: *files, before: {s/a.ts: "", s/b.ts: "import './a'\n", s/c.ts: "import './a'\n"}, after: {s/a.ts: "import './n'\n", s/n.ts: "import './b'\nimport './c'\n"}, expect: ["s/a.ts:1"]}
 - {name: a file that imports itself, rule: *files, after: {s/a.ts: "import './a'\n"}, expect: []}
 - {name: a circle of types, rule: {FORBID_CYCLES: {value: "s/*.{ts,tsx}", type_imports: allow}}, before: {s/a.ts: "import './b'\n", s/c.tsx: "import './b'\n"}, after: {s/b.ts: "import type { A } from './a'\nimport './c'\n"}, expect: ["s/b.ts:2"]}
 - name: a circle through a file that is no unit counts only if the rule is indirect

@@ -1,5 +1,6 @@
 """The imports that close a circle among a rule's units."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -124,19 +125,20 @@ def _introduced(change: GraphChange) -> Iterator[Breach]:
     closing = [candidate for candidate in candidates if units.share_a_circle(*candidate.link)]
     history = _History(change, closing)
     by_link: dict[Link, list[_Candidate]] = {}
-    # An import that has only moved is the last to be blamed. Of the rest, the later file is.
-    closing.reverse()
-    for candidate in sorted(closing, key=history.has_only_moved):
+    for candidate in reversed(closing):
         if history.is_old(candidate):
             yield Breach(candidate.step.importer, candidate.step.hit("", ""), is_old=True)
         else:
             by_link.setdefault(candidate.link, []).append(candidate)
+    # The link on the most new circles is blamed first, and one that has only moved last. Else the later file is.
+    shares = Counter(link for first in by_link for link in (first, *pairwise(units.way_back(first) or ())))
+    ranked = sorted(by_link, key=lambda link: (all(map(history.has_only_moved, by_link[link])), -shares[link]))
     cut: set[Link] = set()
     blamed: dict[tuple[str, int], Breach] = {}
-    for link, makers in by_link.items():
+    for link in ranked:
         if back := units.way_back(link, without=cut):
             cut.add(link)
-            for maker in makers:
+            for maker in by_link[link]:
                 blamed.setdefault((maker.step.importer, maker.step.found.start), _breach(units, maker, back))
     yield from (blamed[place] for place in sorted(blamed))
 
