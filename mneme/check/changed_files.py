@@ -48,8 +48,9 @@ class ChangedFile:
         return _as_source(self.change.old_path, self.change.before, self._comparison.before)
 
     def release(self) -> None:
-        """Let go of the parsed text of a file that has no hit, so that many files do not fill the memory."""
+        """Let go of the parsed texts, so that many files do not fill the memory. They are made again if needed."""
         self.__dict__.pop("source", None)
+        self.__dict__.pop("earlier", None)
 
     @property
     def has_earlier_text(self) -> bool:

@@ -65,7 +65,10 @@ class _Group:
 
 
 class RuleIndex:
+    """The rules of one corpus, by the folder where their scope starts and by kind."""
+
     def __init__(self, corpus: Corpus) -> None:
+        self.identity = object()  # For caches, which must not keep the index itself alive.
         self.entries = [
             Entry(position, decision, rule, kind_named(rule.kind))
             for position, (decision, rule) in enumerate(corpus.rules)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from mneme import limits
 from mneme.check import hits, reporting, weakening
 from mneme.check.changed_files import ChangedFile, source_in
 from mneme.check.debt.origins import Origins
@@ -20,10 +21,15 @@ from mneme.workspace.other_side import OtherSide
 
 def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedFile]) -> Report:
     """A path has several versions where the branches of a condition differ. Each round takes one of each."""
-    versions: dict[str, list[ChangedFile]] = {}
-    for file in files:
-        versions.setdefault(file.path, []).append(file)
     reports = []
+    versions: dict[str, list[ChangedFile]] = {}
+    has_many = len(files) >= limits.MANY_FILES and comparison.occasion is not Occasion.AUDIT
+    for file in files:
+        old_debt = _old_debt_if_only_reformatted(corpus, file) if has_many else None
+        if old_debt is None:
+            versions.setdefault(file.path, []).append(file)
+        else:
+            reports.append(Report(old_debt=old_debt))
     for number in range(max(map(len, versions.values()), default=0)):
         chosen = {path: each[min(number, len(each) - 1)] for path, each in versions.items()}
         report = _Round(corpus, comparison, chosen).report()
@@ -31,7 +37,17 @@ def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedF
     return Report.joined(reports)
 
 
+def _old_debt_if_only_reformatted(corpus: Corpus, file: ChangedFile) -> int | None:
+    from mneme.check.debt.reformatting import old_debt_if_only_reformatted
+
+    old_debt = old_debt_if_only_reformatted(index_of(corpus), file)
+    file.release()
+    return old_debt
+
+
 class _Round:
+    """One version of each changed file, read by each rule that covers it."""
+
     def __init__(self, corpus: Corpus, comparison: Comparison, changed: dict[str, ChangedFile]) -> None:
         self._corpus, self._comparison, self._changed = corpus, comparison, changed
         self._index = index_of(corpus)

@@ -80,7 +80,7 @@ class DiskTree(Tree):
     def _list(self, folder: str) -> Children | None:
         try:
             with os.scandir(f"{self.root}/{folder}") as entries:
-                return {entry.name: os.path.isdir(entry) for entry in entries}
+                return {entry.name: _is_folder(entry) for entry in entries}
         except (OSError, ValueError):
             return None
 
@@ -127,3 +127,8 @@ class DiskTree(Tree):
 
     def checkout(self) -> "Repository | None":
         return self.repository
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """The listing itself tells, but for a link, which may go round in a circle."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()

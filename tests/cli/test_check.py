@@ -153,3 +153,52 @@ def test_a_long_audit_shows_progress_on_a_terminal_only(project, mneme):
     subprocess.run(["mneme", "check", "--all"], stdout=subprocess.DEVNULL, stderr=writer)
     assert b"checking 50/202 files" in os.read(reader, 4096)
     assert mneme("check", "--all").err == ""
+
+
+@pytest.mark.parametrize(
+    ("files", "plain", "on_request"),
+    [
+        ({"lib/a.ex": "import A\n"}, 0, 3),
+        ({"pubspec.yaml": "dependencies:\n"}, 0, 3),
+        ({"requirements.txt": "requests\n".encode("utf-16")}, 3, 3),
+        ({"src/a.py": "x = 1\n".encode("utf-16")}, 3, 3),
+        ({"src/logo.png": b"\0"}, 0, 0),
+        ({"vendor/a.py": b"\0"}, 0, 0),
+    ],
+)
+def test_what_was_not_read_is_not_checked(project, mneme, files, plain, on_request):
+    project.commit(
+        {ADR_PATH: adr("FORBID_DEPENDENCY:\n    value: requests\n    exclude_paths: [vendor/**]", SCOPED_RULE)}
+    )
+    project.write(files)
+    outcome = mneme("check", "--json")
+    assert (outcome.json["checked"], [gap["path"] for gap in outcome.json["unevaluated"]]) == ([], list(files))
+    assert (outcome.code, mneme("check", "--fail-on", "unevaluated").code) == (plain, on_request)
+
+
+def test_fail_on_weakening(project, mneme):
+    assert mneme("check", "--fail-on", "unevaluated, Weakening").code == 0
+    project.write({".mneme/config.toml": 'mode = "warn"'})
+    outcome = mneme("check", "--fail-on", "weakening", "--fail-on", "unevaluated")
+    assert (mneme("check").code, outcome.code) == (0, 2)
+    assert "policy weakened" in outcome.out
+    assert outcome.out.endswith("Result: FAIL\n")
+    misspelt = mneme("check", "--fail-on", "weakning")
+    assert (misspelt.code, "Did you mean weakening?" in misspelt.err) == (3, True)
+
+
+def test_the_change_that_adds_the_first_decision_is_judged_by_it(folder, mneme):
+    folder.commit({"src/debt.py": DEBT}).write({ADR_PATH: adr(SCOPED_RULE), "src/n.py": BAD})
+    assert mneme("check", "--policy-from", "HEAD", "--json").places == ["src/n.py:1"]
+
+
+def test_lint_says_how_many_files_each_rule_can_read(folder, mneme):
+    folder.commit({ADR_PATH: adr("FORBID_DEPENDENCY: Repo"), "lib/a.ex": "", "lib/b.ex": "", "LICENSE": ""})
+    blind = mneme("lint")
+    assert blind.code == 1
+    assert "ADR-0001: FORBID_DEPENDENCY can read none of the files that it covers (.ex)" in blind.out
+    assert blind.out.endswith("Repo: reads 0 of 2 files\n1 decision in force: 0 enforced, 1 guidance only\n")
+    folder.write({"tool.py": ""})
+    seeing = mneme("lint", "--json")
+    (figures,) = seeing.json["coverage"]
+    assert (seeing.code, seeing.json["enforced"], figures["covered"], figures["readable"]) == (0, 1, 3, 1)

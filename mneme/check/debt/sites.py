@@ -21,7 +21,7 @@ Words = tuple[bytes, ...]
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 # Formatters add, drop and swap quotes, commas and semicolons, so those are not tokens.
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|[^\s,;'\"`]")
-_FORMATTING = b" \t\n\\,;()'\""
+FORMATTING = b" \t\n\\,;()'\""
 _BARE_CONTEXT_BYTES = 40
 _IMPORT_LINE = re.compile(rb"(?:@?import|using|use|require|require_relative|alias|#\s*include)[\s(]")
 
@@ -104,8 +104,8 @@ class Site:
     @cached_property
     def bare_context(self) -> tuple[bytes, bytes]:
         """The text on each side of its start, less all that a formatter adds or drops. It needs no parse."""
-        before = self._near(0, self.start).translate(None, _FORMATTING)
-        after = self._near(self.start, len(self.source.data)).translate(None, _FORMATTING)
+        before = self._near(0, self.start).translate(None, FORMATTING)
+        after = self._near(self.start, len(self.source.data)).translate(None, FORMATTING)
         return before[-_BARE_CONTEXT_BYTES:], after[:_BARE_CONTEXT_BYTES]
 
     def _near(self, start: int, end: int, reach: int = limits.COMPARED_BYTES) -> bytes:
