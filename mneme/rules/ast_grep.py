@@ -50,6 +50,15 @@ _SURROUNDINGS = {
     "go": (("func f() { ", " }"),),
     "java": (("class C { ", " }"), ("class C { void f() { ", "; } }")),
 }
+# A clause does not parse by itself. These are tried only for a pattern that does not.
+_HEADS_OF_CLAUSES = {
+    "css": ("a { ", "; }"),
+    "javascript": ("try {} ", ""),
+    "json": ("{", "}"),
+    "python": ("try: pass\n", ""),
+    "tsx": ("try {} ", ""),
+    "typescript": ("try {} ", ""),
+}
 _WILDCARD = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
 _STAND_IN = "WILDCARD_"
 
@@ -105,19 +114,32 @@ def _node_of(pattern: str, grammar: str, before: str = "", after: str = "") -> "
         node, innermost = _parse(before + text + after, grammar), None
         while inner := [n for n in node.children() if n.range().start.index <= start and end <= n.range().end.index]:
             node = inner[0]
-            innermost = node if node.text().strip() == text else innermost
+            innermost = node if node.text().strip() in (text, f"{text};") else innermost
         if innermost and _is_whole(innermost):
             return innermost
     return None
 
 
+def _spellings(pattern: str, grammar: str) -> list[str]:
+    """The pattern, and what its author also means by it."""
+    texts = [pattern]
+    if grammar in _EITHER_QUOTE:
+        texts.append(pattern.translate(str.maketrans("'\"", "\"'")))
+    # To ast-grep the commas in `f($$$, a=1, $$$)` must be there, even if nothing is beside them.
+    texts += [re.sub(r"(?<=[(\[{])\s*\$\$\$,", "", text) for text in texts]
+    texts += [re.sub(r",\s*\$\$\$\s*(?=[)\]}])", "", text) for text in texts]
+    return list(dict.fromkeys(texts))
+
+
 def _readings(pattern: str, grammar: str) -> Iterator[Any]:
-    """Each way in which a pattern parses, with either kind of quotes where they mean the same."""
-    swapped = pattern.translate(str.maketrans("'\"", "\"'")) if grammar in _EITHER_QUOTE else pattern
-    for text in dict.fromkeys((pattern, swapped)):
+    """Each way in which a pattern parses."""
+    for text in _spellings(pattern, grammar):
+        surroundings = list(_SURROUNDINGS.get(grammar, ()))
         if _node_of(text, grammar):
             yield text
-        for before, after in _SURROUNDINGS.get(grammar, ()):
+        elif grammar in _HEADS_OF_CLAUSES:
+            surroundings.append(_HEADS_OF_CLAUSES[grammar])
+        for before, after in surroundings:
             node = _node_of(text, grammar, before, after)
             if node and node.is_named() and not node.is_leaf():
                 yield {"context": before + text + after, "selector": node.kind()}

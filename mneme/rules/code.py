@@ -12,8 +12,8 @@ from mneme.model import Rule
 from mneme.rules import ast_grep
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Doubt, Hit, Kind
+from mneme.rules.syntax_hits import hit_at
 
-_HEAD_BYTES = 2000
 _RELATIONS = {"inside": "is inside", "has": "holds", "follows": "follows", "precedes": "precedes"}
 
 
@@ -60,9 +60,7 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
     if len(source.data) > limits.PARSED_BYTES:
         raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
     for start, end in ast_grep.matches(rule.options.config, grammar, source):
-        # A block's head alone counts, so neither an edit inside an old block nor a formatter makes it new.
-        head = re.split(r"\{|:[ \t]*(?:#.*)?\n", source.text(start, min(end, start + _HEAD_BYTES)), maxsplit=1)[0]
-        yield Hit(re.sub(r"[\s,;]", "", head).replace("'", '"'), start, end)
+        yield hit_at(source, start, end)
 
 
 def _in_words(rule: dict[str, Any]) -> str:
