@@ -137,3 +137,11 @@ def test_the_client_imports_next_to_nothing():
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     assert "mneme.hosts.client" in imported
     assert not {"typing", "re", "json", "socket", "subprocess", "enum", "msgspec", "mneme.gate"} & set(imported)
+
+
+def test_the_mneme_on_path_takes_over_from_one_that_is_gone(session, home, monkeypatch):
+    script = f"{launcher.FOLDER}/{launcher.HOOK}"
+    home.write({script: home.read(script).replace(sys.executable, "/gone/python")})
+    assert session.write("src/a.py", BAD).action == "allow"
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    assert session.write("src/a.py", BAD).action == "deny"

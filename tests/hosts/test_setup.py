@@ -124,7 +124,7 @@ def test_with_no_host_named_those_on_the_machine_are_found(project, home, mneme,
 
 def test_the_entry_never_changes():
     """Codex ties trust to this text, so a change would switch the gate off for every user."""
-    command = 'PATH="$PATH:$HOME/.local/share/mneme/bin" mneme-gate-hook codex project 2>/dev/null || true'
+    command = 'PATH="$HOME/.local/share/mneme/bin:$PATH" mneme-gate-hook codex project 2>/dev/null || true'
     assert hosts.load("codex").groups("project")["Stop"] == {
         "hooks": [{"type": "command", "command": command, "timeout": 60}]
     }

@@ -23,7 +23,7 @@ from mneme.workspace.programs import find_program
 from mneme.workspace.root import find_root
 
 HOST_TIMEOUT_SECONDS = 60  # In the installed entries. The client gives up long before.
-INSTALL_MCP = "For the agent's own tools, run `pip install 'mneme-gate[mcp]'` and then this command again."
+INSTALL_MCP = "For the agent's own tools, install mneme with its `mcp` extra, and run this command again."
 
 
 class Layout(NamedTuple):
@@ -179,6 +179,9 @@ class HookHost(ABC):
             yield from self._diagnose_files(scope)
         if None not in installed and not self.loads_from_subfolders:
             yield Result(f"it runs these hooks only when it is started in {root}; --user would cover subfolders")
+        script = os.path.expanduser(f"~/{launcher.FOLDER}/{launcher.HOOK}")
+        if files.read_text(script) not in ("", launcher.scripts()[launcher.HOOK]):
+            yield Result(f"{script} starts another mneme than this one", f"Run `mneme install {self.name}` again.")
         if address.socket_path(os.getcwd()) is None:
             remedy = f"Remove the folder mneme-{os.geteuid()} there, or set XDG_RUNTIME_DIR to a folder of your own."
             yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)

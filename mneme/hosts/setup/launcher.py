@@ -1,7 +1,7 @@
 """How an installed entry finds mneme.
 
 An entry may be committed, and Codex ties trust to its text, so it never changes and holds no path of one machine.
-It looks on PATH, and then in a folder of the user's where `install` leaves a script for this environment.
+It looks in a folder of the user's, where `install` leaves scripts for this environment, and then on PATH.
 """
 
 import os
@@ -16,9 +16,15 @@ from mneme.workspace import files
 HOOK = "mneme-gate-hook"
 FOLDER = ".local/share/mneme/bin"  # From the user's home.
 
-_SEARCH = f'PATH="$PATH:$HOME/{FOLDER}"'
+_SEARCH = f'PATH="$HOME/{FOLDER}:$PATH"'
 _ABSENT = '{"systemMessage": "mneme is not installed here, so the decisions of this project are not enforced."}'
-_SCRIPTS = {HOOK: "-c 'from mneme.hosts.client import main; main()'", "mneme": "-m mneme"}
+_SCRIPT = """\
+#!/bin/sh
+# Written by `mneme install`. Once that mneme is gone, the next one on PATH takes over.
+[ -x {python} ] && [ -f {module} ] && exec {python} {arguments} "$@"
+[ "${{PATH%%:*}}" = "${{0%/*}}" ] && PATH=${{PATH#*:}} exec {name} "$@"
+exit 127
+"""
 _USERS = "used-by"  # Beside the scripts: the files whose entries may need them, one on each line.
 
 MCP_COMMAND = ("sh", "-c", f"{_SEARCH} exec mneme mcp --anywhere")
@@ -30,11 +36,19 @@ def hook_command(*arguments: str, says_if_absent: bool = False) -> str:
     return f"{_SEARCH} {HOOK} {' '.join(arguments)} 2>/dev/null || {otherwise}"
 
 
+def scripts() -> dict[str, str]:
+    """The text of each script, by its name."""
+    # Without `site` and pip's wrapper, the hook starts in half the time.
+    start = f"import sys; sys.path.append({str(Path(__file__).parents[3])!r}); import mneme.hosts.client as c; c.main()"
+    arguments = {HOOK: ["-I", "-S", "-c", start], "mneme": ["-P", "-m", "mneme"]}
+    places = {"python": shlex.quote(sys.executable), "module": shlex.quote(__file__)}
+    return {name: _SCRIPT.format(name=name, arguments=shlex.join(words), **places) for name, words in arguments.items()}
+
+
 def acquire(hooks_file: str) -> None:
     """Write the scripts, for the entries in this file."""
     folder = Path.home() / FOLDER
-    for name, arguments in _SCRIPTS.items():
-        script = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P {arguments} "$@"\n'
+    for name, script in scripts().items():
         files.replace_atomically(str(folder / name), script)
         (folder / name).chmod(0o755)
     _record_users(lambda users: users | {hooks_file})
@@ -45,7 +59,7 @@ def release(hooks_file: str) -> None:
     folder = Path.home() / FOLDER
     if not folder.is_dir() or _record_users(lambda users: users - {hooks_file}):
         return
-    for name in (*_SCRIPTS, _USERS):
+    for name in (*scripts(), _USERS):
         (folder / name).unlink(missing_ok=True)
     with suppress(OSError):
         folder.rmdir()
