@@ -31,6 +31,7 @@ def test_pre_commit_installs_it_from_git_and_the_wheel_holds_the_plugin(project,
     assert (refused.returncode, "src/n.py:1:8" in refused.stderr) == (1, True)
     assert run("echo fine > src/n.py; echo '# note' >> src/debt.py; git commit -am x", **cache).returncode == 0
     (installed,) = tmp_path.glob("cache/*/py_env*/bin/mneme")
+    assert "FORBID_DEPENDENCY" in run(f"{installed} draft --reference").stdout
     doctor = run(f"{installed} install hermes --user; {installed} doctor", HERMES_HOME=str(tmp_path / "hermes"))
     assert (doctor.returncode, "was blocked" in doctor.stdout) == (0, True)
 

@@ -1,6 +1,7 @@
 """Show what a rule would do: the files that it reads, today's debt, and the past commits that it would have stopped."""
 
 import argparse
+import math
 from collections.abc import Sequence
 
 from mneme import limits
@@ -35,7 +36,9 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def with_progress(project: Project, decisions: Sequence[Decision], commits: int) -> list[Trial]:
+def with_progress(
+    project: Project, decisions: Sequence[Decision], commits: int, history_seconds: float = math.inf
+) -> list[Trial]:
     if not 0 <= commits < 2**31:
         raise MnemeError(f"--commits cannot be {commits}", "Give a number from 0 up.")
     with progress_line() as show:
@@ -45,4 +48,5 @@ def with_progress(project: Project, decisions: Sequence[Decision], commits: int)
             decisions,
             commits,
             lambda noun, done, total: show(f"trying {done:,}/{total:,} {noun}"),
+            history_seconds=history_seconds,
         )

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,28 +13,20 @@ from mneme.check.examples import example_problems
 from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.directives import Directive, read_rule
+from mneme.drafting import history
 from mneme.drafting.proposals import as_if_accepted
 from mneme.errors import MnemeError
 from mneme.model import Decision, Finding, Report, Rule, Status
 from mneme.render import phrases
 from mneme.rules import kind_named
 from mneme.workspace import globs
-from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
 from mneme.workspace.tree import Tree
 
 Progress = Callable[[str, int, int], None]  # What is being counted, how many are done, and how many there are.
 
 
-class Commit(NamedTuple):
-    id: str
-    parent: str | None
-    subject: str
-
-
 class Stopped(NamedTuple):
-    commit: Commit
+    commit: history.Commit
     findings: list[Finding]
 
 
@@ -110,6 +102,7 @@ def try_out(
     commits: int = limits.TRIAL_COMMITS,
     progress: Progress | None = None,
     seconds: float = math.inf,
+    history_seconds: float = math.inf,
 ) -> list[Trial]:
     """A trial of each rule of these decisions. All of them share one pass over the files and one over the commits."""
     deadline = time.monotonic() + seconds
@@ -126,10 +119,11 @@ def try_out(
         today = audit(policy, tree, progress=lambda done, total: step("files", done, total))
         for trial in trials:
             trial.debt = trial.own(today)
+        deadline = min(deadline, time.monotonic() + history_seconds)
         _try_history(policy, tree, [trial for trial in trials if shows_in_commits(trial.rule)], commits, step)
     except _OutOfTime:
-        for trial in trials:
-            trial.notes.append("Time ran out. `mneme try` in a terminal has no such limit.")
+        for trial in (trial for trial in trials if shows_in_commits(trial.rule)):
+            trial.notes.append("Time ran out. The command `mneme try` has no such limit.")
     return trials
 
 
@@ -155,45 +149,19 @@ def _try_history(policy: Corpus, tree: Tree, trials: list[Trial], limit: int, st
     repository = tree.checkout()
     if repository is None or not trials:
         return
-    history = _recent_commits(repository, limit)
+    commits = history.recent_commits(repository, limit)
     unread = 0
-    for done, (commit, before, after) in enumerate(_with_trees(tree.root, repository, history)):
-        step("commits", done, len(history))
+    for done, past in enumerate(history.steps(tree.root, repository, commits)):
+        step("commits", done, len(commits))
         try:
-            paths = repository.changed_between(commit.parent, commit.id)
-            report = judge(policy, Comparison.between(before, after, paths, Occasion.END), policy_tree=tree)
+            report = judge(policy, past.comparison(), policy_tree=tree)
         except MnemeError:  # A partial clone lacks some of its history.
             unread += 1
             continue
         for trial in trials:
             trial.commits_tried += 1
             if findings := trial.own(report):
-                trial.stopped.append(Stopped(commit, findings))
+                trial.stopped.append(Stopped(past.commit, findings))
     if unread:
         for trial in trials:
             trial.notes.append(f"Git lacks the files of {phrases.counted(unread, 'commit')}.")
-
-
-def _recent_commits(repository: Repository, limit: int) -> list[Commit]:
-    """The newest first. A merge stands for all that it brought in, as a pull request does."""
-    if repository.commit_id("HEAD") is None:
-        return []
-    options = ("--first-parent", "--no-show-signature", "-z", f"--max-count={limit}", "--format=%H %P%n%s")
-    records = repository.run("log", *options, "HEAD", "--").decode(errors="replace").split("\0")[:-1]
-    commits = []
-    for record in records:
-        ids, _, subject = record.partition("\n")
-        own, *parents = ids.split()
-        commits.append(Commit(own, parents[0] if parents else None, subject))
-    # The oldest commit of a shallow clone would seem to add every file.
-    is_shallow = repository.lines("rev-parse", "--is-shallow-repository") == ["true"]
-    return [commit for commit in commits if commit.parent or not is_shallow]
-
-
-def _with_trees(root: str, repository: Repository, history: list[Commit]) -> Iterator[tuple[Commit, Tree, Tree]]:
-    """Each commit with the trees before and after it. One's `before` is the next one's `after`."""
-    after = GitTree.of_commit(root, repository, history[0].id if history else None)
-    for commit in history:
-        before = GitTree.of_commit(root, repository, commit.parent)
-        yield commit, before, after
-        after = before

@@ -32,7 +32,9 @@ def whole_rule(rule: Rule) -> str:
 
     text = kind_named(rule.kind).describe(rule).replace("\n", " ")
     if rule.include_paths:
-        text += f" in {', '.join(rule.include_paths)}"
+        # Without the comma, the scope would seem to belong to the rule's exception.
+        text += ", in " if ", except " in text else " in "
+        text += ", ".join(rule.include_paths)
     if rule.exclude_paths:
         text += f" (except {', '.join(rule.exclude_paths)})"
     if rule.severity is Severity.ASK:

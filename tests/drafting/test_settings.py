@@ -110,7 +110,7 @@ CASES = {
     "forbidden": (
         {
             "pyproject.toml": contract(
-                'type = "forbidden"\nsource_modules = ["app.db"]\nforbidden_modules = ["app.web"]\nignore_imports = ["app.db -> app.web.views"]',
+                'type = "forbidden"\nsource_modules = ["app.db"]\nforbidden_modules = ["app.web"]\nignored_imports = ["app.db -> app.web.views"]',
                 "exclude_type_checking_imports = true",
             )
         },
@@ -156,6 +156,16 @@ CASES = {
             ("a.ts", "import '@old/kept'"),
             ("src/a.test.ts", "import 'lodash'"),
         ],
+    ),
+    "eslint in a workspace": (
+        {
+            ".eslintrc.json": json.dumps({"rules": {"no-restricted-imports": [2, {"patterns": ["@us/db"]}]}}),
+            "package.json": '{"workspaces": ["db"]}',
+            "db/package.json": '{"name": "@us/db", "main": "a.ts"}',
+            "db/a.ts": "",
+        },
+        [("a.ts", "import '@us/db'")],
+        [("db/b.ts", "import './a'")],
     ),
     "dependency-cruiser": (
         {".dependency-cruiser.json": json.dumps(CRUISER), **WEB},

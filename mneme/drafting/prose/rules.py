@@ -213,7 +213,9 @@ class Writer:
         pattern = start + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", text) + ending
         if any(re.search(pattern, other) for other in self._others):
             return None  # It would forbid what the same passage recommends.
-        return "FORBID_PATTERN", {"value": pattern, "ignore_comments": not _COMMENT_DIRECTIVE.match(text)}
+        # A name with dashes is most often a CSS class, in templates whose comments mneme may not know.
+        is_in_comments_too = "-" in text or _COMMENT_DIRECTIVE.match(text)
+        return "FORBID_PATTERN", {"value": pattern, "ignore_comments": not is_in_comments_too}
 
 
 def _way_to_run(recommended: str, banned: str) -> str | None:

@@ -10,6 +10,8 @@ from mneme.drafting.settings.python_modules import Modules
 from mneme.errors import MnemeError
 from mneme.workspace.tree import Tree
 
+_IGNORING = ("ignore_imports", "ignored_imports", "allowed_imports")
+
 
 class _Options(NamedTuple):
     """A section's options. TOML has lists and booleans, where INI has lines of text."""
@@ -32,7 +34,11 @@ class _Contract(NamedTuple):
     modules: Modules
 
     def draft(self, kind: str, fields: Mapping[str, object]) -> Draft:
-        shared: dict[str, object] = {"ignore_imports": [self._edge(e) for e in self.options.texts("ignore_imports")]}
+        edges = [edge for name in _IGNORING for edge in self.options.texts(name)]
+        shared: dict[str, object] = {
+            "ignore_imports": [self._edge(edge) for edge in edges],
+            "instead": " ".join(self.options.texts("broken_contract_guidance")),
+        }
         if self.session.flag("exclude_type_checking_imports"):
             shared["type_imports"] = "allow"
         return Draft(self.origin, kind, {**fields, **shared})
@@ -55,7 +61,7 @@ def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
         origin = Origin(file.path, file.line_of("importlinter", "contract", name), name)
         contract = _Contract(options, session, origin, modules)
         if kind not in _TRANSLATORS:
-            yield contract.untranslated(f"the type {kind!r} is not one of import-linter's own")
+            yield contract.untranslated(f"the type {kind!r} has no counterpart")
         elif not options.flag("as_packages", default=True):
             yield contract.untranslated("as_packages is off, and a rule's name always covers what is below it")
         else:
@@ -92,7 +98,8 @@ def _forbidden(contract: _Contract) -> Iterator[Draft | Untranslated]:
 
 def _names(contract: _Contract, written: str) -> list[str]:
     """A final wildcard is spelt out, since in a rule `app.*` would cover `app` itself."""
-    return contract.modules.expand(written) or [written] if written.endswith("*") else [written]
+    spelt_out = contract.modules.expand(written) if written.endswith("*") else []
+    return spelt_out or [written]
 
 
 def _protected(contract: _Contract) -> Iterator[Draft | Untranslated]:
