@@ -31,8 +31,9 @@ def judge(
     by_project: dict[str | None, list[FileChange]] = {}
     for change in comparison.changes:
         by_project.setdefault(owner(change.path), []).append(change)
+    own_changes = by_project.pop(None, [])
     reports = [
-        check_changes(policy, replace(comparison, changes=by_project.pop(None, []))),
+        check_changes(policy, replace(comparison, changes=own_changes) if by_project else comparison),
         check_commands(policy, commands, comparison.before),
         Report(policy_changes=placements),
     ]
@@ -64,7 +65,7 @@ def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callab
 
 def _is_project(tree: Tree, folder: str) -> bool:
     """A bare `mkdir .mneme`, or `git init` among tracked files, never reaches CI, so it excuses nothing here."""
-    if tree.children(f"{folder}/.mneme"):
+    if tree.has(f"{folder}/.mneme") and tree.children(f"{folder}/.mneme"):
         return True
     if not tree.has(f"{folder}/.git"):
         return False
@@ -107,6 +108,5 @@ def _with_asks_apart(report: Report) -> Report:
         report,
         violations=tuple(finding for finding in findings if finding.rule.severity is not Severity.ASK),
         needs_approval=tuple(finding for finding in findings if finding.rule.severity is Severity.ASK),
-        checked=tuple(dict.fromkeys(report.checked)),
         policy_changes=tuple(dict.fromkeys(report.policy_changes)),
     )

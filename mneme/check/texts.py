@@ -102,7 +102,8 @@ class _Round:
             new = list(balance.gained)
             findings = reporting.findings_of(entry, balance.new, [site.hit for site in new])
             report = reporting.report_of(zip(findings, [site.waiver for site in new], strict=True))
-            yield replace(report, old_debt=len(balance.has) - len(new))
+            yield report
+            yield Report(old_debt=len(balance.has) - len(new))
 
     def _report_all(self, entry: Entry) -> Iterator[Report]:
         for path, found in self._hits[entry.position].items():

@@ -81,11 +81,15 @@ def valid_waivers(source: Source) -> list[Waiver]:
     return [waiver for waiver in source.derive(waivers_in) if not waiver.flaw]
 
 
-def waivers_of(source: Source, decision_id: str, hits: Sequence[Hit]) -> dict[Hit, Waiver]:
+def waivers_of(
+    source: Source, decision_id: str, hits: Sequence[Hit], earlier: Source | None = None
+) -> dict[Hit, Waiver]:
     """The waiver that covers each hit that has one. Any waiver in a file covers a hit on the file as a whole."""
     waivers = [waiver for waiver in source.derive(valid_waivers) if waiver.is_for(decision_id)]
     if not waivers:
         return {}
+    if earlier is not None:
+        waivers = _with_their_earlier_meaning(source, waivers, earlier)
     by_line: dict[int, list[Hit]] = {}
     for hit in hits:
         if hit.start is not None:
@@ -98,6 +102,18 @@ def waivers_of(source: Source, decision_id: str, hits: Sequence[Hit]) -> dict[Hi
         for hit in _in_its_statement(source, waiver, by_line):
             covered.setdefault(hit, waiver)
     return covered
+
+
+def _with_their_earlier_meaning(source: Source, waivers: list[Waiver], earlier: Source) -> list[Waiver]:
+    """A waiver that Prettier has just moved from behind a brace is still about what is before the brace."""
+    trailed = {waiver.terms for waiver in earlier.derive(valid_waivers) if not waiver.stands_alone}
+    stood_alone = {waiver.terms for waiver in earlier.derive(valid_waivers) if waiver.stands_alone}
+
+    def was_moved(waiver: Waiver) -> bool:
+        follows_a_brace = waiver.line > 1 and source.lines[waiver.line - 2].rstrip().endswith(b"{")
+        return follows_a_brace and waiver.terms in trailed and waiver.terms not in stood_alone
+
+    return [waiver._replace(stands_alone=False) if was_moved(waiver) else waiver for waiver in waivers]
 
 
 def _in_its_statement(source: Source, waiver: Waiver, by_line: dict[int, list[Hit]]) -> list[Hit]:

@@ -284,6 +284,8 @@ waivers:
   - {name: a chain, rule: {FORBID_CALL: fetch}, after: {a.ts: "const a = await fetch(url)\n  .then(f)\n  .catch(g); // mneme: allow ADR-1 why\n"}, expect: [], waives: 1}
   - {name: a callback that was one line, rule: *eval, after: {a.js: "rows.forEach((row) => {\n  eval(row);\n}); // mneme: allow ADR-1 why\n", b.js: "if (a) {\n  eval(b);\n} // mneme: allow ADR-1 why\neval(c);\n"}, expect: ["b.js:4"], waives: 2}
   - {name: moved from behind a brace, rule: *eval, after: {a.js: "if (eval(a)) {\n  // mneme: allow ADR-1 why\n  go();\n}\n", b.js: "if (eval(a)) {\n  // mneme: allow ADR-1 why\n  eval(b);\n}\n"}, expect: ["b.js:1"], waives: 2}
+  - {name: moved from behind a brace to above old debt, rule: *eval, before: {a.js: "if (eval(a)) { // mneme: allow ADR-1 why\n  eval(b)\n}\n"}, after: {a.js: "if (eval(a)) {\n  // mneme: allow ADR-1 why\n  eval(b);\n}\n"}, expect: []}
+  - {name: and it excuses nothing new there, rule: *eval, before: {a.js: "if (eval(a)) { // mneme: allow ADR-1 why\n}\n"}, after: {a.js: "if (eval(a)) {\n  // mneme: allow ADR-1 why\n  eval(b);\n}\n"}, expect: ["a.js:3"]}
   - {name: one import of a go block, rule: {FORBID_DEPENDENCY: [a.io/x, a.io/y]}, after: {a.go: "package a\nimport (\n\t\"a.io/x\" // mneme: allow ADR-1 why\n\t\"a.io/y\"\n)\n"}, expect: ["a.go:4"], waives: 1}
   - {name: one entry of a manifest, rule: {FORBID_DEPENDENCY: [x, y]}, after: {pyproject.toml: "[project]\ndependencies = [\n  'x',  # mneme: allow ADR-1 why\n  'y',\n]\n"}, expect: ["pyproject.toml:4"], waives: 1}
   - {name: with no grammar, rule: {FORBID_LITERAL: print}, after: {a.swift: "print(\n  a\n) // mneme: allow ADR-1 why\nprint(b)\n"}, expect: ["a.swift:4"], waives: 1}

@@ -1,7 +1,6 @@
 """Finding the files from which a call may have copied a stretch of standing debt."""
 
 import posixpath
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 
 from cachetools import LRUCache
@@ -10,7 +9,6 @@ from mneme import limits
 from mneme.check.debt.balance import Balance
 from mneme.check.debt.sites import Site, words_of
 from mneme.languages import table as languages
-from mneme.languages.source import Source
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -27,7 +25,8 @@ _SEARCHED: LRUCache[tuple[str, bytes], _Digests] = LRUCache(
 
 def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[[str], bool]) -> list[str]:
     """The files in scope that share the most lines with what this file gained. A lone new line starts no search."""
-    if home.new is None or _differ_in_one_line(home.old, home.new) or len(home.added_lines) < _STRETCH_LINES:
+    assert home.new
+    if _is_the_only_new_line(next(iter(home.gained))) or len(home.added_lines) < _STRETCH_LINES:
         return []
     added, own_path = _digests(home.added_lines), home.new.path
     paths = [path for path in _paths_of(comparison.after) if _are_akin(path, own_path) and is_in_scope(path)]
@@ -42,17 +41,13 @@ def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[
     return [path for path in ranked[: limits.COPY_ORIGINS] if shared[path] >= _STRETCH_LINES]
 
 
-def _differ_in_one_line(old: Source | None, new: Source) -> bool:
-    """A quick test for the commonest edit, which spares comparing the files line by line."""
-    before, after = old.data if old else b"", new.data
-    start = _longest(min(len(before), len(after)), lambda length: after.startswith(before[:length]))
-    before, after = before[start:], after[start:]
-    shared_end = _longest(min(len(before), len(after)), lambda length: after.endswith(before[-length:]))
-    return b"\n" not in after[: len(after) - shared_end].strip()
-
-
-def _longest(most: int, holds: Callable[[int], bool]) -> int:
-    return bisect_left(range(1, most + 1), True, key=lambda length: not holds(length))
+def _is_the_only_new_line(site: Site) -> bool:
+    """A quick test for the commonest edit, which spares comparing the two versions line by line."""
+    before, after = site.counterpart.data if site.counterpart else b"", site.source.data
+    line_end = after.find(b"\n", site.start)
+    above = after[: after.rfind(b"\n", 0, site.start) + 1].rstrip()
+    below = after[line_end:].strip() if line_end >= 0 else b""
+    return before.startswith(above) and before.rstrip().endswith(below)
 
 
 def _paths_of(tree: Tree) -> Iterable[str]:

@@ -78,7 +78,7 @@ class Settlement:
 
     def _balance_of(self, file: ChangedFile, found: list[Hit]) -> Balance:
         earlier = file.earlier if applies(self._rule, file.change.old_path) else None
-        has = self._located(file.source, found, earlier) if file.source else []
+        has = self._located(file.source, found, earlier, is_later=True) if file.source else []
         if earlier is None:
             return Balance(None, file.source, (), has)
         reading = hits.read(self._rule, earlier)
@@ -94,8 +94,10 @@ class Settlement:
     def _sites(self, source: Source | None, counterpart: Source | None) -> list[Site]:
         return self._located(source, hits.read(self._rule, source).hits, counterpart) if source else []
 
-    def _located(self, source: Source, found: Sequence[Hit], counterpart: Source | None) -> list[Site]:
-        waivers = waivers_of(source, self._decision.id, found) if found else {}
+    def _located(
+        self, source: Source, found: Sequence[Hit], counterpart: Source | None, is_later: bool = False
+    ) -> list[Site]:
+        waivers = waivers_of(source, self._decision.id, found, counterpart if is_later else None) if found else {}
         return [Site(source, hit, counterpart, waivers.get(hit)) for hit in found]
 
 
