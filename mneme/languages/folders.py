@@ -105,12 +105,14 @@ def text_at(tree: Tree, path: str) -> str:
     """A configuration file's text, or "" if there is none."""
     if is_outside(path) or not tree.is_file(path):
         return ""
-    return (tree.text(path) or "").removeprefix("\ufeff")
+    content = tree.read(path)
+    text = content if isinstance(content, str) else tree.text(path)  # The second follows a link, and is slower.
+    return (text or "").removeprefix("\ufeff")
 
 
 def toml_at(tree: Tree, path: str) -> dict[str, Any]:
     """A TOML file's tables. They are shared, so do not change them. Empty if it is missing or broken."""
-    return _toml(text_at(tree, path))
+    return _toml(tree.derive(text_at, path))
 
 
 @lru_cache(maxsize=512)

@@ -15,7 +15,7 @@ _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 def read(tree: Tree, path: str) -> dict[str, Any] | None:
     """A file's object, which is shared, so do not change it. Empty if the file is missing, None if it is broken."""
-    return _parsed(folders.text_at(tree, path))
+    return _parsed(tree.derive(folders.text_at, path))
 
 
 @lru_cache(maxsize=2048)

@@ -111,5 +111,5 @@ class Reader(NamedTuple):
     spellings: Callable[[str], Iterable[Name]] | None = None
     # Whether a file's text has this segment of a name in it. It spares most files a parse.
     spells: Callable[[Source, str], bool] = Source.mentions
-    # The first segments of the names that the file at this path can import through an alias, without spelling them.
-    aliased: Callable[[Tree, str], Collection[str]] = lambda _tree, _path: ()
+    # The first segments of the names that a file can import through an alias, without spelling them.
+    aliased: Callable[[Source], Collection[str]] = lambda _source: ()

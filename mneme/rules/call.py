@@ -37,9 +37,8 @@ def _find(rule: Rule, source: Source) -> Iterator[Hit]:
     is_mentioned = last_word.encode() in source.code.lower() if syntax.ignores_case else source.mentions(last_word)
     if not is_mentioned:
         return
-    for call in source.derive(calls_of):
-        if name in call.names:
-            yield Hit(rule.value, call.start, call.end)
+    for callee in calls_of(source, name):
+        yield Hit(rule.value, callee.first.start_byte, callee.last.end_byte)
     if line := imports_of(source).hidden_at:
         raise CannotTell(f"a syntax error may hide an import on line {line}")
     if line := unread_call(source, last_word):
@@ -50,6 +49,7 @@ KIND = Kind(
     describe=lambda rule: f"do not call `{rule.value}`",
     read=_read,
     in_text=_find,
+    ignores_layout=True,
     screen=screens.by_words(lambda rule: re.split(r"[./:>\\]", rule.value)[-1]),
     concerns=lambda _rule, path: languages.may_be_source(path),
     can_read=_can_read,

@@ -118,6 +118,7 @@ KIND = Kind(
     fields=(*exemptions.FIELDS, "indirect"),
     read=_read,
     in_text=_find,
+    ignores_layout=True,
     screen=import_screen.by_names(lambda rule: rule.options.names),
     in_project=_find_chains,
     needs_project=lambda rule: rule.options.indirect,

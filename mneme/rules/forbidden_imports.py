@@ -32,8 +32,9 @@ def find(rule: Rule, forbidden: tuple[str, ...], allowed: Exemptions, source: So
         return
     imports = imports_of(source)
     counted = [found for found in imports.found if not allowed.allow_form(found, source.path)]
+    reached = _reached(source, counted, wanted, allowed)
     matches, unresolved = [], []
-    for found in [*counted, *_reached(source, counted, wanted, allowed)]:
+    for found in import_screen.worth_resolving(source, [*counted, *reached], wanted):
         for target in resolve(source.project, source.path, found, source.language):
             if allowed.allow_target(target) or allowed.ignore_edge(source.project, source.path, target):
                 continue

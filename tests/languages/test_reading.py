@@ -46,7 +46,7 @@ def test_damaged_code_gives_imports_that_can_be_stored_and_that_resolve_inside_t
     for found in [*imports.found, *(mention for _, mention in reached_through_imports(source))]:
         assert 0 <= found.start <= found.end <= len(source.data)
         assert all(tree.is_file(file) for target in resolve(tree, path, found) for file in target.files)
-    assert all(call.start <= call.end for call in calls_of(source))
+    assert calls_of(source, ("a", "name", "that", "is", "absent")) == []
 
 
 @given(st.text("aé€😀\n", max_size=30), st.randoms())

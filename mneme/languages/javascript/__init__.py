@@ -2,7 +2,7 @@
 
 import re
 
-from mneme.languages.javascript import imports, resolution
+from mneme.languages.javascript import aliases, imports, resolution
 from mneme.languages.reader import CallSyntax, Reader
 
 _LOADED = re.compile(r"""(?:await)?(?:require|import)\(['"`]([^'"`]+)['"`]\)""")
@@ -48,5 +48,5 @@ READER = Reader(
     import_start=imports.START,
     calls=_CALLS,
     spellings=resolution.spellings,
-    aliased=resolution.aliased,
+    aliased=aliases.aliased,
 )

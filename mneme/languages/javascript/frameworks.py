@@ -9,7 +9,7 @@ def aliases(tree: Tree, folder: str) -> dict[str, str]:
     """For a file in this folder, the place that each first segment of a specifier stands for."""
     for above in folders.upward(folder):
         names = tree.children(above) or {}
-        if any(name.startswith("nuxt.config.") for name in names):
+        if "nuxt.config.ts" in names or "nuxt.config.js" in names:
             source = join(above, "app") if names.get("app") and "pages" not in names else above
             return {"~": source, "@": source, "~~": above, "@@": above, "#shared": join(above, "shared")}
         if "package.json" in names or not above:

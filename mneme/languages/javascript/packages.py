@@ -103,7 +103,9 @@ def workspace_in(tree: Tree, folder: str) -> dict[str, Package]:
         *texts_at(jsonc.read(tree, join(folder, "lerna.json")), "packages"),
         *_pnpm_patterns(folders.text_at(tree, join(folder, "pnpm-workspace.yaml"))),
     ]
-    members = (tree.derive(package_in, member) for member in folders.members(tree, folder, patterns))
+    places = folders.members(tree, folder, patterns)
+    tree.prefetch([join(place, "package.json") for place in places])
+    members = (tree.derive(package_in, place) for place in places)
     return {member.name: member for member in members if member and member.name}
 
 

@@ -40,17 +40,6 @@ def spellings(value: str) -> set[Name]:
     return {_segments(value), _segments(bare)}
 
 
-def aliased(tree: Tree, path: str) -> set[str]:
-    """Workspace packages, aliases, and the packages that an alias leads to."""
-    folder = folders.parent(path)
-    names = [name for above in folders.upward(folder) for name in tree.derive(packages.workspace_in, above)]
-    for pattern, places in tree.derive(tsconfig.settings_for, path).aliases:
-        names += [pattern, *(place.partition("node_modules/")[2] for place in places)]
-    for package in tree.derive(packages.enclosing, folder):
-        names += package.aliased_names()
-    return {packages.without_version(name.partition("/")[0]) for name in names}
-
-
 def _segments(specifier: str) -> Name:
     return tuple(filter(None, specifier.split("/")))
 
@@ -204,7 +193,7 @@ class _Resolver:
     def _sources_of(self, package: Package, built: str) -> Iterator[str]:
         stem = files.without_suffix(built)
         usual = join(package.folder, "src")
-        for settings in self._tree.derive(tsconfig.settings_in, package.folder):
+        for settings in tsconfig.settings_in(self._tree, package.folder):
             for output in settings.output_folders:
                 if output != package.folder and folders.is_below(output, stem):
                     below = folders.segments_below(output, stem)

@@ -12,6 +12,7 @@ from mneme.languages.javascript import packages
 from mneme.workspace.tree import Tree
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
+_VARIANTS = tuple(f"tsconfig.{name}.json" for name in ("app", "lib", "build", "spec", "test", "node", "base"))
 _OWN_FOLDER = "${configDir}"
 
 
@@ -41,19 +42,23 @@ class _Written(NamedTuple):
 
 def settings_for(tree: Tree, path: str) -> Settings:
     """Those of the closest configuration that covers the file or, if none does, of the closest one."""
-    candidates: list[Settings] = []
+    closest: list[Settings] = []
     for folder in folders.upward(folders.parent(path)):
-        here = tree.derive(settings_in, folder)
-        for settings in here:
+        for settings in settings_in(tree, folder):
             if settings.covers(path):
                 return settings
-        candidates = candidates or here
-    with_aliases = [settings for settings in candidates if settings.aliases or settings.base is not None]
-    return next(iter(with_aliases or candidates), Settings())
+        closest = closest or list(settings_in(tree, folder))
+    with_aliases = [settings for settings in closest if settings.aliases or settings.base is not None]
+    return next(iter(with_aliases or closest), Settings())
 
 
-def settings_in(tree: Tree, folder: str) -> list[Settings]:
-    """Those of a folder's own configuration, then of the ones below it that it refers to, then of its variants."""
+def settings_in(tree: Tree, folder: str) -> Iterator[Settings]:
+    """Those of each configuration in a folder. Each is read only when it is reached."""
+    return (tree.derive(_settings, path) for path in tree.derive(_configurations_in, folder))
+
+
+def _configurations_in(tree: Tree, folder: str) -> list[str]:
+    """A folder's own configuration, then the files that it refers to, then its variants such as tsconfig.base.json."""
     paths = [join(folder, name) for name in _NAMES if tree.is_file(join(folder, name))]
     for path in paths:  # It grows as references are found.
         for reference in list_at(jsonc.read(tree, path), "references"):
@@ -61,8 +66,8 @@ def settings_in(tree: Tree, folder: str) -> list[Settings]:
             # A folder's own tsconfig.json is found on the way up from its files.
             if other.endswith(".json") and other not in paths and len(paths) < limits.CONFIG_CHAIN_FILES:
                 paths.append(other)
-    variants = [path for path in folders.files_in(tree, folder, (".json",)) if "/tsconfig." in "/" + path]
-    return [tree.derive(_settings, path) for path in dict.fromkeys([*paths, *variants])]
+    variants = [join(folder, name) for name in _VARIANTS if tree.is_file(join(folder, name))]
+    return list(dict.fromkeys([*paths, *variants]))
 
 
 def _settings(tree: Tree, path: str) -> Settings:

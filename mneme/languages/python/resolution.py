@@ -88,13 +88,15 @@ def _root_with(tree: Tree, folder: str, written: Name, member: str) -> str | Non
     if written[0] in _STANDARD:
         # A project's own `platform` or `code` package shadows the standard one, but only from a real root.
         return next((root for root in declared if _file_at(tree, join(root, *written))), None)
-    candidates = [*tree.derive(roots.near_roots, folder), *tree.derive(roots.far_roots, folder)]
-    holders = [root for root in candidates if _has_top(tree, root, written[0])]
-    holders.sort(key=lambda root: root not in declared)
-    for root in holders:
-        place = join(root, *written)
-        if _file_at(tree, place) or (member and _file_at(tree, join(place, member))):
-            return root
+    holders = []
+    for find_roots in (roots.near_roots, roots.far_roots):
+        found = [root for root in tree.derive(find_roots, folder) if _has_top(tree, root, written[0])]
+        # A neighbour of the file comes after the project's real roots.
+        for root in sorted(found, key=lambda root: root not in declared):
+            place = join(root, *written)
+            if _file_at(tree, place) or (member and _file_at(tree, join(place, member))):
+                return root
+            holders.append(root)
     for root in holders:
         if _file_at(tree, join(root, written[0])) or _holds_python(tree, join(root, *written)):
             return root

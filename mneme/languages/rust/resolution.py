@@ -8,6 +8,7 @@ from mneme.languages import folders
 from mneme.languages.folders import join, string_at, table_at
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.languages.rust.imports import RELATIVE
+from mneme.languages.source import Source
 from mneme.workspace.tree import Tree, is_outside
 
 _MANIFEST = "Cargo.toml"
@@ -47,9 +48,10 @@ def spellings(value: str) -> set[Name]:
     return {(_identifier(first), *rest)}
 
 
-def aliased(tree: Tree, path: str) -> list[str]:
+def aliased(source: Source) -> list[str]:
     """The crates that the manifest gives another name."""
-    home = folders.nearest(tree, folders.parent(path), _MANIFEST)
+    tree = source.project
+    home = folders.nearest(tree, folders.parent(source.path), _MANIFEST)
     dependencies = {} if home is None else tree.derive(_dependencies, home)
     return [dependency.package for name, dependency in dependencies.items() if dependency.package != name]
 
