@@ -42,6 +42,7 @@ def test_case(folder, mneme, case):
                 "pip install -U 'My-Pkg>=2'",
                 "python3 -m pip install my.pkg",
                 "uv add --dev my-pkg",
+                "mamba run -n env pip install my-pkg",
                 "uv pip install my-pkg",
                 "cd . && poetry add my-pkg@^1",
                 "cargo add my-pkg@1",
@@ -49,7 +50,7 @@ def test_case(folder, mneme, case):
         ),
         *(
             ("FORBID_DEPENDENCY: @a/b", command, True)
-            for command in ("npm i -D @a/b@1", "pnpm add @a/b", "yarn add x @a/b")
+            for command in ("npm i -D @a/b@1", "corepack pnpm add @a/b", "yarn add x @a/b")
         ),
         ("FORBID_DEPENDENCY: a.io/x", "go get a.io/x/y@latest", True),
         *(

@@ -52,7 +52,7 @@ def unwrap(process: Process) -> Outcome:
 def project_runner(process: Process) -> Outcome:
     """`uv run pytest`, `npx tsc` and the like."""
     words = []
-    if process.name == "npx":
+    if process.name in ("npx", "corepack"):
         words = process.args
     elif process.args[:1] == ["run"]:
         words = process.args[1:]
@@ -61,4 +61,15 @@ def project_runner(process: Process) -> Outcome:
     process.shell.overlay.note(f"{process.label} may update the project's environment")
     if words[0].endswith(".py"):
         words = ["python", *words]
+    return process.shell.in_child(lambda child: process.start(child, words))
+
+
+def conda(process: Process) -> Outcome:
+    """`conda run -n env pytest`, and the same with mamba."""
+    if process.args[:1] != ["run"]:
+        return process.give_up(Reach.NAMED)
+    process.args = process.args[1:]
+    _, words = process.parse("n:p:", "name= prefix= no-capture-output live-stream", in_order=True)
+    if not words:
+        return process.give_up(Reach.READS)
     return process.shell.in_child(lambda child: process.start(child, words))
