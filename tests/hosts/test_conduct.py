@@ -51,6 +51,7 @@ def test_a_turn_is_held_three_times_and_then_the_user_is_told(name, project, hom
             assert session.prompt(held.model) == ("allow", "", "")
     last = session.stop()
     assert (last.action, "src/o.py" in last.user) == ("allow", True)
+    assert "src/o.py" in session.prompt(f"{last.user}\nMend this.").model  # Pasted, it begins a turn.
 
 
 @pytest.mark.parametrize("name", NAMES)

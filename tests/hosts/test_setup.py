@@ -19,7 +19,7 @@ from tests.support.projects import ADR_PATH, REPOSITORY, adr, tree
 THEIRS = '{"hooks": [{"type": "command", "command": "lint"}]}'
 SETTINGS = [
     '{"model": "x"}',
-    '{\n    "model": "é",\n    "n": 1.50\n}',
+    '{\n    "model": "é",\n    "n": 1.50e+21\n}',
     '\ufeff{\r\n\t"model": "x"\r\n}\r\n',
     '// mine\n{\n  "url": "http://x" // why\n  /* more */\n}\n',
     '{\r\n  "a": 1 // why\r\n}\r\n',
@@ -124,7 +124,7 @@ def test_with_no_host_named_those_on_the_machine_are_found(project, home, mneme,
 
 def test_the_entry_never_changes():
     """Codex ties trust to this text, so a change would switch the gate off for every user."""
-    command = 'PATH="$HOME/.local/share/mneme/bin:$PATH" mneme-gate-hook codex project 2>/dev/null || true'
+    command = 'PATH="$HOME/.local/share/mneme/bin:$PATH" mneme-gate-hook codex project 2>/dev/null; exit 0'
     assert hosts.load("codex").groups("project")["Stop"] == {
         "hooks": [{"type": "command", "command": command, "timeout": 60}]
     }
@@ -183,3 +183,11 @@ def test_native_windows_is_pointed_to_wsl(command, project, home, mneme, monkeyp
     monkeypatch.setattr(install, "sys", SimpleNamespace(platform="win32"))
     outcome = mneme(command)
     assert (outcome.code, "inside WSL" in outcome.err) == (3, True)
+
+
+def test_copilots_hooks_for_an_inner_project_go_to_the_top_of_the_repository(project, home, mneme, monkeypatch):
+    monkeypatch.chdir(project.write({"inner/.mneme/config.toml": ""}).root / "inner")
+    mneme("install", "copilot")
+    assert "mneme-gate-hook" in project.read(".github/hooks/mneme.json")
+    mneme("uninstall")
+    assert not (project.root / ".github").exists()

@@ -41,7 +41,7 @@ class _BatchedCall(Struct):
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: str = ""
     cwd: str = ""
     agent_id: str | None = None
     agent_type: str | None = None

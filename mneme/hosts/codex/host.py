@@ -25,11 +25,10 @@ _READING = re.compile(
     r"|(list|read)_mcp_resource\w*|\w*(wait|close|interrupt|list)_agents?"
 )
 _DELEGATING = re.compile(r"\w*(spawn_agent|resume_agent|followup_task|send_input|send_message)")
-_HEREDOC = re.compile(r"""\A\s*<<(['"]?)EOF\1\r?\n(.*)\nEOF\s*\Z""", re.DOTALL)
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: str = ""
     cwd: str = ""
     agent_id: str | None = None
     source: str = ""
@@ -136,7 +135,7 @@ def _starting(origin: Origin, payload: _Payload, home: str) -> list[Event]:
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "apply_patch", {"command": str(patch)}:
-            return tools.patch(_HEREDOC.sub(r"\2", patch))
+            return tools.patch(patch)
         case "Bash", {"command": str(command)}:
             return tools.shell(command)
         case "apply_patch" | "Bash", _:

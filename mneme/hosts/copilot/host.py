@@ -20,6 +20,7 @@ from mneme.hosts.hooks.hook_host import HOST_TIMEOUT_SECONDS, HookHost, Layout, 
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
+from mneme.workspace.root import git_top
 
 _READING = re.compile(
     r"view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|skill|sql|session_store_sql|ask_user"
@@ -57,7 +58,7 @@ _CLAUDE_FIELDS = {
 
 
 class _Payload(Struct, rename="camel"):
-    session_id: str
+    session_id: str = ""
     cwd: str = ""
     agent_id: str | None = None
     parent_agent_id: str | None = None
@@ -77,9 +78,8 @@ class Copilot(HookHost):
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
-        origin = firing.origin(
-            f"copilot:{payload.parent_agent_id or payload.session_id}", payload.cwd, payload.agent_id
-        )
+        session = payload.parent_agent_id or payload.session_id  # A sub-agent has a session of its own.
+        origin = firing.origin(f"copilot:{session}", payload.cwd, payload.agent_id)
         tool, is_main = payload.tool_name, not payload.agent_id
         match firing.event:
             case "preCompact":
@@ -128,6 +128,10 @@ class Copilot(HookHost):
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return environment.get("COPILOT_HOME") or os.path.join(home_in(environment), ".copilot")
+
+    def scope(self, root: str | None) -> str | None:
+        """Copilot reads hooks only at the top of the repository, which may lie above the project."""
+        return super().scope(git_top(root) or root) if root else None
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = os.path.join(root, ".github") if root else self.user_folder(environment)

@@ -31,7 +31,7 @@ _FAILURE = re.compile(
 
 
 class _Payload(Struct):
-    session_id: str
+    session_id: str = ""
     cwd: str = ""
     source: str = ""
     trigger: str = ""

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -15,8 +14,8 @@ from mneme.gate.journal import digest
 Json = dict[str, Any]
 _Shape = TypeVar("_Shape")
 
-# A host may put other hooks' reasons, or its own context, before ours.
-_HOLD_MESSAGE = re.compile(r"(?m)^mneme: ")
+# Not just any line of the gate's: a user may well paste its report into a prompt.
+_HOLD_HEADING = "mneme: your changes still break a decision."
 
 
 @dataclass(frozen=True)
@@ -49,4 +48,4 @@ def call_id_of(*parts: object) -> str:
 
 def is_held_turn(prompt: str) -> bool:
     """Whether a prompt is the gate's own reason for holding the turn, which some hosts submit as if it were new."""
-    return bool(_HOLD_MESSAGE.search(prompt))
+    return _HOLD_HEADING in prompt

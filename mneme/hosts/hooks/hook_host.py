@@ -20,7 +20,7 @@ from mneme.hosts.setup.parts import JsonHooks, OwnFile, Part
 from mneme.hosts.setup.skill import skill_in
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
-from mneme.workspace.root import find_root
+from mneme.workspace.root import find_root, git_top
 
 HOST_TIMEOUT_SECONDS = 60  # In the installed entries. The client gives up long before.
 INSTALL_MCP = "For the agent's own tools, install mneme with its `mcp` extra, and run this command again."
@@ -103,7 +103,7 @@ class HookHost(ABC):
         start = firing.environment.get("CLAUDE_PROJECT_DIR") or firing.folder  # Three hosts set it.
         script = OwnFile(os.path.join(firing.home, launcher.FOLDER, launcher.HOOK), text="", marker="mneme")
         guarded = [SettingsFile(script.path, script.provides)]
-        for root in dict.fromkeys([None, start, find_root(start), find_root(firing.folder)]):
+        for root in dict.fromkeys([None, start, find_root(start), git_top(start), find_root(firing.folder)]):
             guarded += self.switches_in(root, firing.environment)
         return Switches(settings=_joined(guarded), commands=self.off_commands)
 
@@ -128,25 +128,25 @@ class HookHost(ABC):
         return bool(find_program(self.name)) or os.path.isdir(self.user_folder(os.environ))
 
     def is_installed(self, root: str | None) -> bool:
-        layout = self.layout(root, os.environ)
+        layout = self.layout(self.scope(root), os.environ)
         return launcher.HOOK in files.read_text(layout.hooks.path) or self._has_plugin(layout)
 
     def _has_plugin(self, layout: Layout) -> bool:
         return any(self.read_settings(files.read_text(path)).has_plugin for path in layout.settings)
 
-    def _scope(self, root: str | None) -> str | None:
-        """A project whose top is the user's home, as with dotfiles in git, has the user's settings for its own."""
+    def scope(self, root: str | None) -> str | None:
+        """Where the host looks for a project's hooks. A home that is kept in git has only the user's."""
         own, users = (os.path.realpath(self.layout(scope, os.environ).hooks.path) for scope in (root, None))
         return None if own == users else root
 
     def install(self, root: str | None) -> list[str]:
-        root = self._scope(root)
+        root = self.scope(root)
         layout = self.layout(root, os.environ)
         has_mcp = find_spec("mcp") is not None
         wanted: list[Part] = [layout.hooks, skill_in(layout.skills)]
         if layout.mcp and has_mcp:
             wanted.append(layout.mcp)
-        changed = parts.apply(wanted, present=True, top=self._top(root))
+        changed = parts.apply(wanted, present=True, top=self._top(root), private=root is None)
         launcher.acquire(layout.hooks.path)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
         if not has_mcp:
@@ -156,7 +156,7 @@ class HookHost(ABC):
         return [*lines, self.advice] if self.advice else lines
 
     def uninstall(self, root: str | None) -> list[str]:
-        root = self._scope(root)
+        root = self.scope(root)
         layout = self.layout(root, os.environ)
         unwanted = [part for part in (layout.hooks, skill_in(layout.skills), layout.mcp) if part]
         changed = parts.apply(unwanted, present=False, top=self._top(root))
@@ -170,7 +170,7 @@ class HookHost(ABC):
         return root or self.user_folder(os.environ)
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
-        scopes = list(dict.fromkeys([self._scope(root), None]))
+        scopes = list(dict.fromkeys([self.scope(root), None]))
         installed = [scope for scope in scopes if self.is_installed(scope)]
         if not installed:
             yield Result("the gate is not installed", f"Run `mneme install {self.name}`.")

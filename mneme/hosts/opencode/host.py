@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -53,8 +54,8 @@ class OpenCode(HookHost):
                 succeeded = tool != "bash" or payload.exit == 0
                 may_write = not _READING.fullmatch(tool)
                 return [calls.ended(origin, payload.call, tool, may_write, succeeded)]
-            case "failed":
-                return [events.CallRefused(origin, payload.call)]
+            case "failed":  # It may have written first. The reply reaches no model.
+                return [calls.ended(replace(origin, agent=""), payload.call, tool, may_write=False, succeeded=False)]
             case "compacted":
                 return [events.ContextCleared(origin)]
             case "idle" if is_main:

@@ -26,7 +26,8 @@ export const Mneme = async ({ client, directory }) => {
 
   async function rootOf(id) {
     if (!roots.has(id)) {
-      const parent = (await client.session.get({ path: { id } })).data?.parentID;
+      const session = await client.session.get({ path: { id } }).catch(() => undefined);
+      const parent = session?.data?.parentID;
       roots.set(id, parent ? await rootOf(parent) : id);
     }
     return roots.get(id);
@@ -105,7 +106,7 @@ export const Mneme = async ({ client, directory }) => {
       } else if (event.type === "session.compacted") {
         await ask("compacted", sessionID, { call: event.id });
       } else if (part?.type === "tool" && part.state?.status === "error") {
-        await ask("failed", part.sessionID, { call: part.callID });
+        await ask("failed", part.sessionID, { tool: part.tool, call: part.callID });
       }
     },
   };

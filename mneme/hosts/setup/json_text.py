@@ -116,7 +116,8 @@ class _Document:
         indented = re.search(r'(?m)^([ \t]+)"', body)
         self._step = indented[1] if indented else "  "
         self._data = body.encode()
-        tree = tree_sitter.Parser(tree_sitter.Language(tree_sitter_json.language())).parse(self._data)
+        readable = re.sub(rb"(?<=\d[eE])\+", b"0", self._data)  # The grammar lacks the plus sign of 1e+21.
+        tree = tree_sitter.Parser(tree_sitter.Language(tree_sitter_json.language())).parse(readable)
         if tree.root_node.has_error:
             raise MnemeError(*_UNSAFE)
         self.top = _elements(tree.root_node)[0]

@@ -32,8 +32,9 @@ MCP_COMMAND = ("sh", "-c", f"{_SEARCH} exec mneme mcp --anywhere")
 
 def hook_command(*arguments: str, says_if_absent: bool = False) -> str:
     """A shell command that always succeeds, since some hosts deny a call whose hook fails."""
-    otherwise = f"echo '{_ABSENT}'" if says_if_absent else "true"
-    return f"{_SEARCH} {HOOK} {' '.join(arguments)} 2>/dev/null || {otherwise}"
+    otherwise = f" || echo '{_ABSENT}'" if says_if_absent else ""
+    # Unlike `|| true`, this also succeeds in the PowerShell of a teammate on Windows.
+    return f"{_SEARCH} {HOOK} {' '.join(arguments)} 2>/dev/null{otherwise}; exit 0"
 
 
 def scripts() -> dict[str, str]:

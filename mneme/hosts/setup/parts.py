@@ -193,10 +193,11 @@ def read(path: str) -> str:
         raise MnemeError("the file is not UTF-8", "Save it as UTF-8.", path=path) from error
 
 
-def apply(parts: Sequence[Part], present: bool, top: str) -> list[str]:
+def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False) -> list[str]:
     """Add or remove the parts, and return the files that changed. Folders below `top` that fall empty go too.
 
-    Every text is worked out first, so that one bad file leaves nothing half done.
+    Every text is worked out first, so that one bad file leaves nothing half done. With `private`, only the user can
+    read a new file, since the host may go on to keep keys in it.
     """
     before = {part.path: read(part.path) for part in parts}
     after = dict(before)
@@ -207,7 +208,10 @@ def apply(parts: Sequence[Part], present: bool, top: str) -> list[str]:
             raise MnemeError(error.message, error.remedy, path=part.path, line=error.line) from error
     changed = [path for path in after if after[path] != before[path]]
     for path in changed:
+        is_new = not os.path.lexists(path)
         _store(path, after[path], top)
+        if is_new and private:
+            os.chmod(path, 0o600)
     return changed
 
 
