@@ -37,7 +37,7 @@ def _looks(stage: Stage, root: Path, *steps: Callable[[], object]) -> list[tuple
     with Worker(stage, root) as worker:
         worker.ask("turn", prompt="tidy up")
         for number, step in enumerate(steps):
-            call = {"tool": "terminal", "call": str(number), "args": {"command": "./script"}}
+            call = {"tool": "terminal", "agent": "agent", "call": str(number), "args": {"command": "./script"}}
             worker.ask("before", **call)
             step()
             seconds, reply = _timed(lambda: worker.ask("after", **call))  # noqa: B023
@@ -74,7 +74,7 @@ def frozen_files(stage: Stage) -> Iterator[tuple[str, str]]:
     names = [f"migrations/{n}.sql" for n in range(1000)]
     root = commit(write(stage.scratch / "frozen", _policy("FREEZE_PATH: migrations/**") | {n: n for n in names}))
     ((seconds, message),) = _looks(stage, root, lambda: write(root, dict.fromkeys(names, "edited")))
-    assert "migrations/0.sql" in message
+    assert "migrations/0.sql" in message, message
     yield "1,000 frozen files are edited", f"{seconds:.2f} s"
 
 

@@ -11,7 +11,6 @@ from mneme.decisions.config import MODES
 from mneme.errors import MnemeError, did_you_mean
 from mneme.gate.project import Project
 from mneme.model import Problem, Report, Verdict
-from mneme.render import terminal
 
 _EXIT_CODES = {Verdict.PASS: 0, Verdict.WARN: 1, Verdict.FAIL: 2}
 _COULD_NOT_EVALUATE = 3
@@ -98,6 +97,8 @@ def _print(report: Report, args: argparse.Namespace, project: Project) -> None:
     if args.format == "json":
         common.print_json(report.to_dict())
     elif args.format == "text":
+        from mneme.render import terminal
+
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         print(terminal.render(report, whole_files=bool(args.all or args.paths or args.input), colour=colour))
     else:
