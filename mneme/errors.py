@@ -1,7 +1,6 @@
 """Failures that carry a place and a remedy."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class MnemeError(Exception):
@@ -41,6 +40,8 @@ def describe(message: str, remedy: str, path: str | None, line: int | None) -> s
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches  # Only a mistake needs it.
+
     by_fold = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word.lower(), by_fold, n=1)
     return f"Did you mean {by_fold[close[0]]}?" if close else f"Use one of: {', '.join(by_fold.values())}."

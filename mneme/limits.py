@@ -77,6 +77,7 @@ TOOL_RESULTS = 20
 PROPOSAL_CHARS = 50_000
 TRIAL_COMMITS = 200  # How far back `mneme try` goes by default.
 TRIAL_TOOL_SECONDS = 3.0  # As a tool, a trial then stops going back, and says how far it got.
+TRIAL_REVIEW_SECONDS = 20.0  # The same in `mneme accept`.
 DRAFT_SOURCE_BYTES = 1 * MIB
 
 # Judging
@@ -122,6 +123,9 @@ REMEMBERED_NOTICES = 200
 REMEMBERED_CONTEXT_CHARS = 50_000
 REMEMBERED_FILES = 1_000  # Those whose rules one agent has been given.
 RECENT_PATHS = 10
+PASSED_VERSIONS = 8  # Of one file, that a required command is remembered to have passed on.
+PREDICTED_WRITE_SECONDS = 120  # How long another conversation's unfinished call answers for the files that it names.
+CLAIM_HOURS = 12  # How long a silent conversation still counts as working in its checkout.
 CALL_LOCK_SECONDS = 1.5  # After this, a call is judged by the state as last saved, so that a slow look stops no block.
 LOCK_SECONDS = 60.0
 SAVED_DAYS = 14

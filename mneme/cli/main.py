@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -46,6 +47,14 @@ _PEER_COMMANDS = ("list_decisions", "test_query", "add_decision", "adr", "benchm
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None) -> None:
+        # Measuring the terminal imports three compression libraries, so it is left until help is asked for.
+        super().__init__(prog, description=description, formatter_class=partial(argparse.HelpFormatter, width=80))
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         # argparse would exit 2, which means that a decision was broken.
         raise MnemeError(message, f"See `{self.prog} --help`.")

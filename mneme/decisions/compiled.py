@@ -15,7 +15,6 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from mneme import limits
-from mneme.workspace.root import user_folder
 
 T = TypeVar("T")
 
@@ -29,7 +28,9 @@ class CompiledPolicy:
     """One load of a project's policy."""
 
     def __init__(self, root: str) -> None:
-        self._folder = os.path.join(user_folder("XDG_CACHE_HOME"), "policies")
+        # Elsewhere platformdirs finds this folder, but importing it would add a tenth to every cold check.
+        cache_home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        self._folder = os.path.join(cache_home, "mneme", "policies")
         self._path = f"{self._folder}/{zlib.crc32(os.fsencode(root)):08x}"
         self._known = _load(self._path)
         self._used: dict[Hashable, Any] = {}

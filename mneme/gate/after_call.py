@@ -48,15 +48,27 @@ def _approve(conversation: Conversation, call_id: str, call: RunningCall) -> Non
 
 
 def _look_after(conversation: Conversation, event: CallEnded, call: RunningCall) -> dict[Watch, Report]:
+    others = [other for other in conversation.state.running.values() if other is not call]
+    for other in others:
+        if other.required_runs:
+            other.others_writes += call.writes
     reports = {}
-    is_only_call = len(conversation.state.running) == 1
     for watch in conversation.watches():
-        earlier = dict(watch.state.changed)
-        reports[watch] = conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool, is_only_call)
-        written = {path for path, version in watch.state.changed.items() if earlier.get(path) != version}
+        earlier_versions, earlier_head = dict(watch.state.changed), watch.state.head
+        reports[watch] = conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool, is_settled=not others)
+        written = {path for path, version in watch.state.changed.items() if earlier_versions.get(path) != version}
+        unpredicted = written - _within(watch, call.writes)
         for run in call.required_runs.get(watch.root, ()):
-            required_runs.note_run(run, event.succeeded, watch.state, watch.changes, written)
+            if required_runs.has_passed(run, event.succeeded, has_committed=watch.state.head != earlier_head):
+                written_later = _within(watch, call.others_writes).union(run.written_after)
+                if run.unknown_writes_after:
+                    written_later |= unpredicted
+                required_runs.note_pass(run, watch.state, watch.changes, written_later)
     return reports
+
+
+def _within(watch: Watch, paths: list[str]) -> set[str]:
+    return set(filter(None, (relative_to(watch.root, path) for path in paths)))
 
 
 def _news_for(conversation: Conversation, agent: str, reports: dict[Watch, Report]) -> str:

@@ -30,15 +30,19 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
 
 
 class Baseline:
-    """A snapshot as trees."""
+    """A snapshot as three trees.
+
+    `tree` is the working tree when the turn began, which a look compares with. `head` is HEAD at that time, and None
+    without git. `head_before_findings` is what a commit is compared with: an open finding is new even if an earlier
+    turn got it into HEAD. In the first and the last, a carried file has its content from before that finding.
+    """
 
     def __init__(self, root: str, repository: Repository | None, snapshot: Snapshot) -> None:
         self.snapshot, self._root, self._repository = snapshot, root, repository
-        self.committed = GitTree.of_commit(root, repository, snapshot.head) if repository else None
-        base = self.committed or EmptyTree(root)
+        self.head = GitTree.of_commit(root, repository, snapshot.head) if repository else None
+        base = self.head or EmptyTree(root)
         self.tree: Tree = PendingTree(base, UncommittedContents(root, snapshot))
-        # What a commit is compared with. An open finding is new even if an earlier turn got it into HEAD.
-        self.published = base.with_pending({path: restore(kept) for path, kept in snapshot.carried.items()})
+        self.head_before_findings = base.with_pending({path: restore(kept) for path, kept in snapshot.carried.items()})
 
     def touched(self, now: Listing) -> set[str]:
         """The paths that may have changed."""

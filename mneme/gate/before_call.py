@@ -12,13 +12,15 @@ from mneme.gate.blame import with_findings
 from mneme.gate.calls import Effects, effects_in, judge_call
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import Action, CallStarting, CallUnchecked, Outcome
-from mneme.gate.marks import in_its_file
+from mneme.gate.incoming import makes_a_stash
+from mneme.gate.marks import in_its_file, subtract
 from mneme.gate.publishing import judge_publications
 from mneme.gate.state import RunningCall, keep_latest
 from mneme.gate.watch import Watch
 from mneme.model import COMMAND_PATH, FileChange, Finding, Report
 from mneme.render import messages
 from mneme.workspace.comparison import Occasion
+from mneme.workspace.root import git_top
 
 
 def call_starting(conversation: Conversation, event: CallStarting) -> Outcome:
@@ -34,7 +36,7 @@ def call_starting(conversation: Conversation, event: CallStarting) -> Outcome:
         return Outcome(Action.DENY, messages.blocked(violations))
 
     for watch in strict:
-        if not staging.publishes(effects[watch].commands):
+        if not any(map(staging.publishes, effects[watch].commands)):
             continue
         conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool, is_settled=False)
         published = judge_publications(watch, effects[watch])
@@ -71,7 +73,10 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
     command_folders = {os.path.realpath(cwd) for cwd in {c.cwd for c in event.prediction.commands if c.cwd}}
     folders = {*map(os.path.dirname, _written_paths(event)), *command_folders} - {event.origin.cwd}
     watches = [home, *map(conversation.watch_at, sorted(folders))]
-    effects = {w: effects_in(w.root, event.prediction, starts_here=w is home) for w in dict.fromkeys(watches) if w}
+    if any(command.words[0] == "git" for command in event.prediction.commands):
+        tops = {git_top(folder) for folder in command_folders}
+        watches += [watch for watch in conversation.watches() if git_top(watch.root) in tops]
+    effects = {w: effects_in(w.project, event.prediction, starts_here=w is home) for w in dict.fromkeys(watches) if w}
     if effects and not conversation.state.switches:
         conversation.state.switches = conversation.switches.positions()
     return effects
@@ -116,6 +121,8 @@ def _let_through(conversation: Conversation, watch: Watch, call_id: str, effects
     note_moves(watch.state.moves, effects.changes)
     if effects.commands and (incoming := watch.incoming):
         incoming.expect(effects.commands)
+    if any(map(makes_a_stash, effects.commands)):
+        watch.state.stashed += subtract(watch.state.open, watch.state.stashed)
     if runs := required_runs.runs_among(effects, watch.policy, watch.state):
         call.required_runs[watch.root] = runs
     if is_strict and (report.policy_changes or report.needs_approval):

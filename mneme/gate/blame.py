@@ -40,8 +40,11 @@ class Blame:
             ctime = ctime_of(f"{root}/{change.path}")
             by_other = self._neighbours.wrote(change.path, ctime, own)
             state.changed[change.path] = FileVersion(ctime, by_other)
-            if not by_other and change.path not in from_git:
+            if change.path in from_git and change.path not in state.flagged:
+                state.own_files.discard(change.path)
+            elif not by_other and change.path not in from_git:
                 state.own_files.add(change.path)
+                state.has_work_to_settle = True
         state.changed = {change.path: state.changed[change.path] for change in changes}
 
     def excuse(self, found: Report, reports_from_git: Callable[[set[str]], Iterable[Report]]) -> None:
@@ -50,6 +53,7 @@ class Blame:
         present = [mark for mark in marks_of(_all_findings(found)) if not waits_for_the_end(mark)]
         vanished = subtract(state.excused, present)
         state.excused = subtract(state.excused, vanished)
+        state.mended_excuses += vanished
         new = subtract(present, [*state.excused, *state.open])
         unexplained = subtract_moved(new, vanished)
 
@@ -62,7 +66,7 @@ class Blame:
             state.approved_weakenings += [change for change in new_weakenings if change in report.policy_changes]
         brought_elsewhere = subtract(brought, unexplained)
         unexplained = subtract_moved(subtract(unexplained, brought), brought_elsewhere)
-        state.excused += subtract(new, unexplained)
+        state.excused += subtract(subtract(new, unexplained), state.stashed)
 
     def unexcused(self, found: Report) -> Report:
         """The report, less what a person or git answers for. A waiver that nobody approved waives nothing."""

@@ -12,7 +12,7 @@ from mneme.model import Command, FileChange, Report, Unevaluated
 from mneme.predict.prediction import Prediction
 from mneme.predict.shell import predict_command
 from mneme.workspace.comparison import Comparison, Occasion, changes_below
-from mneme.workspace.root import relative_to
+from mneme.workspace.root import git_top, relative_to
 
 
 class Effects(NamedTuple):
@@ -24,8 +24,9 @@ class Effects(NamedTuple):
     hand_written: frozenset[str] = frozenset()
 
 
-def effects_in(root: str, prediction: Prediction, starts_here: bool) -> Effects:
+def effects_in(project: Project, prediction: Prediction, starts_here: bool) -> Effects:
     """The project in which a call starts also answers for the steps that have no known place."""
+    root = project.root
     gaps = []
     for gap in prediction.unevaluated:
         if inside := gap.path and relative_to(root, gap.path):
@@ -34,11 +35,23 @@ def effects_in(root: str, prediction: Prediction, starts_here: bool) -> Effects:
             gaps.append(gap)
     commands = []
     for command in prediction.commands:
-        cwd = None if command.cwd is None else relative_to(root, os.path.realpath(command.cwd))
+        cwd = _folder_of(command, project)
         if cwd is not None or (starts_here and command.cwd is None):
             before, after = _inside(root, command.written_before), _inside(root, command.written_after)
             commands.append(command._replace(cwd=cwd, written_before=before, written_after=after))
     return Effects(changes_below(root, prediction.changes), gaps, commands, _inside(root, prediction.hand_written))
+
+
+def _folder_of(command: Command, project: Project) -> str | None:
+    """A command's folder from the root. Git acts on a project from anywhere in its repository."""
+    if command.cwd is None:
+        return None
+    folder = os.path.realpath(command.cwd)
+    inside = relative_to(project.root, folder)
+    if inside is not None or command.words[0] != "git":
+        return inside
+    repository = project.repository
+    return os.path.relpath(folder, project.root) if repository and git_top(folder) == repository.top else None
 
 
 def _inside(root: str, paths: frozenset[str]) -> frozenset[str]:
@@ -69,4 +82,4 @@ def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occ
 
 def judge_command(project: Project, policy: Corpus, command: str, cwd: str) -> Report:
     prediction = predict_command(command, cwd, os.path.expanduser("~"))
-    return judge_call(project, policy, effects_in(project.root, prediction, starts_here=True))
+    return judge_call(project, policy, effects_in(project, prediction, starts_here=True))

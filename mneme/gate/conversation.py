@@ -86,10 +86,11 @@ class Conversation:
     def activity(self, watch: Watch) -> Activity:
         calls = self.state.running.values()
         predicted = (relative_to(watch.root, path) for call in calls for path in call.writes)
+        latest_start = max((call.started for call in calls), default=0)
         starts = [call.started for call in calls if call.is_opaque]
         if self.state.background_since is not None:
             starts.append(self.state.background_since)
-        return Activity(sorted(filter(None, predicted)), min(starts, default=None))
+        return Activity(sorted(filter(None, predicted)), latest_start, min(starts, default=None))
 
     def note_work_left_running(self, call: RunningCall) -> None:
         if self.state.background_since is None:

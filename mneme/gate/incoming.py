@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mneme import limits
+from mneme.gate.baseline import Baseline
 from mneme.gate.history import History
-from mneme.gate.snapshot import Snapshot
 from mneme.gate.state import GitState
 from mneme.model import UNKNOWN, Command, FileChange
 from mneme.workspace import files
@@ -16,17 +16,22 @@ from mneme.workspace.git_tree import GitTree
 
 _BRINGING = ("checkout", "switch", "restore", "merge", "pull", "rebase", "reset", "cherry-pick", "revert")
 _TAKING_A_STASH = ("pop", "apply", "branch")
-_MAKING_NO_STASH = ("list", "show", "pop", "apply")
+_MAKING_NO_STASH = ("list", "show", "pop", "apply", "drop", "clear", "branch")
 _REVISION = re.compile(r"[\w@][\w@{}^~./-]{0,200}")
 _STASH = re.compile(r"stash@\{(\d+)\}|(\d+)")
+
+
+def makes_a_stash(command: Command) -> bool:
+    return command.words[:2] == ("git", "stash") and "".join(command.words[2:3]) not in _MAKING_NO_STASH
 
 
 class Incoming:
     """The commits that may have brought content since the last look: HEAD moved onto them, or a command named them."""
 
-    def __init__(self, root: str, repository: Repository, start: Snapshot, turn_began: int, state: GitState) -> None:
-        self._root, self._git, self._start, self._state = root, repository, start, state
-        self._history = History(repository, start, turn_began // 1_000_000_000)
+    def __init__(self, root: str, repository: Repository, baseline: Baseline, turn_began: int, state: GitState) -> None:
+        self._root, self._git, self._state = root, repository, state
+        self._baseline, self._start = baseline, baseline.snapshot
+        self._history = History(repository, self._start, turn_began // 1_000_000_000)
 
     def settle(self, head: str | None) -> None:
         """All that was brought so far has been seen."""
@@ -63,7 +68,9 @@ class Incoming:
                 self._state.reverted += [f"{name}^" for name in self._revisions(words)]
             elif verb in _BRINGING:
                 self._state.named += self._revisions([*words, "FETCH_HEAD" if verb == "pull" else "HEAD"])
-            if verb == "commit" or (verb == "stash" and action not in _MAKING_NO_STASH):
+            elif makes_a_stash(command):  # It puts HEAD's files back.
+                self._state.named += self._revisions(["HEAD"])
+            if verb == "commit" or makes_a_stash(command):
                 made_own = True
 
     def _chosen_stash(self, words: Sequence[str]) -> list[str]:
@@ -104,6 +111,9 @@ class Incoming:
             theirs = self._tree(commit)
             for base, among in paths_by_base.items():
                 yield Comparison.between(self._tree(base), theirs, among, Occasion.LOOK)
+            # Where the turn began with uncommitted work, the commit's version may bring back what that had mended.
+            uncommitted = (paths & self._start.stamps.keys()) - self._start.carried.keys()
+            yield Comparison.between(self._baseline.tree, theirs, uncommitted, Occasion.LOOK)
 
     def explained(self, head: str | None, changes: Sequence[FileChange], with_reverts: bool) -> set[str]:
         """The changed files that are now just as one of those commits has them."""

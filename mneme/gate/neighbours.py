@@ -1,9 +1,10 @@
 """The conversations that work in one checkout, and which of them made a change.
 
-Each leaves a notice of its own in the store and reads the others', so they may run in different processes and hosts.
+Each leaves a claim of its own in the store and reads the others', so they may run in different processes and hosts.
 """
 
 import os
+import time
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -22,7 +23,12 @@ class Activity(Struct):
     """What a conversation's unfinished calls and background work may be writing. Paths are from the root."""
 
     predicted: list[str] = []
+    latest_start: int = 0
     opaque_since: int | None = None  # When the first began of those whose writes cannot be told.
+
+    def predicts(self, path: str, ctime: int) -> bool:
+        """A call that began long before the write has most likely been abandoned."""
+        return path in self.predicted and ctime - self.latest_start < limits.PREDICTED_WRITE_SECONDS * 1e9
 
     def may_have_written_at(self, ctime: int) -> bool:
         """A deleted file has no time, and so may have gone at any."""
@@ -70,9 +76,10 @@ class Neighbours:
 
     @cached_property
     def live(self) -> list[Claim]:
-        """The claims of the conversations that have not ended."""
-        saved = f"{self._store.folder}/conversations"
-        return self._read(entry for entry in self._others if os.path.isdir(f"{saved}/{entry.name}"))
+        """The claims of the conversations that have not ended. Most hosts never say so, so a long silence counts."""
+        saved, oldest = f"{self._store.folder}/conversations", time.time() - limits.CLAIM_HOURS * 3600
+        fresh = [entry for entry in self._others if store.modified(entry) >= oldest]
+        return self._read(entry for entry in fresh if os.path.isdir(f"{saved}/{entry.name}"))
 
     def wrote(self, path: str, ctime: int, own: Activity) -> bool:
         """Whether another conversation made this version of a file. If either could have, the first to look did."""
@@ -80,7 +87,7 @@ class Neighbours:
             return False
         if any(claim.written.get(path) == ctime for claim in self.recent):
             return True
-        if any(path in claim.activity.predicted for claim in self.live):
+        if any(claim.activity.predicts(path, ctime) for claim in self.live):
             return True
         if own.may_have_written_at(ctime):
             return False

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.check.checker import applies, is_exempt
 from mneme.decisions.corpus import Corpus
 from mneme.gate.blame import with_findings
@@ -12,7 +13,7 @@ from mneme.gate.state import RequiredRun, WatchState
 from mneme.model import Command, Decision, FileChange, Finding, Report, Rule
 from mneme.rules import kind_named
 
-PassedRuns = dict[str, dict[str, str]]
+PassedRuns = dict[str, dict[str, list[str]]]
 
 
 class _Requirement(NamedTuple):
@@ -57,11 +58,13 @@ def runs_among(effects: Effects, policy: Corpus, state: WatchState) -> list[Requ
     if not effects.commands:
         return []
     paths = {*state.changed, *(change.path for change in effects.changes)}
+    commits = [command for command in effects.commands if command.words[:2] == ("git", "commit")]
     return [
         RequiredRun(
             requirement.name,
             command.decides_status,
             command.is_certain,
+            any(command.position in commit.guarded_by for commit in commits),
             sorted(command.written_after),
             command.unknown_writes_after,
         )
@@ -71,20 +74,23 @@ def runs_among(effects: Effects, policy: Corpus, state: WatchState) -> list[Requ
     ]
 
 
-def _has_passed(run: RequiredRun, call_succeeded: bool | None) -> bool:
+def has_passed(run: RequiredRun, call_succeeded: bool | None, has_committed: bool) -> bool:
+    if run.guards_a_commit and has_committed:
+        return True
     if call_succeeded is None:  # The host does not say, so it is enough that the command ran.
         return run.is_certain or run.decides_status
     return call_succeeded and run.decides_status
 
 
-def note_run(
-    run: RequiredRun, succeeded: bool | None, state: WatchState, changes: Sequence[FileChange], written: Collection[str]
+def note_pass(
+    run: RequiredRun, state: WatchState, changes: Sequence[FileChange], written_later: Collection[str]
 ) -> None:
-    """After a call, note the files as the command saw or left them. `written` changed during the call."""
-    if not _has_passed(run, succeeded):
-        return
-    written_later = written if run.unknown_writes_after else run.written_after
-    state.passed_runs[run.rule] = {c.path: _digest(c) for c in changes if c.path not in written_later}
+    """Note the files as the command saw or left them. Earlier versions stay, for a return to another branch."""
+    passed = state.passed_runs.setdefault(run.rule, {})
+    for change in changes:
+        if change.path not in written_later:
+            digests = dict.fromkeys([*passed.get(change.path, ()), _digest(change)])
+            passed[change.path] = list(digests)[-limits.PASSED_VERSIONS :]
 
 
 def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Report:
@@ -114,7 +120,7 @@ def owed_at(
 
 def _unseen(requirement: _Requirement, state: WatchState, changes: Sequence[FileChange]) -> set[str]:
     seen = state.passed_runs.get(requirement.name, {})
-    return {change.path for change in changes if seen.get(change.path) != _digest(change)}
+    return {change.path for change in changes if _digest(change) not in seen.get(change.path, ())}
 
 
 def _findings(requirement: _Requirement, paths: set[str]) -> list[Finding]:

@@ -1,13 +1,12 @@
 """What the git commands of one line would commit or push. Nothing is run, and the index is not touched."""
 
 import getopt
-import posixpath
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from mneme.gate.calls import Effects
-from mneme.model import UNKNOWN, Command, Content, final_contents
+from mneme.gate.pathspecs import matching, split_arguments
+from mneme.model import Command, Content, final_contents
 from mneme.workspace.git import Repository
 from mneme.workspace.git_tree import GitTree
 from mneme.workspace.tree import Tree
@@ -18,90 +17,158 @@ _COMMIT_LONG = (
     "allow-empty allow-empty-message reset-author no-gpg-sign gpg-sign no-status status no-post-rewrite "
     "message= file= author= date= cleanup= fixup= squash= trailer= template= reuse-message= reedit-message="
 )
-_APPLYING = ("apply", "am", "update-index")
+_CONTINUED = ("merge", "rebase", "cherry-pick", "revert", "am")
 
 Contents = dict[str, Content | None]
 
 
 class Publication(NamedTuple):
-    """A `git commit` or a `git push`, and the project as it would hold it."""
+    """A commit or a push, and the project as it would hold it."""
 
     command: Command
     tree: Tree
     paths: set[str]  # Where it may differ from HEAD as that is now.
+    from_git: set[str]  # The files that the line takes from another commit, which is never the agent's doing.
+    working_files: Contents  # What the line has done to the working tree by then.
 
     @property
-    def is_push(self) -> bool:
-        return self.command.words[1] == "push"
+    def verb(self) -> str:
+        return self.command.words[1]
 
 
-def publishes(commands: Sequence[Command]) -> bool:
-    return any(command.words[:2] in (("git", "commit"), ("git", "push")) for command in commands)
+def publishes(command: Command) -> bool:
+    if command.words[0] != "git" or len(command.words) < 2:
+        return False
+    verb = command.words[1]
+    return verb in ("commit", "push") or (verb in _CONTINUED and "--continue" in command.words)
 
 
 class Staging:
-    """HEAD and the index, as each git command of a line would leave them."""
+    """HEAD, the index and the working tree, as each git command of a line would leave them."""
 
     def __init__(self, disk: Tree, repository: Repository, effects: Effects) -> None:
-        self._disk, self._effects = disk, effects
+        self._disk, self._repository, self._effects = disk, repository, effects
         self._written = final_contents(effects.changes)
-        head, uncommitted = repository.status()
-        self._head = GitTree.of_commit(disk.root, repository, head)
+        self._head_id, uncommitted = repository.status()
+        self._head = GitTree.of_commit(disk.root, repository, self._head_id)
         self._index = GitTree.of_index(disk.root, repository)
         self._candidates = {*uncommitted, *self._written}
-        # Both are kept as what differs from HEAD as it is now.
+        # These two are kept as what differs from HEAD as it is now.
         self._committed: Contents = {}
         staged_paths = self._index.paths_differing_from(self._head)
         self._staged: Contents = {**dict.fromkeys(staged_paths), **self._index.read_many(staged_paths)}
+        self._restored: Contents = {}  # The working files that git has put back or removed.
+        self._intended: set[str] = set()  # By `git add -N`.
+        self._from_git: set[str] = set()
 
     def publications(self) -> Iterator[Publication]:
         for command in self._effects.commands:
             if command.words[0] != "git" or len(command.words) < 2:
                 continue
-            verb, *words = command.words[1:]
-            options, pathspecs = _split(words)
-            if options & {"--dry-run", "--help"}:
+            options, operands = split_arguments(command.words[2:])
+            if command.words[1] != "commit" and options & {"--dry-run", "--help"}:
                 continue
-            if verb in ("add", "stage"):
-                self._add(command, options, pathspecs)
-            elif verb == "rm":
-                self._staged |= dict.fromkeys(self._matching(command, pathspecs))
-            elif verb == "mv":
-                self._stage(command, self._matching(command, pathspecs))
-            elif verb == "reset" or (verb == "restore" and options & {"--staged", "-S"}):
-                self._unstage(command, options, pathspecs)
-            elif verb in _APPLYING and options & {"--index", "--cached", "--add"}:
-                self._stage(command, self._written.keys() & self._candidates)
-            elif verb == "commit":
-                self._commit(command, words)
-            if verb in ("commit", "push"):
-                yield Publication(command, self._head.with_pending(dict(self._committed)), set(self._committed))
+            self._follow(command, options, operands)
+            if publishes(command):
+                tree = self._head.with_pending(dict(self._committed))
+                yield Publication(
+                    command, tree, set(self._committed), set(self._from_git), self._restored | self._written
+                )
+
+    def _follow(self, command: Command, options: set[str], operands: list[str]) -> None:
+        match command.words[1]:
+            case "add" | "stage":
+                self._add(command, options, operands)
+            case "rm":
+                self._staged |= dict.fromkeys(self._matching(command, operands))
+            case "mv":
+                self._move(command, operands)
+            case "apply" if options & {"--index", "--cached"}:
+                self._staged |= self._written
+            case "reset":
+                self._reset(command, options, operands)
+            case "restore":
+                self._restore(self._matching(command, operands), options)
+            case "checkout" if not options & {"-b", "-B"}:
+                from_a_commit = any(self._repository.commit_id(operand) for operand in operands[:1])
+                self._restore(self._matching(command, operands), {"--staged", "--worktree"} if from_a_commit else set())
+            case "stash" if operands[:1] in ([], ["push"], ["save"]) or "-m" in options:
+                self._stash(command, options, operands[1:] if "--" in command.words else [])
+            case "clean" if options & {"-f", "--force"}:
+                paths = self._matching(command, operands or ["."])
+                self._restored |= {path: None for path in paths if not self._is_tracked(path)}
+            case "commit":
+                self._commit(command)
+            case _ if publishes(command) and command.words[1] != "push":
+                self._committed = dict(self._staged)
 
     def _add(self, command: Command, options: set[str], pathspecs: list[str]) -> None:
-        if options & {"-n", "-N", "--intent-to-add"}:
-            return
         paths = self._matching(command, pathspecs) if pathspecs or not options else set(self._candidates)
         if options & {"-u", "--update"}:
             paths = set(filter(self._is_tracked, paths))
         if not options & {"-f", "--force"}:
             paths -= self._disk.ignored(paths & self._written.keys())
-        self._stage(command, paths)
+        if options & {"-N", "--intent-to-add"}:
+            self._intended |= paths
+        elif "-n" not in options:
+            self._stage(command, paths)
 
-    def _unstage(self, command: Command, options: set[str], pathspecs: list[str]) -> None:
+    def _move(self, command: Command, operands: list[str]) -> None:
+        """`git mv` stages a file under its new name as the index has it, and not as the disk does."""
+        named, index = self._matching(command, operands), self._head.with_pending(dict(self._staged))
+        for change in self._effects.changes:
+            if change.moved_from in named and change.moved_from:
+                self._staged[change.path] = index.read(change.moved_from)
+                self._staged[change.moved_from] = None
+
+    def _reset(self, command: Command, options: set[str], operands: list[str]) -> None:
+        target = self._repository.commit_id(operands[0]) if operands else None
+        pathspecs = operands[1:] if target else operands
         if "--soft" in options:
             return
-        named = [spec for spec in pathspecs if not spec.startswith(("HEAD", "@"))]
-        for path in self._matching(command, named) if named else set(self._staged):
+        paths = self._matching(command, pathspecs) if pathspecs else {*self._staged, *self._candidates}
+        if "--hard" in options:
+            self._restore(set(filter(self._is_tracked, paths)), {"--staged", "--worktree"})
+        else:
+            self._unstage(paths)
+        if target and not pathspecs:
+            taken_back = self._repository.changed_between(target, self._head_id)
+            self._from_git.update(taken_back)
+            if "--hard" in options:
+                self._candidates.difference_update(taken_back)
+            else:
+                self._candidates.update(taken_back)
+
+    def _unstage(self, paths: set[str]) -> None:
+        for path in paths:
             self._staged.pop(path, None)
             if path in self._committed:
                 self._staged[path] = self._committed[path]
 
-    def _commit(self, command: Command, words: list[str]) -> None:
+    def _restore(self, paths: set[str], options: set[str]) -> None:
+        tracked = set(filter(self._is_tracked, paths))
+        is_staged = bool(options & {"--staged", "-S"})
+        if is_staged:
+            self._unstage(tracked)
+        if not is_staged or options & {"--worktree", "-W"}:
+            index = self._head.with_pending(self._staged)
+            self._restored |= {**dict.fromkeys(tracked), **index.read_many(tracked)}
+
+    def _stash(self, command: Command, options: set[str], pathspecs: list[str]) -> None:
+        paths = self._matching(command, pathspecs) if pathspecs else {*self._candidates, *self._staged}
+        if options & {"-u", "--include-untracked", "-a", "--all"}:
+            self._restored |= {path: None for path in paths if not self._is_tracked(path)}
+        self._restore(paths, set() if options & {"-k", "--keep-index"} else {"--staged", "--worktree"})
+
+    def _commit(self, command: Command) -> None:
+        words = list(command.words[2:])
         try:
             pairs, pathspecs = getopt.gnu_getopt(words, _COMMIT_SHORT, _COMMIT_LONG.split())
+            options = {name for name, _ in pairs}
         except getopt.GetoptError:
-            pairs, pathspecs = [(option, "") for option in _split(words)[0]], []
-        options = {name for name, _ in pairs}
+            options, pathspecs = split_arguments(words)[0], []
+        if "--dry-run" in options:
+            return
         if options & {"-a", "--all"}:
             self._stage(command, set(filter(self._is_tracked, self._candidates)))
         named = set(filter(self._is_tracked, self._matching(command, pathspecs)))
@@ -113,53 +180,22 @@ class Staging:
             self._committed = dict(self._staged)
 
     def _stage(self, command: Command, paths: set[str]) -> None:
-        """A file that the line writes only later is staged as the disk has it now."""
+        """A file that the line writes only later is staged as it is by then."""
+        self._from_git -= paths
         for path in paths:
-            is_written = path in self._written and path in command.written_before
-            is_in_written_folder = path in self._written and posixpath.dirname(path) in command.written_before
-            self._staged[path] = self._written[path] if is_written or is_in_written_folder else self._disk.read(path)
+            if path in self._written and path in command.written_before:
+                self._staged[path] = self._written[path]
+            elif path in self._written and path.rpartition("/")[0] in command.written_before:
+                self._staged[path] = self._written[path]  # Its folder was removed as a whole.
+            elif path in self._restored:
+                self._staged[path] = self._restored[path]
+            else:
+                self._staged[path] = self._disk.read(path)
 
     def _is_tracked(self, path: str) -> bool:
-        return self._index.is_file(path) or self._staged.get(path) is not None
+        if path in self._staged:
+            return self._staged[path] is not None or self._head.is_file(path)
+        return self._head.is_file(path) or path in self._intended
 
     def _matching(self, command: Command, pathspecs: Sequence[str]) -> set[str]:
-        """The uncommitted files that the pathspecs name. One that is known only when it runs may name any."""
-        chosen: set[str] = set()
-        excluded: set[str] = set()
-        for spec in pathspecs:
-            is_exclusion = spec.startswith((":!", ":^", ":(exclude)"))
-            name = spec.removeprefix(":(exclude)").removeprefix(":!").removeprefix(":^")
-            if UNKNOWN in name or command.cwd is None or name.startswith(":("):
-                matched = set() if is_exclusion else self._candidates
-            else:
-                pattern = self._from_root(command.cwd, name)
-                matched = {path for path in self._candidates if _is_named(pattern, path)}
-            (excluded if is_exclusion else chosen).update(matched)
-        has_only_exclusions = bool(pathspecs) and all(spec.startswith((":!", ":^", ":(exclude)")) for spec in pathspecs)
-        return (self._candidates if has_only_exclusions else chosen) - excluded
-
-    def _from_root(self, cwd: str, name: str) -> str:
-        if name.startswith(":/"):
-            return posixpath.normpath(name.removeprefix(":/"))
-        return posixpath.relpath(posixpath.join(self._disk.root, cwd, name), self._disk.root)
-
-
-def _is_named(pattern: str, path: str) -> bool:
-    leads_above_the_root = set(pattern.split("/")) <= {".", ".."}
-    return leads_above_the_root or f"{path}/".startswith(f"{pattern}/") or fnmatchcase(path, pattern)
-
-
-def _split(words: Sequence[str]) -> tuple[set[str], list[str]]:
-    """Options and operands, for the subcommands whose usual options take no value."""
-    options: set[str] = set()
-    operands: list[str] = []
-    for index, word in enumerate(words):
-        if word == "--":
-            return options, [*operands, *words[index + 1 :]]
-        if word.startswith("--"):
-            options.add(word.partition("=")[0])
-        elif word.startswith("-"):
-            options.update(f"-{letter}" for letter in word[1:])
-        else:
-            operands.append(word)
-    return options, operands
+        return matching(self._candidates, pathspecs, self._disk.root, command.cwd)

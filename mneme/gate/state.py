@@ -16,6 +16,7 @@ class RequiredRun(Struct):
     rule: str
     decides_status: bool  # The call succeeds only if this run does.
     is_certain: bool
+    guards_a_commit: bool  # So it has succeeded if HEAD moves.
     written_after: list[str]
     unknown_writes_after: bool
 
@@ -29,6 +30,7 @@ class RunningCall(Struct):
     is_opaque: bool = True  # It may write files that were not predicted.
     writes: list[str] = []
     reads: list[str] = []
+    others_writes: list[str] = []  # What other calls have written while it ran.
     asked_weakenings: list[PolicyChange] = []
     asked_findings: dict[str, list[Mark]] = {}  # Each project that had a question has an entry, by its root.
     required_runs: dict[str, list[RequiredRun]] = {}  # By the project's root.
@@ -78,12 +80,15 @@ class WatchState(Struct):
 
     open: list[Mark] = []
     excused: list[Mark] = []  # New since the baseline, but a person's or git's doing.
+    mended_excuses: list[Mark] = []  # Excused findings that have left the working tree, but may be in HEAD.
+    stashed: list[Mark] = []  # What was open when the agent made a stash, and is its own again if that comes back.
+    has_work_to_settle: bool = False  # Its files have changed since the rules that wait for the end were last judged.
     flagged: set[str] = set()  # Files that have had an open finding, and may still have it in the index or in HEAD.
     weakenings: list[PolicyChange] = []
     approved_weakenings: list[PolicyChange] = []
     approved_findings: list[Mark] = []
-    # For each rule that requires a command, a digest of each file as it was when that command last passed.
-    passed_runs: dict[str, dict[str, str]] = {}
+    # For each rule that requires a command, the digests of the versions of each file that it has passed on.
+    passed_runs: dict[str, dict[str, list[str]]] = {}
     told: dict[str, Told] = {}  # By agent.
 
 

@@ -22,6 +22,7 @@ from mneme.gate.saved_policy import LoadedPolicy
 from mneme.gate.snapshot import Listing, Snapshot, keep, list_working_tree, take_snapshot
 from mneme.gate.state import FileVersion, WatchState
 from mneme.model import FileChange, Report, final_contents
+from mneme.rules import kind_named
 from mneme.workspace import revisions
 from mneme.workspace.comparison import Comparison, Occasion, changes_between
 from mneme.workspace.tree import Tree
@@ -71,7 +72,7 @@ class Watch:
         repository = self.project.repository
         if repository is None:
             return None
-        return Incoming(self.root, repository, self.baseline.snapshot, self.state.turn_began, self.state.git)
+        return Incoming(self.root, repository, self.baseline, self.state.turn_began, self.state.git)
 
     @property
     def blame(self) -> Blame:
@@ -89,7 +90,8 @@ class Watch:
 
         state.turn_began = time.time_ns()
         state.flagged &= snapshot.carried.keys()
-        state.own_files &= snapshot.carried.keys()
+        state.own_files &= snapshot.carried.keys() & self._unsettled_files()
+        state.mended_excuses = []
         state.moves = {}
         state.passed_runs = required_runs.only_for(state.passed_runs, snapshot.carried.keys())
         if incoming := self.incoming:
@@ -122,10 +124,17 @@ class Watch:
 
     def _to_carry(self, snapshot: Snapshot) -> set[str]:
         """The files that keep their older baseline, so that what the agent left in them still counts as new."""
-        uncommitted = self.state.flagged & snapshot.stamps.keys()
-        if self.state.head != snapshot.head:  # A person has committed, or changed branch, and so answers for that.
-            return uncommitted
-        return uncommitted | {mark.path for mark in self.state.open}
+        unsettled, repository = self._unsettled_files(), self.project.repository
+        uncommitted = (self.state.flagged | unsettled) & snapshot.stamps.keys()
+        # A person who has since committed a file, or changed branch, answers for that file.
+        taken_over = repository.changed_between(self.state.head, snapshot.head) if repository and unsettled else []
+        return uncommitted | unsettled.difference(taken_over)
+
+    def _unsettled_files(self) -> set[str]:
+        """Those with an open finding and, after an interrupted turn, those that may still call for something."""
+        paths = {mark.path for mark in self.state.open}
+        has_end_rules = any(kind_named(rule.kind).waits_for_the_end for _, rule in self.policy.rules)
+        return paths | self.state.own_files if self.state.has_work_to_settle and has_end_rules else paths
 
     def _save_baseline(self, snapshot: Snapshot) -> None:
         data = store.encode(snapshot)
@@ -218,14 +227,14 @@ class Watch:
             after,
             following_moves(changes, moves),
             occasion,
-            committed=self.baseline.committed,
+            committed=self.baseline.head,
             inherited=self.project.other_sides(),
             earlier_on_branch=lambda: self._earlier_work(after),
         )
 
     def _earlier_work(self, after: Tree) -> list[FileChange]:
         """What the branch had changed when the turn began: in its commits, and in files that `after` still has so."""
-        repository, committed = self.project.repository, self.baseline.committed
+        repository, committed = self.project.repository, self.baseline.head
         if repository is None or committed is None:
             return []
         snapshot = self.baseline.snapshot
@@ -247,7 +256,9 @@ class Watch:
         state = self.state
         not_judged = [] if occasion is Occasion.END else list(filter(waits_for_the_end, state.open))
         state.open = [*marks_of(report.violations), *marks_of(report.needs_approval), *not_judged]
-        state.flagged |= {mark.path for mark in state.open}
+        state.flagged |= {mark.path for mark in state.open if not waits_for_the_end(mark)}
+        if occasion is Occasion.END:
+            state.has_work_to_settle = False
         state.weakenings = list(report.policy_changes)
         state.head = head
         state.has_edited_old_files = any(change.before is not None for change in self.changes)

@@ -188,3 +188,15 @@ def test_going_back_to_a_branch_without_a_decision_is_no_weakening(new_agent, pr
     agent = new_agent(project.root)
     assert [agent.sh(f"git checkout -q {branch}") for branch in ("other", "main")] == ["allow"] * 2
     assert agent.finish() == ""
+
+
+def test_stashing_a_mend_of_old_debt_is_not_blamed(agent):
+    agent.write("src/debt.py", "x = 1\n")
+    agent.turn()
+    assert (agent.sh("git stash"), agent.held()) == ("allow", "")
+
+
+def test_the_agents_own_finding_is_its_own_again_when_a_later_turn_pops_it(agent):
+    assert [agent.sh(command) for command in (hidden(BAD, "src/app.py"), "git stash")] == ["catch", "allow"]
+    agent.turn()
+    assert agent.sh("git stash pop") == "catch"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.agent import hidden
 from tests.support.driver import Reloaded
-from tests.support.projects import ADR_PATH, BAD, Folder, adr
+from tests.support.projects import ADR_PATH, BAD, STANDARD, Folder, adr
 
 IN_NEW_FILE = hidden(BAD, "src/n.py")
 IN_OLD_FILE = hidden(BAD, "src/app.py")
@@ -34,6 +34,15 @@ COMMIT = "git add -A && git commit -qm x"
         "git -C src add . && git commit -qm x",
         "git reset -q && git add docs && git commit -qm x",
         "git restore --staged src && git commit -qm x",
+        "git restore src/app.py && git add -A && git commit -qm x",
+        "git checkout HEAD -- src && git add -A && git commit -qm x",
+        "git stash -qu && git add -A && git commit --allow-empty -qm x",
+        "git reset -q --hard && git add -A && git commit -qm x",
+        "git reset -q main && git add docs && git commit -qm x",
+        "git clean -qf src && git add -A && git commit -qm x",
+        "git add -N . && git commit -qam x",
+        "git mv src/app.py src/b.py && git commit -qm x",
+        "git mv src/app.py src/b.py && git commit -qam x",
         "git add -A && echo fine | tee src/n.py src/app.py && git commit -qm x",
         "echo fine | tee src/n.py src/app.py && git add -A && git commit -qm x",
     ],
@@ -64,6 +73,49 @@ def test_a_violation_left_in_head_by_an_earlier_turn_is_not_pushed(agent):
 def test_a_persons_uncommitted_work_can_be_committed_for_them(new_agent, project):
     agent = new_agent(project.write({"src/mine.py": BAD, "src/w.py": "legacy_client # mneme: allow 1 agreed"}).root)
     assert (agent.sh(COMMIT), agent.sh("git push"), agent.finish()) == ("allow", "allow", "")
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick"])
+def test_going_on_after_a_conflict_is_a_commit_too(new_agent, project, operation):
+    project.sh(
+        f"git checkout -qb o; echo a > src/app.py; {COMMIT}; git checkout -q main; echo b > src/app.py; {COMMIT}"
+    )
+    agent = new_agent(project.root)
+    agent.sh(f"git {operation} o")
+    go_on = f"git add -A && GIT_EDITOR=true git {operation} --continue"
+    assert [agent.sh(step) for step in (IN_OLD_FILE, go_on, "echo c > src/app.py", go_on)] == [
+        "catch",
+        "block",
+        "allow",
+        "allow",
+    ]
+
+
+def test_a_project_in_a_subfolder_is_guarded_from_the_top_of_its_repository(new_agent, folder):
+    folder.commit({f"service/{name}": text for name, text in {**STANDARD, ".mneme/config.toml": ""}.items()})
+    agent = new_agent(folder.root / "service")
+    assert agent.sh(IN_NEW_FILE) == "catch"
+    commands = (f"cd .. && {COMMIT}", "git -C .. push", "cd .. && date > a && git add a && git commit -qm x")
+    assert [agent.sh(command) for command in commands] == ["block", "block", "allow"]
+
+
+def test_undoing_the_commit_lets_the_push_through(agent):
+    agent.sh(f"{IN_NEW_FILE}; {COMMIT}")
+    assert [agent.sh(command) for command in ("git push", "git reset --hard HEAD~1 && git push")] == ["block", "allow"]
+
+
+def test_anothers_commit_between_turns_does_not_close_a_finding_in_head(agent, project):
+    agent.sh(f"{IN_NEW_FILE}; {COMMIT}")
+    project.commit({"docs/a.md": "Text."})
+    agent.turn()
+    assert agent.sh("git push") == "block"
+
+
+def test_mending_a_colleagues_violation_stops_no_other_commit(new_agent, project):
+    project.sh(f"git checkout -qb other; echo legacy_client > src/o.py; {COMMIT}; git checkout -q main")
+    agent = new_agent(project.root)
+    steps = ("git merge other", "echo fine > src/o.py", "date > a && git add a && git commit -qm x")
+    assert [agent.sh(step) for step in steps] == ["allow"] * 3
 
 
 @pytest.fixture
@@ -129,3 +181,47 @@ def test_a_required_change_may_come_second_or_from_an_earlier_turn(new_agent, pr
     agent.turn()
     assert (agent.write("src/m.py", "1"), agent.held()) == ("allow", "")
     assert [agent.sh(command) for command in ("git add src && git commit -qm x", COMMIT)] == ["block", "allow"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "set -e\nsh check.sh\ngit add -A\ngit commit -qm x",
+        f"sh check.sh || exit 1; {COMMIT}",
+        f"sh check.sh && {COMMIT}; git status",
+        f"sh check.sh && {COMMIT} && git push nowhere",
+        "echo y > src/n.py && sh check.sh && python3 -m this",
+    ],
+)
+def test_a_check_within_a_longer_line_counts(checked, line):
+    assert (checked.sh(line), checked.held()) == ("allow", "")
+
+
+def test_an_edit_while_the_check_runs_needs_it_again(checked):
+    call_id, _ = checked.start_shell("sh check.sh")
+    checked.write("src/n.py", "x = 2\n")
+    checked.end(call_id, succeeded=True)
+    assert checked.sh(COMMIT) == "block"
+
+
+def test_an_interrupted_turn_still_owes_the_check(checked):
+    checked.turn()
+    assert [checked.sh(command) for command in (COMMIT, "sh check.sh", COMMIT)] == ["block", "allow", "allow"]
+
+
+def test_a_persons_edit_after_the_check_is_not_the_agents_to_check(checked, project):
+    assert (bool(checked.held()), checked.sh("sh check.sh"), checked.finish()) == (True, "allow", "")
+    project.write({"src/n.py": "x = 2\n"})
+    checked.turn()
+    assert checked.held() == ""
+
+
+def test_moving_between_checked_branches_calls_for_nothing(checked):
+    steps = [
+        f"git checkout -qb one && sh check.sh && {COMMIT}",
+        "git checkout -q main",
+        f"git checkout -qb two && echo 2 > src/n.py && sh check.sh && {COMMIT}",
+        "git checkout -q one",
+        "git push",
+    ]
+    assert [(checked.sh(step), checked.held()) for step in steps] == [("allow", "")] * len(steps)

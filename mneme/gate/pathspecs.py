@@ -1,0 +1,52 @@
+"""The arguments of a git command, and the files that they name."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from mneme.model import UNKNOWN
+
+_EXCLUSION = re.compile(r":(!|\^|\(exclude\))")
+
+
+def split_arguments(words: Sequence[str]) -> tuple[set[str], list[str]]:
+    """Options and operands, for the subcommands whose usual options take no value."""
+    options: set[str] = set()
+    operands: list[str] = []
+    for index, word in enumerate(words):
+        if word == "--":
+            return options, [*operands, *words[index + 1 :]]
+        if word.startswith("--"):
+            options.add(word.partition("=")[0])
+        elif word.startswith("-"):
+            options.update(f"-{letter}" for letter in word[1:])
+        else:
+            operands.append(word)
+    return options, operands
+
+
+def matching(paths: set[str], pathspecs: Sequence[str], root: str, cwd: str | None) -> set[str]:
+    """The paths that the pathspecs name. One that is known only when it runs may name any, and excludes none."""
+    exclusions = [_EXCLUSION.sub("", spec, count=1) for spec in pathspecs if _EXCLUSION.match(spec)]
+    inclusions = [spec for spec in pathspecs if not _EXCLUSION.match(spec)]
+    chosen = set(paths) if exclusions and not inclusions else set()
+    for spec in inclusions:
+        named = _named_by(spec, paths, root, cwd)
+        chosen |= paths if named is None else named
+    for spec in exclusions:
+        chosen -= _named_by(spec, paths, root, cwd) or set()
+    return chosen
+
+
+def _named_by(spec: str, paths: set[str], root: str, cwd: str | None) -> set[str] | None:
+    if UNKNOWN in spec or cwd is None or spec.startswith(":("):
+        return None
+    if spec.startswith(":/"):
+        pattern = posixpath.normpath(spec.removeprefix(":/"))
+    else:
+        pattern = posixpath.relpath(posixpath.join(root, cwd, spec), root)
+    holds_the_root = set(pattern.split("/")) <= {".", ".."}
+    if holds_the_root:
+        return paths
+    return {path for path in paths if f"{path}/".startswith(f"{pattern}/") or fnmatchcase(path, pattern)}
