@@ -19,6 +19,8 @@ _FRONT_MATTER = re.compile(r"\s*+(?<![^\n])---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*
 _UNCLOSED_FRONT_MATTER = re.compile(r"\s*+---[ \t]*(\n\s*+(\w+:|\w*\Z)|\Z)")
 _HUGO_FRONT_MATTER = re.compile(r"\s*+\+\+\+\n(.*?)\n\+\+\+", re.DOTALL)
 _HUGO_FIELD = re.compile(r"""(?m)^(title|status|state|id) *= *["'](.*)["'] *$""")
+# Some keyboards give one when the key for # is still down, and the line is then no heading.
+_HARD_SPACE_AFTER_MARKER = re.compile(r"(?m)^( *(?:[#=]+|[-*]))\u00a0")
 _STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$")
@@ -55,6 +57,7 @@ def parse(text: str, path: str = "") -> Document:
     fields, start = _front_matter(text)
     body = text[start:]
     in_place = "\n" * text.count("\n", 0, start) + body
+    in_place = _HARD_SPACE_AFTER_MARKER.sub(r"\1 ", in_place)
     return Document(fields, _blocks(markup.as_markdown(path, in_place)), body.strip())
 
 

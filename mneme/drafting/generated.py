@@ -1,5 +1,6 @@
 """Files that a program writes, known by a marker, by .gitattributes or by being a lock file."""
 
+import os
 import posixpath
 import re
 from collections import Counter
@@ -105,10 +106,20 @@ def _as_one_glob(neighbours: list[str]) -> str:
 
 def _markers(tree: Tree, paths: Sequence[str]) -> Iterator[tuple[str, tuple[int, str]]]:
     """Each marked file, with the number and the text of its marker's line."""
-    for path in paths:
+    for path in _with_the_word(tree, paths):
         text = None if is_lock_file(path) else tree.read(path)
         if isinstance(text, str) and (line := marker_line(text)):
             yield path, (line, text.split("\n", line)[line - 1].strip(" \t\r/*#;<!->\ufeff"))
+
+
+def _with_the_word(tree: Tree, paths: Sequence[str]) -> Sequence[str]:
+    """Those that say "generated". Git finds them far sooner than reading every file would."""
+    repository = tree.checkout()
+    if repository is None:
+        return paths
+    search = ("grep", "--untracked", "--no-recurse-submodules", "--no-color", "--full-name", "-zlIiF", "generated")
+    found = set(os.fsdecode(repository.run(*search, accept=(0, 1))).split("\0"))
+    return [path for path in paths if repository.prefix + path in found]
 
 
 def _families(paths: Collection[str]) -> Iterator[str]:

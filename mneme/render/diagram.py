@@ -20,7 +20,10 @@ def mermaid(rule: Rule, findings: Sequence[Finding], tree: Tree) -> str:
         return ""
     layers = layers_of(rule)
     offending = Counter((_importer(layers, finding, tree), finding.key) for finding in findings)
-    nodes = dict.fromkeys([*(name for layer in layers for name in layer), *(end for edge in offending for end in edge)])
+    named = [name for layer in layers for name in layer]
+    if offending and len(layers) == 1:  # The members that meet stand in for their wildcard.
+        named = [name for name in named if not _has_wildcard(name)]
+    nodes = dict.fromkeys([*named, *(end for edge in offending for end in edge)])
     ids = {name: f"n{number}" for number, name in enumerate(nodes)}
     allowed = [edge for upper, lower in pairwise(layers) for edge in product(upper, lower)]
     lines = [f'{ids[name]}["{_label(name)}"]' for name in nodes]
@@ -44,9 +47,17 @@ def _importer(layers: Layers, finding: Finding, tree: Tree) -> str:
     for layer in layers:
         are_siblings = len(layer) > 1 or len(layers) == 1
         for name in layer:
-            if matched := names.match_file(name, tree, path):
-                candidates[matched] = matched if are_siblings and re.search(r"[*{]", names.plain(name)) else name
+            matched = names.match_file(name, tree, path)
+            if matched and are_siblings and _has_wildcard(name):
+                # A sibling that is a file goes by its name with no suffix.
+                candidates[matched] = re.sub(r"(?<=[^/])\.[^/]*$", "", path) if matched == path else matched
+            elif matched:
+                candidates[matched] = name
     return candidates[max(candidates, key=len)] if candidates else path
+
+
+def _has_wildcard(name: str) -> bool:
+    return re.search(r"[*{]", names.plain(name)) is not None
 
 
 def _label(name: str) -> str:

@@ -144,6 +144,19 @@ def test_the_report(project, mneme):
     assert (first["enforced"], len(first["debt"]), first["blocked"]) == (True, 3, 1)
 
 
+def test_a_diagram_names_the_members_that_a_wildcard_stands_for(folder, mneme):
+    folder.commit(
+        {ADR_PATH: adr("REQUIRE_INDEPENDENCE: src/*"), "src/a.ts": "import './b/x'", "src/b/x.ts": "import '../a'"}
+    )
+    (diagram,) = mneme("report", "--json").json["decisions"][0]["diagrams"]
+    assert [line.strip() for line in diagram.splitlines()[1:5]] == [
+        'n0["src/a"]',
+        'n1["src/b"]',
+        'n0 -.->|"1 offending import"| n1',
+        'n1 -.->|"1 offending import"| n0',
+    ]
+
+
 def test_a_branchs_report_has_only_what_it_introduces(project, mneme):
     project.sh("git checkout -qb work")
     project.commit({"src/n.py": BAD, ADR_PATH: adr(status="Deprecated")})

@@ -130,6 +130,7 @@ def test_other_markup_gives_the_same_decision_with_true_lines(name, text):
         ("adoc", '= T\n\n[cols="1,3"]\n|===\n|Date\n|2020\n\nh|Status\n|Rejected\n|===', "rejected"),
         ("adoc", "= T\n\n|===\n|Date |Status |Author\n\n|2020 |Proposed |us\n|===", "proposed"),
         ("adoc", "Title\n=====\n\nStatus\n------\nRejected", "rejected"),
+        ("md", "# T\n\n##\u00a0Status\n\nRejected", "rejected"),
         ("md", "# T\n\n## Estado\n\nRechazado", "rejected"),
         ("md", "# T\n\n## Estado (Status)\n\nAceptada\n\nReemplazada por ADR-9", "superseded"),
         ("md", "# T\n\n* Situação: Rejeitada", "rejected"),

@@ -68,10 +68,8 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
     tail = _without_remarks((parts.get("where") or "") + match.string[match.end() :])
     opening_place = grammar.PLACE.match(head)
     rest = _unexplained(grammar.PLACE.sub("", tail))
-    is_harmless = grammar.ONE_MORE_THING.fullmatch(rest) or (
-        match.re is grammar.CONTRAST and grammar.PURPOSE.fullmatch(rest)
-    )
-    if grammar.CONDITION.search(head + tail) or (rest and not is_harmless):
+    harmless = grammar.PURPOSE if match.re is grammar.CONTRAST else grammar.ONE_MORE_THING
+    if grammar.CONDITION.search(head + tail) or (rest and not harmless.fullmatch(rest)):
         return None
     places = [place for place in (opening_place, *grammar.PLACE.finditer(tail)) if place]
     ban = _placed(passage, _bare_ban(passage, match["terms"], parts), places)
