@@ -9,7 +9,7 @@ from mneme.errors import place
 
 
 class Origin(NamedTuple):
-    """The statement that a draft comes from. The drafts of one origin make one decision."""
+    """The statement that a draft comes from."""
 
     path: str
     line: int

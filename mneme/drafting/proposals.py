@@ -27,10 +27,11 @@ def fingerprint(rule: Rule) -> str:
 
 
 def by_origin(drafts: Sequence[Draft]) -> dict[Origin, list[Draft]]:
-    groups: dict[Origin, list[Draft]] = {}
+    """The drafts of one file that share a title go together, under the first one's origin."""
+    groups: dict[tuple[str, str], list[Draft]] = {}
     for draft in drafts:
-        groups.setdefault(draft.origin, []).append(draft)
-    return groups
+        groups.setdefault((draft.origin.path, draft.origin.title), []).append(draft)
+    return {group[0].origin: group for group in groups.values()}
 
 
 def save_drafts(corpus: Corpus, drafts: Sequence[Draft]) -> list[Decision]:

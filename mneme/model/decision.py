@@ -82,8 +82,11 @@ class Decision:
 @lru_cache(maxsize=16384)
 def id_key(decision_id: str) -> str:
     """One spelling for `ADR-0007`, `adr 7` and `7`."""
-    key = re.sub(r"^(.*/)?([a-z]*)[-_ #]*0*(\d+)$", r"\1\2-\3", decision_id.strip().lower())
-    return re.sub(r"(^|/)-", r"\1adr-", key)
+    written = decision_id.strip().lower()
+    parts = re.fullmatch(r"(?P<namespace>.*/)?(?P<prefix>[a-z]*)[-_ #]*0*(?P<number>\d+)", written)
+    if parts is None:
+        return written
+    return f"{parts['namespace'] or ''}{parts['prefix'] or 'adr'}-{parts['number']}"
 
 
 class Problem(NamedTuple):

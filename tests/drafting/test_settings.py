@@ -134,6 +134,16 @@ CASES = {
         [("src/app/a.py", "from . import b")],
         [UPWARD],
     ),
+    "tach with a stub and a domain": (
+        {
+            "tach.toml": TACH + '[[modules]]\npath = "app"\n[[modules]]\npath = "app.native"\nutility = true\n',
+            "src/app/native.pyi": "",
+            "src/app/io/tach.domain.toml": "",
+            "src/app/io/__init__.py": "",
+        },
+        [("src/app/db/tables.py", "import app.a")],
+        [("src/app/db/tables.py", "from app import native, io")],
+    ),
     "tach": ({"tach.toml": TACH}, [UPWARD], [DOWNWARD, ("src/app/db/tables.py", "import app.util")]),
     "ruff": (
         {"pyproject.toml": RUFF},

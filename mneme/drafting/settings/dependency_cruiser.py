@@ -43,7 +43,7 @@ def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
             continue
         line = file.line_of(f'"{rule.name}"')
         try:
-            kind, fields = _translated(rule, file, tree)
+            kind, fields = _translated(rule, settings.options, file, tree)
         except MnemeError as error:
             yield Untranslated(file.path, line, f"in {rule.name}, {error.message}")
             continue
@@ -58,7 +58,7 @@ def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
             yield Untranslated(file.path, file.line_of(f'"{key}"'), f"only `forbidden` is read, and not `{key}`")
 
 
-def _translated(rule: _Rule, file: File, tree: Tree) -> tuple[str, dict[str, object]]:
+def _translated(rule: _Rule, options: dict[str, Any], file: File, tree: Tree) -> tuple[str, dict[str, object]]:
     def paths(end: dict[str, Any], key: str) -> list[str]:
         below = tree.below(file.folder) if file.folder else tree
         return [_from_root(file, glob) for pattern in _patterns(end, key) for glob in as_globs(pattern, below)]
@@ -67,12 +67,13 @@ def _translated(rule: _Rule, file: File, tree: Tree) -> tuple[str, dict[str, obj
     if folder := _folder_of_peers(rule):
         return "REQUIRE_INDEPENDENCE", {"value": file.beside(f"{folder}/*")}
     scope, left_out = paths(rule.source, "path"), paths(rule.source, "pathNot")
+    excluded = options.get("exclude")
+    left_out += paths(excluded if isinstance(excluded, dict) else {"path": excluded}, "path")
     if rule.to.get("circular"):
-        if rule.to.keys() & {"path", "pathNot"} or len(scope) > 1:
+        if rule.to.keys() & {"path", "pathNot"}:
             raise MnemeError("the circle is narrowed to some targets")
-        units = scope[0] if scope else file.beside("**")
-        units = f"{units}/{_SOURCE_FILES}" if units.endswith("**") else units
-        return "FORBID_CYCLES", {"value": units, "exclude_paths": left_out}
+        units = [f"{glob}/{_SOURCE_FILES}" if glob.endswith("**") else glob for glob in scope or [file.beside("**")]]
+        return "FORBID_CYCLES", {"value": one_or_list(units), "exclude_paths": left_out}
     targets = paths(rule.to, "path")
     if not targets:
         raise MnemeError("no path is named as the target")

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from mneme.workspace import globs
+from mneme.workspace.root import relative_to
 from mneme.workspace.tree import Tree
 
 
@@ -31,14 +32,20 @@ class Modules:
             path = posixpath.join(root, *module.split("."))
             if self._tree.is_folder(path):
                 return path
-            if self._tree.is_file(path + ".py"):
-                return path + ".py"
+            for file in (f"{path}.py", f"{path}.pyi"):
+                if self._tree.is_file(file):
+                    return file
         return None
 
     def globs(self, patterns: Sequence[str]) -> list[str]:
         """The files of these modules, and of all that is below them."""
         places = [self.place(module) for pattern in patterns for module in self.expand(pattern)]
-        return [place if place.endswith(".py") else f"{place}/**/*.py" for place in places if place]
+        return [place if self._tree.is_file(place) else f"{place}/**/*.py" for place in places if place]
+
+    def name_of(self, folder: str) -> str | None:
+        """The package that a folder is, if it lies in a root."""
+        inside = (relative_to(root, folder) if root else folder for root in self._roots)
+        return next((path.replace("/", ".") for path in inside if path), None)
 
     def exactly(self, module: str) -> str:
         """A name for the module alone. In a rule, a package's name would cover what is below it too."""

@@ -1,5 +1,6 @@
 """tach.toml: what each module may depend on."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from mneme.drafting.draft import Draft, File, Origin, Untranslated, one_or_list
 from mneme.drafting.settings import parsing
 from mneme.drafting.settings.python_modules import Modules
+from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
 
@@ -38,19 +40,25 @@ class _Settings(Struct):
     layers_explicit_depends_on: bool = False
     ignore_type_checking_imports: bool = True
     forbid_circular_dependencies: bool = False
+    exclude: list[str] = []
     interfaces: list[Any] = []
 
 
 def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
     settings = parsing.shaped(parsing.toml(file), _Settings)
     places = Modules(tree, [file.beside(root) for root in settings.source_roots or ["."]])
-    declared = {
-        name: msgspec.structs.replace(module, path=name)
-        for module in settings.modules
-        for pattern in module.paths or [module.path]
-        for name in places.expand(pattern)
-        if places.place(name)
-    }
+    left_out = tuple(file.beside(pattern.strip("/")) + "/**" for pattern in settings.exclude)
+    declared = {}
+    for module in settings.modules:
+        for name in (name for pattern in module.paths or [module.path] for name in places.expand(pattern)):
+            place = places.place(name)
+            if place and not globs.first_match(left_out, place):
+                declared[name] = msgspec.structs.replace(module, path=name)
+    for path in sorted(path for path in tree.paths() if path.endswith("/tach.domain.toml")):
+        domain = places.name_of(posixpath.dirname(path))
+        if domain and not globs.first_match(left_out, path):
+            declared[domain] = _Module(domain, unchecked=True)
+            yield Untranslated(path, None, "a domain's own settings are not read, so imports to and from it are free")
     for module in declared.values():
         forbidden = [other.path for other in declared.values() if _is_forbidden(settings, places, module, other)]
         if forbidden and not module.unchecked:
@@ -94,4 +102,6 @@ def _draft(
     if settings.ignore_type_checking_imports:
         fields["type_imports"] = "allow"
     line = file.line_of("[[modules]]", f'path = "{name}"\n')
-    return Draft(Origin(file.path, line, f"{name} imports only the modules that it may"), "FORBID_DEPENDENCY", fields)
+    return Draft(
+        Origin(file.path, line, f"Modules depend only on what {file.path} allows"), "FORBID_DEPENDENCY", fields
+    )
