@@ -42,14 +42,14 @@ _NODE_FILES = (
 )
 _PYTHON, _TYPESCRIPT = "tree_sitter_python:language", "tree_sitter_typescript:language_typescript"
 _ROWS = (
-    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python",), _PYTHON_FILES),
+    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python", "pythonw", "uv"), _PYTHON_FILES),
     Language("notebook", (".ipynb",), _PYTHON, "python", dialect_of="python", container="notebook"),
     Language(
         "javascript",
         (".js", ".jsx", ".mjs", ".cjs"),
         "tree_sitter_javascript:language",
         "javascript",
-        ("node",),
+        ("node", "nodejs"),
         _NODE_FILES,
     ),
     Language("typescript", (".ts", ".mts", ".cts"), _TYPESCRIPT, "javascript", ("ts-node", "tsx", "deno", "bun")),

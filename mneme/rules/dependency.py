@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mneme import ecosystems
 from mneme.ecosystems import Package
+from mneme.errors import CannotTell
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
@@ -51,14 +52,21 @@ def _describe(rule: Rule) -> str:
 
 
 def _find(rule: Rule, source: Source) -> Iterator[Hit]:
-    if ecosystems.is_manifest(source.path):
-        for package in source.derive(ecosystems.declared_in):
-            if _forbids_package(rule.options, package):
+    """A file such as setup.py is both code and a manifest. If one side cannot be read, the other is still judged."""
+    options: Options = rule.options
+    gap = None
+    is_manifest = ecosystems.is_manifest(source.path)
+    try:
+        for package in source.derive(ecosystems.declared_in) if is_manifest else ():
+            if _forbids_package(options, package):
                 yield Hit(package.key, package.start, package.end, is_import=True)
-        if not languages.has_reader(source.path):
-            return
-    if reader_of(source):
-        yield from forbidden_imports.find(rule, rule.options.names, rule.options.exemptions, source)
+    except CannotTell as error:
+        gap = error
+    is_code = languages.has_reader(source.path) if is_manifest else reader_of(source) is not None
+    if is_code:
+        yield from forbidden_imports.find(rule, options.names, options.exemptions, source)
+    if gap:
+        raise gap
 
 
 def _find_chains(rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:

@@ -104,17 +104,32 @@ def _is_from_outside(rule: Rule, source: Source, found: Import, target: Target) 
 
 
 def _hits(matches: list[_Match]) -> list[Hit]:
-    """One for each import and module. A name that is only written out is one dependency, however often it is."""
-    hits: dict[tuple[int, str], Hit] = {}
-    reported = {match.named for match in matches if not match.found.mention}
-    for found, target, named in sorted(matches, key=lambda match: match.found.start):
-        if found.mention and named in reported:
-            continue
-        reported.add(named)
-        is_member = named.startswith(target.module)
-        key = named if found.mention or is_member else target.module
-        weight = len(found.bindings) or 1
-        local_names = found.uses or tuple(name for name in found.local_names if name != WILDCARD)
-        hit = Hit(key, found.start, found.end, weight, is_import=True, target=target.path, names=local_names)
-        hits.setdefault((found.start, key), hit)
+    """One for each import statement and key. Names that are only written out give one for each key, at the first."""
+    by_statement = {match.named for match in matches if not match.found.mention}
+    hits: dict[tuple[int | None, str], Hit] = {}
+    for match in sorted(matches, key=lambda match: match.found.start):
+        found, key = match.found, _key(match)
+        if not found.mention:
+            hits.setdefault((found.start, key), _hit(match, key))
+        elif first := hits.get((None, key)):
+            hits[None, key] = first._replace(weight=first.weight + 1)  # Each may become an import of its own.
+        elif match.named not in by_statement:
+            hits[None, key] = _hit(match, key)
     return list(hits.values())
+
+
+def _key(match: _Match) -> str:
+    """All of an outside package is one dependency, but each module of the project is its own."""
+    _, target, named = match
+    is_a_member = named.startswith(target.module)
+    is_only_a_scope = re.fullmatch(r"@[^/]*", named) is not None
+    is_outside = not target.path and not is_only_a_scope
+    return named if is_a_member or is_outside else target.module
+
+
+def _hit(match: _Match, key: str) -> Hit:
+    found = match.found
+    # A wildcard may be spelt out as one import for each name that the file uses.
+    local_names = found.uses or tuple(name for name in found.local_names if name != WILDCARD)
+    weight = max(len(local_names), 1)
+    return Hit(key, found.start, found.end, weight, is_import=True, target=match.target.path, names=local_names)

@@ -1,7 +1,6 @@
 """FORBID_SYNTAX: the `@match` capture of a tree-sitter query."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,11 +11,13 @@ from mneme.model import Rule
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Hit, Kind
 from mneme.rules.pattern import compiled
+from mneme.rules.syntax_hits import hit_at
 
 if TYPE_CHECKING:
     from tree_sitter import Query
 
 _PREDICATES = ("eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "match?", "not-match?")
+_PREDICATE = re.compile(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)')  # Its name and its arguments.
 
 
 class Options(NamedTuple):
@@ -34,7 +35,18 @@ def _query(language: str, text: str) -> "Query":
 def _holds(predicate: str, args: list[tuple[str, Any]], pattern_index: int, captures: Captures) -> bool:
     (capture, _), (pattern, _) = args
     found = all(compiled(pattern).search(node.text or b"") for node in captures.get(capture, ()))
-    return found != predicate.startswith("not-")
+    return not found if predicate.startswith("not-") else found
+
+
+def _check_predicate(name: str, arguments: str) -> None:
+    if name not in _PREDICATES:
+        raise MnemeError(f"#{name} is not a known predicate", did_you_mean(name, _PREDICATES))
+    if name.endswith("match?"):
+        given = re.fullmatch(r'\s*@[\w.-]+\s*"(.*)"\s*', arguments, re.DOTALL)
+        if given is None:
+            raise MnemeError(f"#{name} has the wrong arguments", "Give it a capture and a quoted pattern.")
+        pattern = re.sub(r"\\(.)", r"\1", given[1])
+        compiled(pattern)
 
 
 def _read(fields: Fields) -> tuple[str, Options]:
@@ -42,13 +54,8 @@ def _read(fields: Fields) -> tuple[str, Options]:
     if language not in LANGUAGES:
         message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
         raise MnemeError(message, did_you_mean(language, LANGUAGES))
-    for name, arguments in re.findall(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)', value):
-        if name not in _PREDICATES:
-            raise MnemeError(f"#{name} is not a known predicate", did_you_mean(name, _PREDICATES))
-        if name.endswith("match?"):
-            if not (given := re.fullmatch(r'\s*@[\w.-]+\s*"(.*)"\s*', arguments, re.DOTALL)):
-                raise MnemeError(f"#{name} has the wrong arguments", "Give it a capture and a quoted pattern.")
-            compiled(re.sub(r"\\(.)", r"\1", given[1]))
+    for name, arguments in _PREDICATE.findall(value):
+        _check_predicate(name, arguments)
     try:
         query = _query(language, value)
     except ValueError as error:
@@ -59,12 +66,12 @@ def _read(fields: Fields) -> tuple[str, Options]:
     return value, Options(language)
 
 
-def reads(rule: Rule, path: str) -> bool:
+def _concerns(rule: Rule, path: str) -> bool:
     language = language_of(path)
     return language is not None and rule.options.language in (language.name, language.dialect_of)
 
 
-def find(rule: Rule, source: Source) -> Iterator[Hit]:
+def _find(rule: Rule, source: Source) -> list[Hit]:
     import tree_sitter
 
     try:
@@ -73,16 +80,13 @@ def find(rule: Rule, source: Source) -> Iterator[Hit]:
         raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
     matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
     spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
-    for start, end in sorted(spans):
-        # A block's head alone counts, so neither an edit inside an old block nor a formatter makes it new.
-        head = re.split(r"\{|:[ \t]*(?:#.*)?\n", source.text(start, min(end, start + 2000)), maxsplit=1)[0]
-        yield Hit(re.sub(r"[\s,;]", "", head).replace("'", '"'), start, end)
+    return [hit_at(source, start, end) for start, end in sorted(spans)]
 
 
 KIND = Kind(
     describe=lambda rule: f"do not write syntax matching `{rule.value}`",
     fields=("language",),
     read=_read,
-    in_text=find,
-    concerns=reads,
+    in_text=_find,
+    concerns=_concerns,
 )

@@ -157,3 +157,8 @@
   writes: {src/a.ts: "import { query as q } from '@/db'\nq()\n", src/B.vue: "<script>\nconst db = require('./db')\ndb?.query()\n</script>"}
   finds: ["src/a.ts:2", "src/B.vue:3"]
 - {name: a call of a module that is loaded in a function, call: fs.rm, writes: {a.js: "function a() { const f = require('fs'); f.rm() }\nfunction b(f) { f.rm() }\nrequire('node:fs').rm()\n"}, finds: ["a.js:1", "a.js:3"]}
+- name: a package's import may be split, but another package of the scope is new
+  forbid: [lodash, "@mui/*"]
+  files: {a.js: "import { a, b } from 'lodash'\n", b.js: "import a from '@mui/lab'\n"}
+  writes: {a.js: "import a from 'lodash/a'\nimport b from 'lodash/b'\n", b.js: "import a from '@mui/joy'\n"}
+  finds: ["b.js:1"]

@@ -34,3 +34,10 @@
   writes: {A.kt: "import java.time.Instant as Time\nval a = Time.now()\nval b = Time::now\nval c = clock.now()\n"}
   finds: ["A.kt:2", "A.kt:3"]
 - {name: a builtin in Kotlin, call: println, writes: {A.kt: "fun f() {\n  println(1)\n  out.println(2)\n}\n", B.kt: "fun println(a: Int) {}\nval a = println(1)\n"}, finds: ["A.kt:2"]}
+- name: a wildcard that is spelt out is no new debt, but a further class is
+  forbid: org.joda
+  files: {A.java: "import org.joda.time.*;\nclass A { DateTime a; Period b; }\n", B.java: "import org.joda.time.DateTime;\n"}
+  writes:
+    A.java: "import org.joda.time.DateTime;\nimport org.joda.time.Period;\nclass A { DateTime a; Period b; }\n"
+    B.java: "import org.joda.time.DateTime;\nimport org.joda.time.Period;\n"
+  finds: ["B.java:2"]

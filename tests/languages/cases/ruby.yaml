@@ -21,3 +21,8 @@
 - {name: calls, call: Time.now, writes: {a.rb: "Time.now\n::Time.now.utc\nTime.zone.now\nclock.now\n"}, finds: ["a.rb:1", "a.rb:2"]}
 - {name: a call with no brackets, call: exit, writes: {a.rb: "exit\nexit 1\nKernel.exit\nexit if a\ndoor.exit\n"}, finds: ["a.rb:1", "a.rb:2", "a.rb:3", "a.rb:4"]}
 - {name: a bang is part of a method's name, call: exit!, writes: {a.rb: "exit! 1\nexit 1\n"}, finds: ["a.rb:1"]}
+- name: a further constant of a forbidden folder is new
+  forbid: app/controllers
+  files: {app/controllers/a_c.rb: "", app/controllers/b_c.rb: "", app/models/m.rb: "AC.x\n"}
+  writes: {app/models/m.rb: "AC.x\nAC.y\nBC.y\n"}
+  finds: ["app/models/m.rb:3"]

@@ -56,3 +56,8 @@
   finds: ["src/lib.rs:5"]
 - {name: a call inside a macro, call: std::env::var, writes: {a.rs: "use std::env;\nfn f() { println!(\"{:?}\", env::var(\"A\"), a.var()); }\n"}, finds: ["a.rs:2"]}
 - {name: a macro, call: dbg!, writes: {a.rs: "fn f() { dbg!(1);\nvec![dbg!(2)]; }\n"}, finds: ["a.rs:1", "a.rs:2"]}
+- name: paths that become imports are no new debt
+  forbid: tokio
+  files: {a.rs: "fn f() { tokio::fs::read(); tokio::time::sleep(); }\n"}
+  writes: {a.rs: "use tokio::fs::read;\nuse tokio::time::sleep;\nfn f() { read(); sleep(); }\n"}
+  finds: []

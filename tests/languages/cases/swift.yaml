@@ -11,3 +11,4 @@
   writes: {App/A.swift: "import Store\nimport Network\nimport Foundation\n"}
   finds: ["App/A.swift:1", "App/A.swift:2"]
 - {name: calls, call: print, writes: {A.swift: "print(1)\nSwift.print(2)\npage.print()\n"}, finds: ["A.swift:1", "A.swift:2"]}
+- {name: the imports of a manifest that has no reader, forbid: UIKit, writes: {Package.swift: "import UIKit\n"}, finds: ["Package.swift:1"], unread: [Package.swift]}
