@@ -11,7 +11,7 @@ from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision, Problem
-from mneme.render.phrases import counted, one_line
+from mneme.render.phrases import one_line
 
 NO_DECISIONS = Problem(
     "no decisions were found",
@@ -73,9 +73,3 @@ def print_table(decisions: Sequence[Decision], notes: Iterable[str]) -> None:
     )
     for decision, note in rows:
         print(one_line(f"{decision.id:<{id_width}}  {note:<{note_width}}  {decision.title}"))
-
-
-def tally(corpus: Corpus) -> str:
-    enforced = corpus.enforced_count
-    in_force = counted(len(corpus.in_force), "decision")
-    return f"{in_force} in force: {enforced} enforced, {len(corpus.in_force) - enforced} guidance only"

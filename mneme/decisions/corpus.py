@@ -40,10 +40,6 @@ class Corpus:
     def rules(self) -> tuple[tuple[Decision, Rule], ...]:
         return tuple((decision, rule) for decision in self.in_force for rule in decision.rules)
 
-    @property
-    def enforced_count(self) -> int:
-        return sum(bool(decision.rules) for decision in self.in_force)
-
     @cached_property
     def errors(self) -> tuple[Problem, ...]:
         return tuple(problem for problem in self.problems if problem.is_error)
