@@ -53,11 +53,13 @@ def _chart(tallies: dict[tuple[str, str], Counter[str]]) -> str:
     ]
     for row, ((surface, gate), tally) in enumerate(tallies.items()):
         x, y = 190.0, 32 + row * 16 + row // 2 * 8
-        shapes += [f'<text x="8" y="{y + 19}">{surface}</text>'] * (gate == GATES[0])
+        if gate == GATES[0]:
+            shapes.append(f'<text x="8" y="{y + 19}">{surface}</text>')
         shapes.append(f'<text x="184" y="{y + 11}" text-anchor="end" fill="#57606a">{gate}</text>')
         for name, colour in _COLOURS.items():
             width = 420 * tally[name] / sum(tally[key] for key in _COLOURS)
-            shapes += [f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="14" fill="{colour}"/>'] * bool(width)
+            if width:
+                shapes.append(f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="14" fill="{colour}"/>')
             x += width
     size = f'width="620" height="{36 + len(tallies) * 20}"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'

@@ -4,11 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import agreement, governance, scaling, speed
+from benchmarks import agreement, contracts, cycles, governance, graph, hooks, kinds, loads, resolution, scaling, speed
 from benchmarks.stage import Stage
 from mneme.workspace.root import user_folder
 
-PARTS = {"governance": governance, "speed": speed, "scaling": scaling, "agreement": agreement}
+_MODULES = (governance, speed, hooks, kinds, graph, loads, scaling, agreement, resolution, contracts, cycles)
+PARTS = {module.__name__.removeprefix("benchmarks."): module for module in _MODULES}
 
 
 def main() -> None:

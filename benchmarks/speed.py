@@ -14,12 +14,24 @@ def _row(what: str, ours: float, other: str, theirs: float) -> str:
     return f"| {what} | {ours * 1000:,.1f} ms | {other} | {theirs * 1000:,.1f} ms | {ours / theirs:.3g} |"
 
 
+def _decisions(count: int, rules_each: int = 1) -> dict[str, str]:
+    files = {}
+    for number in range(3, count + 3):
+        ((path, text),) = adr(number, "FORBID_LITERAL", f"banned{number}", "shop/**").items()
+        files[path] = text + "".join(f"- FORBID_LITERAL: banned{number}_{more}\n" for more in range(1, rules_each))
+    return files
+
+
 def measure(stage: Stage) -> Iterator[str]:
     yield "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
     edit = {"path": "shop/big.py", "functions": 170, "new": "return pickle.loads(x)"}
     roots = {gate: stage.shop(f"latency-{gate}", gate) for gate in ("mneme", "mneme-hq")}
     ours, theirs = (stage.dispatch(gate, root, edit) / 1000 for gate, root in roots.items())
     yield _row("A block through Hermes dispatch, 510-line file", ours, "mneme-hq", theirs)
+    crowded = stage.shop("crowded", "mneme", _decisions(1000, rules_each=5))
+    yield _row(
+        "The same with 5,000 rules in 1,000 ADRs", stage.dispatch("mneme", crowded, edit) / 1000, "2 rules", ours
+    )
     parsed = stage.shop("parsed", "mneme", adr(3, "FORBID_DEPENDENCY", "requests"))
     ours = stage.dispatch("mneme", parsed, {"path": "shop/big.py", "functions": 667, "new": "import requests"})
     yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"
@@ -29,6 +41,12 @@ def measure(stage: Stage) -> Iterator[str]:
         [[stage.programs[gate] / "mneme", *one_file] for gate in roots], roots["mneme-hq"], 21
     )
     yield _row("One file from a cold start", ours, "mneme-hq", theirs)
+
+    many, one_file = stage.shop("many", "mneme", _decisions(998)), [stage.mneme, "check", "--input", "shop/old.py"]
+    in_turn = [[median_seconds([one_file], root, 1)[0] for root in (many, roots["mneme"])] for _ in range(21)]
+    with_many, with_two = map(statistics.median, zip(*in_turn, strict=True))
+    yield _row("The same with 1,000 decisions", with_many, "2 decisions", with_two)
+    yield _row("Its first run, which compiles the policy", in_turn[0][0], "2 decisions", in_turn[0][1])
 
     django, tools = commit(write(stage.django("speed"), LAYER_FILES)), stage.programs["tools"]
     audit = [stage.mneme, "check", "--all", "--json"]

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,9 @@ from benchmarks.stage import ENVIRONMENT, Stage
 class Worker:
     def __init__(self, stage: Stage, root: Path) -> None:
         self._place = {**dict.fromkeys(("cwd", "terminal_cwd", "patch_cwd", "home"), str(root)), "backend": "local"}
-        self._child: Any = subprocess.Popen([stage.mneme, "worker"], stdin=-1, stdout=-1, env=ENVIRONMENT, text=True)
+        environment = ENVIRONMENT | {"XDG_STATE_HOME": tempfile.mkdtemp(dir=stage.scratch)}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self._child: Any = subprocess.Popen([stage.mneme, "worker"], env=environment, text=True, **pipes)
         self._child.stdout.readline()
 
     def __enter__(self) -> Self:
