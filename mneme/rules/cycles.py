@@ -5,7 +5,7 @@ from mneme.model import Rule
 from mneme.rules import names
 from mneme.rules.exemptions import in_words
 from mneme.rules.fields import Fields
-from mneme.rules.graph import circles, parts
+from mneme.rules.graph import circles, lint, parts, strictness
 from mneme.rules.graph.change import judged
 from mneme.rules.graph.components import components
 from mneme.rules.graph.parts import Entry, Options, Part
@@ -33,7 +33,7 @@ def _describe(rule: Rule) -> str:
 
 def _catches(rule: Rule, example: str, tree: Tree) -> bool:
     graph: dict[Part, list[Part]] = {}
-    for start, end in parts.example_routes(rule.options, example, tree):
+    for start, end in lint.example_routes(rule.options, example, tree):
         graph.setdefault(start, []).append(end)
         graph.setdefault(end, [])
     return len(set(components(graph).values())) < len(graph)
@@ -46,8 +46,8 @@ KIND = Kind(
     in_project=lambda rule, comparison: judged(circles.find, rule, rule.options, comparison),
     concerns=lambda _rule, path: languages.may_be_source(path),
     can_read=parts.can_read,
-    is_as_strict=parts.is_as_strict,
-    doubts=parts.doubts,
-    doubts_in=parts.doubts_in,
+    is_as_strict=strictness.is_as_strict,
+    doubts=lint.doubts,
+    doubts_in=lint.doubts_in,
     catches=_catches,
 )

@@ -5,7 +5,7 @@ from mneme.model import Rule
 from mneme.rules import names
 from mneme.rules.exemptions import in_words
 from mneme.rules.fields import Fields
-from mneme.rules.graph import boundaries, parts
+from mneme.rules.graph import boundaries, lint, parts, strictness
 from mneme.rules.graph.parts import Options, Part
 from mneme.rules.kind import Kind
 
@@ -38,9 +38,9 @@ KIND = Kind(
     ignores_layout=True,
     concerns=lambda _rule, path: languages.may_be_source(path),
     can_read=parts.can_read,
-    is_as_strict=parts.is_as_strict,
-    doubts=parts.doubts,
-    doubts_in=parts.doubts_in,
+    is_as_strict=strictness.is_as_strict,
+    doubts=lint.doubts,
+    doubts_in=lint.doubts_in,
     catches=boundaries.catches,
     layers=lambda rule: (tuple(entry.name for entry in rule.options.entries),),
 )

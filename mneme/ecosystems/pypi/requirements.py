@@ -19,9 +19,7 @@ _USUAL_STEMS = "base|common|core|main|prod|production|dev|local|test|tests|docs|
 
 BY_NAME = rf"{_OWN_NAME}|requirements(?:\.d)?/(?:[^/]+/)*{_NO_CONSTRAINTS}{_NO_PROSE}[^/]+{_SUFFIX}"
 # These are requirements files only if another one includes them.
-IF_INCLUDED = (
-    rf"(?:(?<!/)|(?:reqs?|deps|dependencies|pip)/(?:[^/]+/)*){_NO_PROSE}[^/]+{_SUFFIX}|(?:{_USUAL_STEMS}){_SUFFIX}"
-)
+IF_INCLUDED = rf"(?:(?<!/)|(?:reqs?|deps|dependencies|pip|config|envs?|docker)/(?:[^/]+/)*){_NO_PROSE}[^/]+{_SUFFIX}|(?:{_USUAL_STEMS}){_SUFFIX}"
 
 _INCLUDE = r"(?:-r|--requirement)[\s=]*(\S+)"
 _CONSTRAINT = r"(?:-c|--constraint)[\s=]*(\S+)"

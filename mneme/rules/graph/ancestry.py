@@ -2,11 +2,12 @@
 
 import posixpath
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mneme.index.graph import graph_of
 from mneme.languages import table as languages
 from mneme.languages.source import Source
+from mneme.rules.graph.parts import FOLDERS_OWN_FILE
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
 
@@ -27,6 +28,12 @@ def _code_lines(tree: Tree, path: str) -> frozenset[bytes]:
         for number in () if found.mention else range(source.line_of(found.start), source.line_of(found.end) + 1):
             lines.pop(number, None)
     return frozenset(line for line in lines.values() if len(line) >= _SHORTEST_LINE)
+
+
+@lru_cache(maxsize=4096)
+def _module_name(path: str) -> str:
+    """It is `cart` for cart.js, cart.ts and cart/index.ts."""
+    return posixpath.basename(posixpath.splitext(FOLDERS_OWN_FILE.sub("", path))[0])
 
 
 def _is_a_stretch(shared: int, *totals: int) -> bool:
@@ -105,8 +112,8 @@ class Ancestry:
         from rapidfuzz import fuzz
 
         text = self._changes[path].after
-        name = posixpath.basename(path)
-        same = [old for old, old_text in self._deleted.items() if old_text == text or posixpath.basename(old) == name]
+        name = _module_name(path)
+        same = [old for old, old_text in self._deleted.items() if old_text == text or _module_name(old) == name]
         if same or not isinstance(text, str) or len(text) > _COMPARED_CHARS:
             return same
         candidates = list(self._deleted.items())[:_MOST_COMPARED]

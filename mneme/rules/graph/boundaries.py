@@ -1,13 +1,12 @@
-"""Imports from one part of another that it may not import: directly, or along a chain."""
+"""Imports that cross from one part to another where they may not: directly, or along a chain."""
 
 from collections.abc import Callable, Iterator
 
 from mneme.errors import CannotTell
-from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
-from mneme.rules.graph import parts
+from mneme.rules.graph import lint, parts
 from mneme.rules.graph.change import GraphChange, judged
 from mneme.rules.graph.parts import Part, Partition
 from mneme.rules.graph.walk import Route, Step, Walk, files_along
@@ -23,8 +22,8 @@ def direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
     walk = source.project.derive(Walk, rule, rule.options)
     home = walk.part_of(source.path)
     if home is None:
-        if not languages.has_reader(source.path) and parts.seems_to_hold(rule.options, source.path):
-            reader_of(source)  # It raises if this is source code that cannot be read.
+        if not parts.can_read(rule, source.path):
+            reader_of(source)  # It raises, and says why.
         return
     if reader_of(source) is None:
         return
@@ -54,7 +53,7 @@ def indirect(rule: Rule, partition: Partition, comparison: Comparison, advise: A
 
 
 def catches(rule: Rule, example: str, tree: Tree) -> bool:
-    return any(not start.may_import(end) for start, end in parts.example_routes(rule.options, example, tree))
+    return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
 
 
 def _breaches(change: GraphChange, chains: Iterator[tuple[Step, Route]], advise: Advice) -> Iterator[Breach]:

@@ -1,9 +1,7 @@
 """How a rule cuts a project into parts: its layers, its independent members, or the units of a circle."""
 
-import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterator
-from difflib import get_close_matches
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, Protocol
 
 from mneme.languages import table as languages
@@ -12,16 +10,15 @@ from mneme.model import Rule
 from mneme.rules import exemptions, names
 from mneme.rules.exemptions import Exemptions
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Doubt
 from mneme.workspace import globs
-from mneme.workspace.tree import EmptyTree, Tree, folders_of
+from mneme.workspace.tree import EmptyTree, Tree
 
 FIELDS = (*exemptions.FIELDS, "indirect")
 
 Matcher = Callable[[str], str | None]  # What a rule's name stands for in one file or target, if it covers that.
 
 _SEPARATOR = re.compile(r"::|[./\\]")
-_FOLDERS_OWN_FILE = re.compile(r"(^|/)((__init__|index|mod|package-info)\.[^/]+|lib\.rs)$")
+FOLDERS_OWN_FILE = re.compile(r"(^|/)((__init__|index|mod|package-info)\.[^/]+|lib\.rs)$")
 
 
 class Part(NamedTuple):
@@ -92,7 +89,7 @@ def _part_by(entry: Entry, match: Matcher, path: str) -> tuple[str, Part] | None
         return matched, Part(entry.name, entry.rank)
     if matched != path:
         return matched, Part(matched, entry.rank)
-    if entry.name.endswith("*") and _FOLDERS_OWN_FILE.search(path):
+    if entry.name.endswith("*") and FOLDERS_OWN_FILE.search(path):
         return None  # It gathers the folder's children, and is not one of them.
     # With no suffix, cart.rs is in one part with the folder cart.
     suffix = r"(?<=[^/])\.[^/]*$" if entry.joins_namesakes else r"(?<=[^/])\.[^/.]*$"
@@ -128,101 +125,10 @@ def as_path(name: str) -> str:
     return plain if "/" in plain else _SEPARATOR.sub("/", plain)
 
 
-def _successor(old: Entry, entries: tuple[Entry, ...]) -> Entry | None:
-    """The entry that still makes the parts that an old one did."""
-    for entry in entries:
-        if entry.is_by_file != old.is_by_file:
-            continue
-        if entry.is_by_file:
-            if globs.contains(entry.name, old.name):
-                return entry
-        elif names.plain(entry.name) == names.plain(old.name):
-            return entry if entry.is_split >= old.is_split else None
-        elif entry.is_split and "*" not in old.name and globs.matches(as_path(entry.name), as_path(old.name)):
-            return entry
-    return None
-
-
-def is_as_strict(new_rule: Rule, old_rule: Rule) -> bool:
-    new: Options = new_rule.options
-    old: Options = old_rule.options
-    if new.indirect < old.indirect or not new.exemptions.are_within(old.exemptions):
-        return False
-    successors = {entry: successor for entry in old.entries if (successor := _successor(entry, new.entries))}
-    if len(successors) < len(old.entries):
-        return False
-    for added in set(new.entries) - set(successors.values()):
-        if any(names.covers_name(entry.name, added.name) for entry in old.entries):
-            return False  # It takes files out of an old part.
-    ranks = [(entry.rank, successor.rank) for entry, successor in successors.items()]
-    return all(now >= other_now for was, now in ranks for other_was, other_now in ranks if was >= other_was)
-
-
-def doubts(rule: Rule) -> Iterator[Doubt]:
-    yield from names.doubts(rule.kind, [entry.name for entry in rule.options.entries])
-    yield from rule.options.exemptions.doubts(rule.kind)
-
-
-def doubts_in(rule: Rule, tree: Tree) -> Iterator[Doubt]:
-    options: Options = rule.options
-    paths = sorted(tree.paths())
-    for entry in options.entries:
-        alone = options._replace(entries=(entry,))
-        if not any(alone.of_file(tree, path) for path in paths):
-            yield Doubt(f"{rule.kind}: {entry.name} names nothing in this project", _remedy(entry.name, paths))
-    for name in (*options.exemptions.excepted, *(name for edge in options.exemptions.ignored for name in edge)):
-        # A name may end in something that a module defines, which is no file.
-        shorter = name.rpartition(".")[0] if "/" not in name and name.count(".") > 1 else name
-        if not any(names.match_file(shorter, tree, path) for path in paths):
-            yield Doubt(f"{rule.kind}: the exception {name} names nothing in this project", _remedy(name, paths))
-
-
-def _remedy(name: str, paths: list[str]) -> str:
-    *above, last = as_path(name).split("/")
-    ending = "/" + "/".join(above)
-    folders = [children for folder, children in folders_of(paths).items() if f"/{folder}".endswith(ending)]
-    siblings = {posixpath.splitext(child)[0] for children in folders for child in children}
-    close = get_close_matches(last, sorted(siblings - {last}), n=1)
-    if close:
-        return f"Did you mean {close[0].join(name.rsplit(last, 1))}?"
-    return "Name a module, or a path from the project's root."
-
-
-def seems_to_hold(options: Options, path: str) -> bool:
-    """Whether a file lies where a part's module would, for a language whose modules are not known."""
-    return any(f"/{as_path(entry.name)}/" in f"/{path}" for entry in options.entries)
-
-
 def can_read(rule: Rule, path: str) -> bool:
     """False for source code with no reader that seems to be in a part."""
     if languages.has_reader(path) or not languages.is_source(path):
         return True
-    return not (rule.options.of_file(EmptyTree(""), path) or seems_to_hold(rule.options, path))
-
-
-def _example_imports(options: Options, example: str, tree: Tree) -> list[tuple[Part | None, Part | None] | None]:
-    """The parts at both ends of each import in `a -> b -> c`, or None for one that is let through."""
-    ends = [end.strip() for end in example.split("->")]
-
-    def matcher(end: str) -> Matcher:
-        path = as_path(end) if languages.is_source(end) else f"{as_path(end)}/_"
-        return lambda name: names.match_file(name, tree, end) or names.match_file(as_path(name), EmptyTree(""), path)
-
-    def judged(importer: str, imported: str) -> tuple[Part | None, Part | None] | None:
-        source, target = matcher(importer), matcher(imported)
-        is_ignored = any(source(left) and target(right) for left, right in options.exemptions.ignored)
-        if is_ignored or any(map(target, options.exemptions.excepted)):
-            return None
-        return options.part_for(source, importer), options.part_for(target, imported)
-
-    return list(map(judged, ends, ends[1:]))
-
-
-def example_routes(options: Options, example: str, tree: Tree) -> Iterator[tuple[Part, Part]]:
-    """The routes from one part to another that an example spells out."""
-    start = None
-    for step in _example_imports(options, example, tree):
-        importer, imported = step or (None, None)
-        start = importer or (start if step and options.indirect else None)
-        if start and imported:
-            yield start, imported
+    # Its module is not known, but it may lie where a part's module would.
+    is_in_place = any(f"/{as_path(entry.name)}/" in f"/{path}" for entry in rule.options.entries)
+    return not (is_in_place or rule.options.of_file(EmptyTree(""), path))
