@@ -23,7 +23,7 @@ def read(keys: Collection[bytes]) -> dict[bytes, bytes]:
     if not keys:
         return {}
     wanted = list(keys)
-    rows = []
+    rows: list[tuple[bytes, bytes]] = []
     with suppress(OSError, sqlite3.Error), _opened() as database:
         for start in range(0, len(wanted), _KEYS_IN_A_QUERY):
             batch = wanted[start : start + _KEYS_IN_A_QUERY]
