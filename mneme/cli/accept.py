@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from mneme import limits
 from mneme.cli import common, trial
 from mneme.decisions import authoring
 from mneme.decisions.corpus import Corpus
@@ -18,7 +19,6 @@ from mneme.render.tally import tally
 _QUESTION = "Accept? [y]es, [n]o and reject it, [s]kip for now, [q]uit: "
 _ANSWERS = {"y": "yes", "n": "no", "s": "skip", "": "skip", "q": "quit"}
 _PLACES_IN_REVIEW = 3
-_HISTORY_SECONDS = 20.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +71,7 @@ def _settle(corpus: Corpus, decision: Decision, status: Status) -> bool:
 def _review(project: Project, decisions: Sequence[Decision], commits: int) -> list[Decision]:
     """Ask about each, and return those whose file could not be changed."""
     corpus = project.corpus
-    trials = trial.with_progress(project, decisions, commits, _HISTORY_SECONDS)
+    trials = trial.with_progress(project, decisions, commits, limits.TRIAL_REVIEW_SECONDS)
     failures = []
     for number, decision in enumerate(decisions, 1):
         print(one_line(f"[{number}/{len(decisions)}] {decision.id}: {decision.title}"))

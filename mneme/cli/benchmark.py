@@ -35,4 +35,4 @@ def run(args: argparse.Namespace) -> int:
             Path(name).write_text(text + "\n", encoding="utf-8")
     if "-" not in (args.json, args.markdown):
         print(report.as_text(results))
-    return int(not report.succeeded(results))
+    return 0 if report.succeeded(results) else 1

@@ -9,15 +9,17 @@ from mneme.drafting.prose.passages import TERM, Passage
 
 TESTS, SHIPPED = "tests", "shipped"
 _VERBS = {
-    "run": "run|execut|invok",
+    "run": "run|execut|invok|start",
     "call": "call",
     "import": "import|depend|install",
     "create": "create",
-    "edit": "edit|hand.edit|modif|change|touch|update",
+    "edit": "edit|hand.edit|modif|change|touch|update|make",
 }
 _SHAPES = (
     grammar.IMPERATIVE,
     grammar.BY_MEANS,
+    grammar.IN_BRACKETS,
+    grammar.DEPRECATED,
     grammar.PASSIVE,
     grammar.CONTRAST_FIRST,
     grammar.CONTRAST,
@@ -54,12 +56,19 @@ def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ba
     taken: set[str] = set()
     for shape in _SHAPES:
         for match in shape.finditer(sentence):
-            # Further into a paragraph, "use this instead of that" is advice for the case at hand.
-            is_aside = shape is grammar.CONTRAST and not is_first
-            ban = None if is_aside or match["terms"] in taken else _ban(passage, match)
-            if ban:
+            # Further into a paragraph, "use this and not that" is advice for the case at hand.
+            if match["terms"] in taken or (_is_contrast(match) and not is_first):
+                continue
+            ban = _ban(passage, match)
+            # A name that comes up again in its sentence is most often being allowed for something.
+            if ban and set(ban.names).isdisjoint(_names(passage, sentence[match.end() :])):
                 taken.add(match["terms"])
                 yield ban
+
+
+def _is_contrast(match: re.Match[str]) -> bool:
+    has_no_verb = match.re is grammar.IMPERATIVE and not match["verb"]
+    return match.re is grammar.CONTRAST or (has_no_verb and match.start() > 0)
 
 
 def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
@@ -75,7 +84,11 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
     ban = _placed(passage, _bare_ban(passage, match["terms"], parts), places)
     if match.re is grammar.CONTRAST:
         is_soft = bool(parts["over"]) or "prefer" in head.lower()
-        return ban._replace(is_soft=is_soft) if _recommends_something(passage, head, bool(parts["over"])) else None
+        return ban._replace(is_soft=is_soft) if _recommends_something(passage, head, parts["over"]) else None
+    if match.re is grammar.DEPRECATED:
+        return ban._replace(is_soft=True)
+    if subject := re.fullmatch(r"(?i)(?:(tests|test code)|production code) ", head):
+        return ban._replace(inside=(TESTS if subject[1] else SHIPPED,))
     importer = grammar.IMPORTER.search(head)
     if importer and match.re is grammar.IMPERATIVE and ban.verb in ("use", "import") and parts["verb"]:
         return ban._replace(verb="import", inside=(passage.terms[importer[1]],))
@@ -83,12 +96,15 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
     return ban if _is_said_to_anyone(head) and not is_for_one_place else None
 
 
-def _recommends_something(passage: Passage, head: str, says_over: bool) -> bool:
+def _recommends_something(passage: Passage, head: str, over: str | None) -> bool:
     if grammar.WEAKENS_A_CONTRAST.search(head):
         return False
-    if says_over:  # "Run it over X" is no contrast.
-        return re.search(r"(?i)\b(prefer|use)\b", head) is not None
-    return bool(grammar.RECOMMENDS.search(f"{passage.lead_in} {head}") or re.fullmatch(rf"{TERM} ?", head))
+    if passage.lead_in and not grammar.RECOMMENDS.search(passage.lead_in):
+        return False  # The list is about one case, which its label names.
+    if over:  # "Run it over X" and "use Y to X" are no contrasts.
+        return re.search(r"(?i)\bprefer\b" if over == "to" else r"(?i)\b(prefer|use)\b", head) is not None
+    is_a_bare_choice = re.fullmatch(rf"([\w ]+: )?{TERM} ?", head)
+    return bool(grammar.RECOMMENDS.search(f"{passage.lead_in} {head}") or is_a_bare_choice)
 
 
 def _is_said_to_anyone(head: str) -> bool:

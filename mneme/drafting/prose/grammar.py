@@ -21,22 +21,27 @@ _ARTICLES = (
 _TERMS = rf"{_ARTICLES}(?P<terms>{TERM}(?:(?: ?[,/] ?| )(?:(?:or|and|nor) )?{_ARTICLES}{TERM})*)(?P<noun>{_NOUN})"
 _VERB = (
     r"(?P<verb>us(?:e|ing)|run(?:ning)?|execute|invoke|call(?:ing)?|import(?:ing)?(?: from)?|depend on|install|add"
-    r"|introduce|reach for|write|create|leave|read|access|(?:hand[- ])?edit(?:ing)?|modify(?:ing)?|change|touch|update)"
+    r"|introduce|reach for|write|create|leave|read|access|(?:hand[- ])?edit(?:ing)?|modify(?:ing)?|change|touch"
+    r"|update|make (?:any |manual )?changes (?:to|in))"
     r"(?: (?:or|and) \w+)?"
 )
-_DONE = r"(?:must|should|shall) (?:not|never) be (?:\w+ly )?(?P<done>used|run|called|imported|edited|modified)"
+_DONE = r"(?:must|should|shall)(?: not| never|n't) be (?:\w+ly )?(?P<done>used|run|called|imported|edited|modified)"
 _NEVER = (
     r"(?P<never>(?:(?:must|should|shall|will) )?never|do not|don't|(?:must|should|shall|may|will) not|mustn't"
-    r"|shouldn't|avoid)(?: ever| directly| manually)?"
+    r"|shouldn't|(?:will )?no longer|avoid)(?: ever| directly| manually)?"
 )
 _FILES = r"(?P<which>(?:[\w-]+ ){0,3}(?:files?|pages|code|anything|contents|migrations) (?:in|under|inside|of|like) )?"
-_FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted)"
+_FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted))"
 _THAT_THING = r"(?: (?:it|them|this|these|those)(?: (?:files?|scripts?|commands?|folders?|directory))?)?"
 
 # Never use X. Do not edit the generated files under X.
 IMPERATIVE = _pattern(rf"\b{_NEVER} (?:{_VERB} )?{_FILES}{_TERMS}")
 # Never open connections with X.
 BY_MEANS = _pattern(rf"\b{_NEVER} (?:[\w-]+ ){{1,4}}(?:with|via|using) {_TERMS}")
+# Never edit generated files (X, Y). Do not start the server (X).
+IN_BRACKETS = _pattern(rf"\b{_NEVER} (?P<verb>edit|modify|run|start) (?:[\w-]+ ){{1,3}}\({_TERMS}\)")
+# X is deprecated; use Y.
+DEPRECATED = _pattern(rf"^{_TERMS} (?:is|are) deprecated(?=(?:[;,:]| -) use {TERM})")
 # X is forbidden. Reading X outside Y is banned. X must not be used.
 PASSIVE = _pattern(
     rf"(?:^|(?<=[:;-] ))(?:direct )?(?:(?:the )?use of |using |reading "
@@ -47,7 +52,7 @@ PASSIVE = _pattern(
 CURT = _pattern(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
 # Use Y instead of X. Use Y, not X.
 CONTRAST = _pattern(
-    r"(?:\binstead of|\brather than|\bin place of|(?P<over>\bover)|(?:[,(-] ?|\band |(?<=\d ))(?:not|never))"
+    r"(?:\binstead of|\brather than|\bin place of|(?P<over>\bover|(?<=\d )to)|(?:[,(-] ?|\band |(?<=\d ))(?:not|never))"
     rf" (?:using |running |calling )?{_TERMS}"
 )
 # Instead of X, use Y.
@@ -57,12 +62,10 @@ REFERRING_BACK = _pattern(rf"\b(?:{_NEVER} {_VERB}{_THAT_THING}|(?:it |they )?{_
 # Forbidden libraries:
 LIST_OF_BANS = _pattern(rf"{_FORBIDDEN}(?P<noun>{_NOUN}):?")
 
-SUBJECT = _pattern(rf"^(?:(?:the|all|other|generated|files|in|under) )*{_TERMS}")
+SUBJECT = _pattern(rf"^(?:(?:the|all|other|(?:auto-)?generated|files|code|lives?|is|are|in|under) )*{_TERMS}")
 ITEM = _pattern(rf"{_TERMS}(?= ?($|[:.(]|- ))")
 IMPORTER = _pattern(rf"(?:^|[:,-] )(?:code in |files in |the )?({TERM}){_NOUN} $")
-ANYONE = _pattern(
-    r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all|production) )?code) ?)*"
-)
+ANYONE = _pattern(r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all) )?code) ?)*")
 RECOMMENDS = _pattern(r"\b(use[sd]?|using|prefer|run|call|import|always)\b")
 # Words before a contrast that make it a remark, or advice for one case: a label of several words is such a case.
 WEAKENS_A_CONTRAST = _pattern(r"\b(not|never|don't|can|may|could|would|might)\b|^for\b|^(\S+ ){2,}[^\s:]*:")

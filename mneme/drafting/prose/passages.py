@@ -10,8 +10,8 @@ from mneme.drafting.draft import File
 
 TERM = r"§\d+"  # What stands in a passage's text for a name of code.
 
-# Package managers and test runners are often named without backticks.
-_TOOLS = r"npm|npx|yarn|pnpm|bun|pip3?|pipenv|poetry|pdm|uv|conda|pytest"
+# Package managers and a few libraries are often named without backticks.
+_TOOLS = r"npm|npx|yarn|pnpm|bun|pip3?|pipenv|poetry|pdm|uv|conda|pytest|lodash|axios|jquery|lombok"
 _NAME = re.compile(
     rf"""(?P<ticks>`+) \ ?(?P<code>.+?)\ ? (?P=ticks)
     | (?<![\w/.@-]) (?P<bare>
@@ -101,7 +101,8 @@ def _tokenised(markdown: str, terms: dict[str, str]) -> str:
         return key
 
     unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", " ".join(markdown.replace("§", " ").split()))
-    text = _NAME.sub(token, unlinked).replace("\u2019", "'")
+    spaced = re.sub(rf"(?<![\w`/])({_TOOLS})/(?=(?:{_TOOLS})\b(?![/`]))", r"\1 / ", unlinked)  # As in npm/yarn.
+    text = _NAME.sub(token, spaced).replace("\u2019", "'")
     text = re.sub(r"\s*(\u2013|\u2014|\u2192| --? | -> )\s*", " - ", text)
     text = re.sub("\u274c|\U0001f6ab|\u26d4", " ", text)
     return " ".join(re.sub(r"""[^\w\s§.,:;!?()/'&-]|(?<!\w)_+|_+(?!\w)""", "", text).split())

@@ -1,6 +1,5 @@
 """A ban as rules. The shape of each name says whether it is a command, a path, a module, a call or a word."""
 
-import posixpath
 import re
 import sys
 import textwrap
@@ -9,8 +8,10 @@ from typing import Any
 
 from mneme import limits
 from mneme.decisions.document import plain
-from mneme.drafting.prose.bans import SHIPPED, TESTS, Ban
+from mneme.drafting.prose import places
+from mneme.drafting.prose.bans import Ban
 from mneme.drafting.prose.passages import TERM, Passage
+from mneme.drafting.prose.places import FILE_NAME
 from mneme.languages import table as languages
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
@@ -24,12 +25,13 @@ _PROGRAMS = re.compile(
 )
 # A ban on one of these is on running it bare, and not under the runner that the project uses.
 _RUN_IN_AN_ENVIRONMENT = re.compile(r"(python3?|pytest|ruff|mypy|black|alembic|rspec|rake|rails)( .*)?")
-_TEST_FILES = ["**/{test,tests,__tests__,spec}/**", "**/*{.test,.spec,_test,_spec}.*", "**/test_*.py"]
+_RUN_AND_IMPORTED = ("jest", "mocha", "vitest", "eslint", "prettier", "webpack", "black", "flake8", "pylint", "isort")
 _NOT_CODE = "**/*.{md,mdx,mdc,rst,adoc,txt,json,toml,yml,yaml,lock}"
-# Words that are banned often, and that a text match would find in all the wrong places.
+# TypeScript words that are banned often, and that a text match would find in all the wrong places.
 _SYNTAX = {
-    "any": ("typescript", {"kind": "predefined_type", "regex": "^any$"}),
-    "enum": ("typescript", {"kind": "enum_declaration"}),
+    "any": {"kind": "predefined_type", "regex": "^any$"},
+    "enum": {"kind": "enum_declaration"},
+    "var": {"kind": "variable_declaration"},
 }
 _BUILT_IN_FUNCTIONS = ("print", "println", "printf", "eval", "exec", "alert", "fetch", "panic")
 _USUAL_METHODS = ("unwrap", "expect", "forEach", "then")
@@ -41,10 +43,11 @@ _NOT_A_MODULE = re.compile(
 # Go has packages of these names too, and its members start with a capital.
 _GO_MEMBER = re.compile(r"(os|io|time|http|json|math|sync|string)\.[A-Z].*")
 _COMMENT_DIRECTIVE = re.compile(r"@ts-|#|//|eslint-|biome-|noqa|nolint|type: ")
-_FILE_NAME = re.compile(r".*\.(jsx?|tsx?|py|rb|go|rs|java|json|ya?ml|toml|md|txt|lock|sh|s?css|html|cfg|ini|xml)")
 
 
 class Writer:
+    """Writes the rules for one ban."""
+
     def __init__(self, tree: Tree, passage: Passage, ban: Ban) -> None:
         self._tree, self._passage, self._ban = tree, passage, ban
         self._others = [term for term in passage.terms.values() if term not in ban.names]
@@ -62,16 +65,16 @@ class Writer:
         if self._ban.verb in ("edit", "create"):
             yield from self._for_paths()
             return
-        scope = self._scope()
+        scope = places.scope_of(self._tree, self._passage, self._ban)
         for name in self._ban.names:
-            if self._is_command(name):
+            is_command = self._is_command(name)
+            if is_command or (name in _RUN_AND_IMPORTED and self._ban.verb == "use"):
                 yield from self._for_command(name)
-            elif scope is not None and (written := self._for_code(name)):
+            written = None if is_command else self._for_code(name)
+            if written and scope is not None:
                 kind, fields = written
-                if kind == "FORBID_PATTERN":
-                    yield kind, fields | scope | {"exclude_paths": [*scope["exclude_paths"], _NOT_CODE]}
-                else:
-                    yield kind, fields | scope
+                left_out = [_NOT_CODE] if kind == "FORBID_PATTERN" else []
+                yield kind, fields | scope | {"exclude_paths": scope["exclude_paths"] + left_out}
 
     def _instead(self) -> str:
         """The passage's own words, if they offer something else."""
@@ -84,9 +87,8 @@ class Writer:
         if ban.inside or ban.outside:
             return
         if ban.verb == "create":
-            yield from (
-                ("FORBID_PATH", {"value": f"**/{n}"}) for n in ban.names if _FILE_NAME.fullmatch(n) and "/" not in n
-            )
+            file_names = [name for name in ban.names if FILE_NAME.fullmatch(name) and "/" not in name]
+            yield from (("FORBID_PATH", {"value": f"**/{name}"}) for name in file_names)
             return
         found = [glob for name in ban.names for glob in self._existing(name)]
         # "Only edit a_en.txt. Never edit a_<lang>.txt."
@@ -99,50 +101,7 @@ class Writer:
             yield from (("FORBID_HAND_EDIT", {"value": glob, "exclude_paths": spared}) for glob in found)
 
     def _existing(self, name: str) -> list[str]:
-        """The glob for the files that a name stands for, if the project has any."""
-        path = re.sub(r"<[\w-]+>|\{\w+\}", "*", name).removeprefix("./").strip("/")
-        if not re.fullmatch(r"[\w.*/@{},-]+", path) or ".." in path:
-            return []
-        near, anywhere = posixpath.join(self._passage.folder, path), posixpath.join(self._passage.folder, "**", path)
-        for glob in (near, path, anywhere):
-            matched = [file for file in self._tree.paths() if globs.matches(f"{glob}/**", file)]
-            if not matched:
-                continue
-            if not all(globs.matches(glob, file) for file in matched):
-                return [glob.removesuffix("/*") + "/**"]
-            return matched if len(matched) == 1 and "*" not in path else [glob]
-        is_plainly_a_folder = name.endswith(("/", "/**"))  # One that git ignores has no files here.
-        return [near.removesuffix("/**") + "/**"] if is_plainly_a_folder else []
-
-    def _scope(self) -> dict[str, list[str]] | None:
-        """None if the ban is for a place that cannot be told."""
-        passage, ban = self._passage, self._ban
-        included: list[str] = []
-        excluded: list[str] = []
-        for places, globs_of_side in ((ban.inside, included), (ban.outside, excluded)):
-            for place in places:
-                if place == SHIPPED:
-                    excluded += _TEST_FILES
-                elif found := self._place(place):
-                    globs_of_side += found
-                else:
-                    return None
-        if not included and not excluded and re.search(r"\btest(s|ing)\b", passage.heading):
-            included = self._place(TESTS)
-        whole_folder = [f"{passage.folder}/**"] if passage.folder else []
-        return {"include_paths": included or list(passage.scope) or whole_folder, "exclude_paths": excluded}
-
-    def _place(self, name: str) -> list[str]:
-        if name == TESTS:
-            return [posixpath.join(self._passage.folder, glob) for glob in _TEST_FILES]
-        if found := self._existing(name):
-            return found
-        if _FILE_NAME.fullmatch(name):
-            return [f"**/{name}"]
-        is_module = re.fullmatch(r"\w+(\.\w+)+", name)
-        if is_module or re.fullmatch(r"[\w-]+/[\w/-]*", name):
-            return [f"**/{name.replace('.', '/').strip('/')}/**"]
-        return []
+        return places.existing(self._tree, self._passage, name)
 
     def _is_command(self, name: str) -> bool:
         ban = self._ban
@@ -153,7 +112,7 @@ class Writer:
     def _for_command(self, name: str) -> Iterator[Written]:
         if self._ban.inside or self._ban.outside:
             return
-        scope = [f"{self._passage.folder}/**"] if self._passage.folder else []
+        scope = places.own_folder(self._passage)
         if name == "--no-verify":
             yield from (("FORBID_COMMAND", {"value": f"git {verb} --no-verify"}) for verb in ("commit", "push"))
             return
@@ -170,12 +129,12 @@ class Writer:
             below = [other for other in self._others if other.startswith((f"{module}.", f"{module}/"))]
             return "FORBID_DEPENDENCY", {"value": module, "except": below}
         if name in _SYNTAX:
-            language, rule = _SYNTAX[name]
-            return "FORBID_CODE", {"language": language, "value": rule}
+            return self._for_syntax(name)
+        if element := re.fullmatch(r"<(\w+) ?/?>", name):
+            return self._pattern(f"<{element[1]}")
         callee = re.sub(r"\((\.\.\.|\u2026)?\)$", "", name)
-        is_call = (
-            callee != name or self._ban.verb == "call" or name in _BUILT_IN_FUNCTIONS or name.startswith("console.")
-        )
+        is_known_function = name in _BUILT_IN_FUNCTIONS or name.startswith("console.")
+        is_call = callee != name or self._ban.verb == "call" or is_known_function
         if callee in _USUAL_METHODS:
             return self._pattern(f".{callee}", r"\(")
         if name in _BUILT_IN_FUNCTIONS and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
@@ -186,6 +145,12 @@ class Writer:
             return self._pattern(callee, r"\(")
         return self._pattern(name) if _is_distinctive(name) else None
 
+    def _for_syntax(self, word: str) -> Written | None:
+        sources = list(filter(languages.is_source, self._tree.paths()))
+        if sources and not any(path.endswith((".ts", ".tsx")) for path in sources):
+            return None
+        return "FORBID_CODE", {"language": "typescript", "value": _SYNTAX[word]}
+
     def _module(self, name: str) -> str | None:
         statement = re.fullmatch(r"""import (?:\.\.\. from )?['"]?([\w@./-]+)['"]?;?""", name)
         if statement:
@@ -193,15 +158,17 @@ class Writer:
         if not re.fullmatch(r"@?[\w-]+([./][\w-]+)*/?", name) or _NOT_A_MODULE.fullmatch(name):
             return None
         ban = self._ban
-        if ban.verb == "import" or ban.noun.startswith(("librar", "package", "module", "crate", "dep")):
-            is_a_member = ban.verb == "import" and re.fullmatch(r"[A-Z]\w+|[a-z]+[A-Z]\w*", name)
+        if ban.verb == "import" or ban.noun.startswith(("librar", "package", "module", "crate", "import")):
+            is_a_member = not ban.noun.startswith(("librar", "package")) and re.fullmatch(
+                r"[A-Z]\w+|[a-z]+[A-Z]\w*", name
+            )
             return None if is_a_member else name.rstrip("/")
-        if ban.verb != "use" or _FILE_NAME.fullmatch(name) or name in (*_SYNTAX, *_BUILT_IN_FUNCTIONS):
+        if ban.verb != "use" or FILE_NAME.fullmatch(name) or name in (*_SYNTAX, *_BUILT_IN_FUNCTIONS):
             return None
         first, dot, _ = name.partition(".")
         if dot and first in sys.stdlib_module_names and not _GO_MEMBER.fullmatch(name):
             return name
-        is_package = re.fullmatch(r"[a-z][a-z0-9]+|@[\w.-]+/[\w/-]+|(org|com|javax?|github)\..*", name)
+        is_package = re.fullmatch(r"[a-z][a-z0-9]+(/[a-z-]+)?|@[\w.-]+/[\w/-]+|(org|com|javax?|github)\..*", name)
         return name if is_package and not ban.noun else None
 
     def _pattern(self, text: str, ending: str = "") -> Written | None:
@@ -234,7 +201,7 @@ def _has_readable_code(tree: Tree) -> bool:
 
 def _is_distinctive(name: str) -> bool:
     """Whether a text is unlikely to turn up with another meaning."""
-    if _NOT_A_MODULE.fullmatch(name) or _FILE_NAME.fullmatch(name) or len(name) > 40:
+    if _NOT_A_MODULE.fullmatch(name) or FILE_NAME.fullmatch(name) or len(name) > 40:
         return False
     is_identifier = re.fullmatch(r"[@!]?[A-Za-z_]\w*((\.|::|-)\w+)*(!|\(\w+\))?", name)
     has_parts = re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]|\w[_.:-]+\w|[@!(]", name)
