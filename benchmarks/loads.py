@@ -117,7 +117,7 @@ def many_rules(stage: Stage) -> Iterator[tuple[str, str]]:
         with Worker(stage, root) as worker:
             worker.ask("turn", prompt="go on")
             for n in range(60):
-                edit = {"path": "src/a.py", "old_string": f"return x + {n}\n", "new_string": "import banned1x\n"}
+                edit = {"path": "src/a.py", "old_string": f"return x + {n}\n", "new_string": "return banned0x\n"}
                 seconds, reply = _timed(lambda: worker.ask("before", tool="patch", args=edit))  # noqa: B023
                 assert reply["action"] == "block"
                 times.append(seconds)

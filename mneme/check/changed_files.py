@@ -10,6 +10,8 @@ from mneme.workspace.comparison import Comparison
 from mneme.workspace.filters import lfs_pointer
 from mneme.workspace.tree import Filtered, Tree
 
+_OTHER_CODE = (".bat", ".css", ".html", ".ps1", ".psm1", ".sql", ".tf", ".yaml", ".yml")
+
 
 def source_in(tree: Tree, path: str) -> Source | None:
     return _as_source(path, tree.read(path), tree)
@@ -25,7 +27,8 @@ def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
 def _should_be_text(path: str) -> bool:
     from mneme import ecosystems
 
-    return languages.is_source(path) or ecosystems.is_manifest(path)
+    is_code = languages.is_source(path) or languages.language_of(path) is not None
+    return is_code or languages.extension(path) in _OTHER_CODE or ecosystems.is_manifest(path)
 
 
 class ChangedFile:
@@ -72,6 +75,8 @@ class ChangedFile:
             return self._gap_of_filter(self.filter_after, is_read)
         if isinstance(content, Binary) and is_read and _should_be_text(self.path):
             return Unevaluated(self.path, "it reads as binary, as UTF-16 does, and not as UTF-8", fault=True)
+        if isinstance(content, Binary) and files.is_utf_16(content):
+            return Unevaluated(self.path, "it is UTF-16, and not UTF-8", harmless=not is_read)
         if isinstance(content, Unreadable):
             return Unevaluated(self.path, content.reason, fault=is_read, harmless=not is_read)
         if isinstance(content, Opaque):

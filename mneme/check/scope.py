@@ -15,6 +15,8 @@ from mneme.rules import kind_named
 from mneme.rules.kind import Kind
 from mneme.workspace import globs
 
+_ANYWHERE = "**/"
+
 
 def applies(rule: Rule, path: str) -> bool:
     return globs.in_scope(rule, path) and kind_named(rule.kind).concerns(rule, path)
@@ -34,7 +36,7 @@ class Entry(NamedTuple):
 
 
 class _Group:
-    """Rules of one kind whose scopes start in one folder."""
+    """Rules of one kind whose scopes have one anchor."""
 
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
@@ -65,7 +67,7 @@ class _Group:
 
 
 class RuleIndex:
-    """The rules of one corpus, by the folder where their scope starts and by kind."""
+    """The rules of one corpus, by what a path must have to be in their scope, and by kind."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.identity = object()  # For caches, which must not keep the index itself alive.
@@ -79,8 +81,8 @@ class RuleIndex:
         self.command_rules = [entry for entry in self.entries if entry.kind.in_command]
         self._groups: dict[str, dict[str, _Group]] = {}
         for entry in self.entries:
-            for folder in _starting_folders(entry):
-                by_kind = self._groups.setdefault(folder, {})
+            for anchor in _anchors(entry):
+                by_kind = self._groups.setdefault(anchor, {})
                 if entry.rule.kind not in by_kind:
                     by_kind[entry.rule.kind] = _Group(entry.kind)
                 by_kind[entry.rule.kind].entries.append(entry)
@@ -89,6 +91,8 @@ class RuleIndex:
         segments = path.split("/")
         for depth in range(len(segments) + 1):
             yield from self._groups.get("/".join(segments[:depth]), {}).values()
+        for segment in set(segments):
+            yield from self._groups.get(_ANYWHERE + segment, {}).values()
 
     def covers(self, path: str) -> bool:
         return any(next(group.covering(path), None) for group in self._groups_for(path))
@@ -132,8 +136,14 @@ def _outer_globs(entry: Entry) -> tuple[str, ...]:
     return entry.rule.include_paths or named or ("**",)
 
 
-def _starting_folders(entry: Entry) -> set[str]:
-    return {globs.fixed_start(choice) for glob in _outer_globs(entry) for choice in globs.alternatives(glob)}
+def _anchors(entry: Entry) -> set[str]:
+    """What a path must have for the rule to cover it: one of these starts or, after `**/`, one of these segments."""
+    anchors = set()
+    for glob in _outer_globs(entry):
+        for choice in globs.alternatives(glob):
+            anywhere = [_ANYWHERE + segment for segment in choice.split("/") if "*" not in segment]
+            anchors.add(globs.fixed_start(choice) or next(iter(anywhere), ""))
+    return anchors
 
 
 def _in_order(entries: Iterable[Entry]) -> list[Entry]:

@@ -14,6 +14,7 @@ from mneme.workspace.installed import is_environment
 Stamp = tuple[int, ...] | None
 
 _SNIFFED = 8000  # As git does, call a file binary if a NUL is this near its start.
+_UTF_16 = "utf-16:"
 _SECOND = 1_000_000_000
 _FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
 _GENERATED_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".git", ".hg", ".svn"}
@@ -21,8 +22,14 @@ _GENERATED_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".git", ".
 
 def decode(data: bytes) -> str | Binary:
     if b"\0" in data[:_SNIFFED]:
-        return Binary(f"{len(data)}:{zlib.crc32(data)}")
+        mark = _UTF_16 if data.startswith((b"\xff\xfe", b"\xfe\xff")) else ""
+        return Binary(f"{mark}{len(data)}:{zlib.crc32(data)}")
     return decode_text(data)
+
+
+def is_utf_16(content: Binary) -> bool:
+    """Whether it starts with the byte order mark that such text has."""
+    return content.fingerprint.startswith(_UTF_16)
 
 
 def decode_text(data: bytes) -> str:

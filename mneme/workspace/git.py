@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Callable, Collection, Hashable, Iterable
+from threading import Lock
 from typing import Any, NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
+_EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")  # How its id starts, with SHA-1 and with SHA-256.
 _UNREADABLE_FOLDER = re.compile(r"could not open directory '(.*/)': Permission denied")
 
 
@@ -42,6 +44,7 @@ class Repository:
         self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
         self._program = find_program("git")
         self._answers: LRUCache[Hashable, tuple[list[files.Stamp], Any]] = LRUCache(limits.REMEMBERED_GIT_ANSWERS)
+        self._lock = Lock()
         self.git_dir, self.common_dir = self._folders()
         self.index_file = self.git_dir + "/index"
         self.filters = Filters(self)
@@ -104,9 +107,12 @@ class Repository:
     def remembered(self, question: Hashable, inputs: Iterable[str], ask: Callable[[], T]) -> T:
         """The answer of `ask`, which is kept until one of the files in `inputs` changes."""
         stamps = [files.stamp(name, follow=True) for name in inputs]
-        kept = self._answers.get(question)
+        with self._lock:
+            kept = self._answers.get(question)
         if kept is None or kept[0] != stamps:
-            kept = self._answers[question] = (stamps, ask())
+            kept = (stamps, ask())
+            with self._lock:
+                self._answers[question] = kept
         return cast(T, kept[1])
 
     def _own(self, paths: Iterable[str]) -> list[str]:
@@ -182,7 +188,13 @@ class Repository:
 
     def index(self) -> dict[str, Blob]:
         """The files of the index. One that is in conflict has the version of the current branch."""
-        return {path: blob for _, path, blob in self._index_entries()}
+        blobs = {path: blob for _, path, blob in self._index_entries()}
+        if any(blob.oid.startswith(_EMPTY_BLOBS) for blob in blobs.values()):
+            # `git add -N` puts an empty file in the index, which a commit leaves out.
+            query = ("diff-files", "-z", "--name-only", "--ita-invisible-in-index", "--diff-filter=A")
+            for path in self._own(self.records(*self.filters.switched_off(), *query, "--ignore-submodules")):
+                blobs.pop(path, None)
+        return blobs
 
     def _index_entries(self) -> Iterable[tuple[str, str, Blob]]:
         for record in self.records("ls-files", "-z", "-t", "--stage", "--", self.prefix or "."):

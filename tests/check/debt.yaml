@@ -138,6 +138,11 @@ imports:
   - {name: a lone import moves, rule: {FORBID_LITERAL: requests}, before: {a.py: "import requests\nx = 1\n", b.py: "y = 2\n"}, after: {a.py: "x = 1\n", b.py: "import requests\ny = 2\n"}, expect: ["b.py:1"]}
   - {name: a file moves to two places, rule: *requests, before: {a.py: *read}, after: {a.py: null, b.py: *read, c.py: *read}, expect: ["c.py:1"]}
   - {name: a manifest's entry does not move, rule: *requests, before: {requirements.txt: "a\nb\nrequests\n", requirements-dev.txt: "c\n"}, after: {requirements.txt: "a\nb\n", requirements-dev.txt: "c\nrequests\n"}, expect: ["requirements-dev.txt:2"]}
+  - name: the requirements move into pyproject.toml
+    rule: *requests
+    before: {requirements.txt: "flask>=3\nrequests>=2\nclick\n", pyproject.toml: "[tool.x]\n"}
+    after: {requirements.txt: null, pyproject.toml: "[project]\nname = 'a'\nversion = '1'\ndependencies = [\n  'flask>=3',\n  'requests>=2',\n  'click',\n]\n[tool.x]\n"}
+    expect: []
   - name: javascript
     rule: {FORBID_DEPENDENCY: lodash}
     before: {a.js: "import { map, sum } from 'lodash'\nexport const ids = rows => map(rows, 'id')\nexport const total = rows => sum(rows)\n"}

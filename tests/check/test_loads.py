@@ -1,9 +1,12 @@
 """The short cuts for large changes and large policies give the verdicts that the long way does."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mneme import limits
 from mneme.check import hits
+from mneme.check.scope import applies, index_of
 from mneme.workspace.comparison import Occasion
 from tests.check.judging import judged, policy_of
 from tests.support.projects import places
@@ -80,3 +83,16 @@ def test_among_many_rules_a_file_with_no_reader_is_still_unevaluated():
     policy = policy_of(*({"FORBID_DEPENDENCY": f"banned{n}"} for n in range(100)))
     report = judged(policy, {}, {"a.ex": "import A\n"})
     assert (report.checked, [gap.lacks_reader for gap in report.unevaluated]) == ((), [True])
+
+
+SEGMENTS = st.lists(st.sampled_from(["a", "b", "*", "**", "{a,b/a}", "*.py", "a.py"]), min_size=1, max_size=3)
+PATHS = st.lists(st.sampled_from(["a", "b", "a.py"]), min_size=1, max_size=4)
+
+
+@given(st.lists(SEGMENTS.map("/".join), min_size=1, max_size=3), PATHS.map("/".join))
+def test_the_index_finds_just_the_rules_that_apply(scopes, path):
+    policy = policy_of(
+        {"FORBID_LITERAL": {"value": "x", "include_paths": scopes}}, *({"FREEZE_PATH": scope} for scope in scopes)
+    )
+    expected = [rule for _, rule in policy.rules if applies(rule, path)]
+    assert [entry.rule for entry in index_of(policy).covering(path)] == expected

@@ -162,6 +162,8 @@ def test_a_long_audit_shows_progress_on_a_terminal_only(project, mneme):
         ({"pubspec.yaml": "dependencies:\n"}, 0, 3),
         ({"requirements.txt": "requests\n".encode("utf-16")}, 3, 3),
         ({"src/a.py": "x = 1\n".encode("utf-16")}, 3, 3),
+        ({"src/a.sql": "select 1\n".encode("utf-16")}, 3, 3),
+        ({"src/notes.md": "words\n".encode("utf-16")}, 0, 3),
         ({"src/logo.png": b"\0"}, 0, 0),
         ({"vendor/a.py": b"\0"}, 0, 0),
     ],

@@ -245,6 +245,12 @@ def test_staged_gives_one_verdict_whatever_the_working_tree_holds(project, mneme
     assert undisturbed.places == ["src/new.py:1"]
 
 
+def test_staged_leaves_out_a_file_that_is_only_announced(folder, mneme):
+    folder.commit({ADR_PATH: adr("REQUIRE_PATTERN: Licence")}).write({"later.py": "x", "empty.py": ""})
+    folder.sh("git add -N later.py; git add empty.py")
+    assert mneme("check", "--staged", "--json").places == ["empty.py"]
+
+
 def test_staged_resolves_imports_in_the_index(folder, mneme):
     rule = "FORBID_DEPENDENCY:\n    value: src/db\n    include_paths: [src/ui/**]"
     aliases = '{"compilerOptions": {"paths": {"@store": ["./src/%s/index.ts"]}}}'

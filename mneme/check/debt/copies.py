@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Hashable, Iterable
+from threading import Lock
 
 from cachetools import LRUCache
 
@@ -21,6 +22,7 @@ _Digests = dict[str, tuple[Hashable, frozenset[int]]]
 _SEARCHED: LRUCache[tuple[str, bytes], _Digests] = LRUCache(
     limits.COPY_CACHED_FILES, getsizeof=lambda found: len(found) + 1
 )
+_LOCK = Lock()
 
 
 def likely_origins(home: Balance, comparison: Comparison, is_in_scope: Callable[[str], bool]) -> list[str]:
@@ -79,7 +81,8 @@ def _digests(lines: Iterable[bytes]) -> frozenset[int]:
 
 def _search(tree: Tree, paths: list[str], word: bytes) -> _Digests:
     """Only the files that changed since the last search for this word are read."""
-    known = _SEARCHED.get((tree.root, word), {})
+    with _LOCK:
+        known = _SEARCHED.get((tree.root, word), {})
     versions = {path: tree.version(path) for path in paths}
     found = {path: known[path] for path in paths if path in known and known[path][0] == versions[path]}
     unread = [path for path in paths if path not in found]
@@ -90,5 +93,6 @@ def _search(tree: Tree, paths: list[str], word: bytes) -> _Digests:
             content = contents.get(path)
             data = files.encode(content) if isinstance(content, str) else b""
             found[path] = (versions[path], _digests(data.splitlines()) if word in data else frozenset())
-    _SEARCHED[tree.root, word] = found
+    with _LOCK:
+        _SEARCHED[tree.root, word] = found
     return found

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from mneme import limits
 from mneme.check.debt import likeness
 from mneme.check.debt.balance import Balance, pair_alike, pair_equal, unchanged_lines
 from mneme.check.debt.sites import Site
@@ -12,9 +13,21 @@ from mneme.check.debt.sites import Site
 
 def pair_unchanged(origin: Balance, home: Balance) -> None:
     """Hits that are as they were, however they are now indented, quoted or wrapped."""
+    if origin is home and _are_too_many(origin, home) and _keys(origin.lost) == _keys(home.gained):
+        pair_equal(origin, home, lambda site: site.hit.key)  # Such as a bundle that was built again.
     pair_equal(origin, home, lambda site: (site.hit.key, site.line))
     pair_equal(origin, home, lambda site: (site.plain_key, site.bare_context))
+    if origin is home and _are_too_many(origin, home):
+        pair_equal(origin, home, lambda site: site.hit.key)
     pair_equal(origin, home, lambda site: (site.plain_key, site.words))
+
+
+def _are_too_many(origin: Balance, home: Balance) -> bool:
+    return len(origin.lost) * len(home.gained) > limits.COMPARED_HIT_PAIRS
+
+
+def _keys(sites: Iterable[Site]) -> Counter[str]:
+    return Counter(site.hit.key for site in sites)
 
 
 def pair_imports(origin: Balance, home: Balance) -> None:
@@ -71,9 +84,12 @@ def pair_rewritten(origin: Balance, home: Balance) -> None:
             return 0.0
         return 1 + alike + (0.5 if old.definition == new.definition else 0)
 
-    were_all_tried = pair_alike([origin], [home], score)
-    if not were_all_tried or len(origin.lost) > 5:  # A shortlist may have left some without a partner.
-        pair_equal(origin, home, lambda site: (site.plain_key, site.definition if were_all_tried else ""))
+    if pair_alike([origin], [home], score):
+        # Among many hits only the nearest are scored, which may leave some in one function without a partner.
+        pair_equal(origin, home, lambda site: (site.plain_key, site.definition))
+    else:
+        pair_equal(origin, home, lambda site: site.plain_key)
+        pair_equal(origin, home, lambda site: None if site.hit.is_import else "any")
 
 
 def _are_apart(old: Site, new: Site) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mneme.check import statements
 from mneme.check.debt import edits
 from mneme.check.debt.balance import Balance, Score, pair_alike, pair_equal
-from mneme.check.debt.sites import Site, import_lines, import_statements, stripped_lines
+from mneme.check.debt.sites import Site, Words, import_lines, import_statements, stripped_lines, words_of
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
 from mneme.languages.reader import WILDCARD
@@ -67,18 +67,36 @@ def excuse_what_came_along(files: Files, score: Score, are_one_import: SameImpor
                 continue
             if site.plain_key not in uses_by_key:
                 uses_by_key[site.plain_key] = _paired_uses(files, site, score, are_one_import)
-            uses = uses_by_key[site.plain_key][home]
-            own_uses = [use for use in uses.has if _name_at(use) in _names_of(site)]
-            if own_uses:
-                has_moved = uses.arrived.issuperset(own_uses)
-            elif _names_of(site):
-                # An import that nothing here uses has moved only if it has left the other file.
-                left = [other for other in origins if _same_debt_in(other.lost, site, are_one_import)]
-                has_moved = _is_made_of(home, left)
-            else:
-                has_moved = _is_made_of(home, origins)
-            if has_moved:
+            uses, names = uses_by_key[site.plain_key][home], _names_of(site)
+            own_uses = [use for use in uses.has if _name_at(use) in names]
+            if not own_uses:
+                _excuse_by_lines(site, home, origins, are_one_import)
+            elif uses.arrived.issuperset(own_uses):
                 home.excuse(site, origins[0])
+
+
+def _excuse_by_lines(site: Site, home: Balance, origins: list[Balance], are_one_import: SameImport) -> None:
+    """With no uses to go by, as for a wildcard or a manifest's entry, other lines must have moved with it."""
+    added = _lines_gained(home)
+    for origin in origins:
+        moved = added & {words_of(line) for line in origin.removed_lines}
+        if len(moved - {words_of(site.line)}) < _FEWEST_LINES:
+            continue
+        gone = _same_debt_in(origin.lost, site, are_one_import)
+        is_mostly_moved = len(moved) >= _MOST_OF_A_FILE * len(added)
+        if gone and (is_mostly_moved or not site.is_whole_file):
+            del origin.lost[gone[0]]
+        elif _names_of(site) or not is_mostly_moved:
+            continue
+        home.excuse(site, origin)
+        return
+
+
+def _lines_gained(home: Balance) -> set[Words]:
+    assert home.new
+    lines = home.new.derive(stripped_lines)
+    imports = {lines[number - 1] for number in home.new.derive(import_lines)}
+    return {words_of(line) for line in home.added_lines - imports}
 
 
 def _names_of(site: Site) -> set[str]:
@@ -129,12 +147,3 @@ def _is_use(source: Source, offset: int) -> bool:
 
 def _name_at(use: Site) -> str:
     return use.source.text(use.start, use.hit.end)
-
-
-def _is_made_of(home: Balance, origins: list[Balance]) -> bool:
-    """With no names to go by: whether most of the lines that a file gained are ones that these files lost."""
-    assert home.new
-    lines = home.new.derive(stripped_lines)
-    added = home.added_lines - {lines[number - 1] for number in home.new.derive(import_lines)}
-    moved = {line for line in added if any(line in origin.removed_lines for origin in origins)}
-    return len(moved) >= _FEWEST_LINES and len(moved) >= _MOST_OF_A_FILE * len(added)

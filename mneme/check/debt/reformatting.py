@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Hashable
+from threading import Lock
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from mneme import limits
 from mneme.check import hits
@@ -26,8 +27,6 @@ _IMPORT_INDENT = re.compile(rb"\n([ \t]*)(?:import|from) ")
 _NOT_IN_A_WORD = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")
 _WORDS_ONLY = bytes.maketrans(_NOT_IN_A_WORD, b" " * len(_NOT_IN_A_WORD))
 
-_KNOWN: LRUCache[Hashable, int | None] = LRUCache(limits.CACHED_READINGS)
-
 
 def old_debt_if_only_reformatted(index: RuleIndex, file: ChangedFile) -> int | None:
     """How many hits the file has, not counting imports and calls, if its layout changed and nothing else did.
@@ -37,12 +36,19 @@ def old_debt_if_only_reformatted(index: RuleIndex, file: ChangedFile) -> int | N
     before, after = file.change.before, file.change.after
     if not isinstance(before, str) or not isinstance(after, str) or file.change.moved_from or file.earlier_gap():
         return None
-    key = (index.identity, file.path, hash(before), hash(after))
-    if key not in _KNOWN:
-        old, new = file.earlier, file.source
-        is_reformatted = old is not None and new is not None and _differ_only_in_layout(old.data, new.data)
-        _KNOWN[key] = _unchanged_hits(index, old, new) if old and new and is_reformatted else None
-    return _KNOWN[key]
+    return _old_debt(index, file)
+
+
+def _cache_key(index: RuleIndex, file: ChangedFile) -> Hashable:
+    return index.identity, file.path, hash(file.change.before), hash(file.change.after)
+
+
+@cached(LRUCache(limits.CACHED_READINGS), key=_cache_key, lock=Lock())
+def _old_debt(index: RuleIndex, file: ChangedFile) -> int | None:
+    old, new = file.earlier, file.source
+    if old is None or new is None or not _differ_only_in_layout(old.data, new.data):
+        return None
+    return _unchanged_hits(index, old, new)
 
 
 def _differ_only_in_layout(old: bytes, new: bytes) -> bool:
