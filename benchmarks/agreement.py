@@ -52,7 +52,8 @@ def _by_mneme(source: Source) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Dynamic imports, and relative ones that lead out of the project, are left out on both sides."""
     for found in imports_of(source).found:
         (module,) = resolve(source.project, source.path, found._replace(members=()))
-        if found.bindings and module.names:
+        level = len(found.module) - len(found.module.lstrip("."))
+        if found.bindings and level <= source.path.count("/"):
             yield ".".join(module.names[0]), found.members
 
 

@@ -26,15 +26,26 @@ _NAMESPACES = Namespaces(
     borrowed=("Microsoft",),
 )
 _QUALIFIED_NAMES = "[(qualified_name) (member_access_expression)] @name"
-_OWN_NAMES = """
+_OWN_MEMBERS = """
     (variable_declarator name: (identifier) @name)
     (parameter name: (identifier) @name)
     (property_declaration name: (identifier) @name)
     (method_declaration name: (identifier) @name)
     (local_function_statement name: (identifier) @name)
+"""
+_OWN_TYPES = """
     (class_declaration name: (identifier) @name)
     (record_declaration name: (identifier) @name)
+    (struct_declaration name: (identifier) @name)
+    (interface_declaration name: (identifier) @name)
     (enum_declaration name: (identifier) @name)
+"""
+_OWN_NAMES = _OWN_MEMBERS + _OWN_TYPES
+_NOT_TYPES = f"""
+    {_OWN_MEMBERS}
+    (qualified_name name: (identifier) @name)
+    (member_access_expression name: (identifier) @name)
+    (enum_member_declaration name: (identifier) @name)
 """
 _FILE_NAMESPACE = "file_scoped_namespace_declaration"
 # What the SDK imports into every file, the longest first.
@@ -44,10 +55,18 @@ _IMPLICIT = ("Collections.Generic", "Net.Http", "Threading.Tasks", "Threading", 
 def _read(source: Source) -> list[Import]:
     outer = next((node for node in source.tree.children if node.type == _FILE_NAMESPACE), None)
     directives = [found for node in source.nodes("(using_directive) @using") for found in _directive(node, outer)]
-    used = {name for name in map(text_of, source.nodes("(identifier) @name")) if name[:1].isupper()}
-    attributes = {text_of(node) + "Attribute" for node in source.nodes("(attribute name: (identifier) @name)")}
     bound = {local for found in directives for local in found.local_names}
-    return mentions.with_uses(directives, used | attributes) + mentions.first_of_each(_mentions(source, outer, bound))
+    return mentions.with_uses(directives, _used_names(source)) + mentions.first_of_each(_mentions(source, outer, bound))
+
+
+def _used_names(source: Source) -> set[str]:
+    """The words that may be types from another file: not members, not namespaces, and not the file's own types."""
+    attributes = {text_of(node) for node in source.nodes("(attribute name: (identifier) @name)")}
+    not_types = {node.start_byte for node in source.nodes(_NOT_TYPES)}
+    words = {text_of(node) for node in source.nodes("(identifier) @name") if node.start_byte not in not_types}
+    used = words | attributes | {name + "Attribute" for name in attributes}
+    own_types = set(map(text_of, source.nodes(_OWN_TYPES)))
+    return {name for name in used - own_types if name[:1].isupper()}
 
 
 def _name(node: "Node") -> str:

@@ -17,6 +17,8 @@ PACKAGES = Namespaces(
     namespace=r"^[ \t]*package[ \t]+([\w.`]+)",
     declaration=rf"(?:^|\A;)([ \t]*+){_MODIFIERS}{_KEYWORDS}[ \t]+{_RECEIVER}(\w+)",
     package_start=r"com|org|net|io|dev|android|androidx|jakarta|javax|kotlinx|lombok",
+    borrowed=("android", "androidx"),
+    generated=("R", "BuildConfig", "databinding"),
     standard=(
         *("java", "jdk", "sun", "kotlin", "org/w3c/dom", "org/xml/sax", "org/ietf/jgss", "com/sun/net/httpserver"),
         *(f"javax/{name}" for name in _JDK_EXTENSIONS.split()),

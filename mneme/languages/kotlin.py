@@ -18,11 +18,11 @@ _OWN_NAMES = """
 
 def _read(source: Source) -> list[Import]:
     statements = list(_statements(source))
+    own_names = {"this", "super", "it", *map(text_of, source.nodes(_OWN_NAMES))}
     if mentions.has_wildcard(statements):
         body = max(found.end for found in statements)
         used = {text_of(node) for node in source.nodes("(identifier) @name") if node.start_byte > body}
-        statements = mentions.with_uses(statements, used)
-    own_names = {"this", "super", "it", *map(text_of, source.nodes(_OWN_NAMES))}
+        statements = mentions.with_uses(statements, used - own_names)
     return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), own_names)
 
 

@@ -33,6 +33,7 @@ class Namespaces(NamedTuple):
     package_start: str
     sees_parents: bool = False  # Whether a name is also looked for in each namespace around the one that uses it.
     borrowed: tuple[str, ...] = ()  # Others' namespaces, in which projects put their extension methods.
+    generated: tuple[str, ...] = ()  # The names that a build is known to add to a project's namespace.
 
     def resolve(self, tree: Tree, path: str, found: Import) -> list[Target]:
         module = self._split(found.module)
@@ -57,11 +58,22 @@ class Namespaces(NamedTuple):
         for length in range(len(around), -1, -1):
             if targets := list(self._in_project(index, (*around[:length], *name), found)):
                 return targets
-        # Generated code is in the project's own namespace, and in no file.
+        if built := self._built(index, name):
+            return [built]
+        # Other generated code is in the project's own namespace, and in no file.
         is_near = any(name[:length] in index for length in range(1, len(name)))
         is_near = is_near and name[0] not in self.borrowed
         is_unsure = found.mention and not re.fullmatch(self.package_start, name[0])
         return [Target(Origin.UNRESOLVED if is_near or is_unsure else Origin.PACKAGE, module, (name,))]
+
+    def _built(self, index: _Index, name: Name) -> Target | None:
+        """What the build generates lies, as far as a rule can tell, with the rest of its namespace."""
+        for length, segment in enumerate(name):
+            if segment in self.generated and name[:length] in index:
+                holders = {folders.parent(file) for files in index[name[:length]].values() for file in files}
+                module = self.separator.join(name[:length])
+                return Target(Origin.PROJECT, module, (name,), posixpath.commonpath(list(holders)))
+        return None
 
     def _in_project(self, index: _Index, name: Name, found: Import) -> Iterator[Target]:
         is_declared_name = name[-1] in index.get(name[:-1], ())

@@ -31,6 +31,7 @@ _DEFINED_CONSTANTS = """
     (assignment left: (constant) @name)
 """
 _RAILS = "config/application.rb"
+_LOAD_PATHS = r"(?m)^[^#\n]*load_paths[^\n(\[]*(?:[(\[][^)\]]*)?.*"  # The statement may go on inside brackets.
 _PART_FOLDERS = ("packs/*", "engines/*", "components/*", "gems/*")
 
 
@@ -90,7 +91,7 @@ def _load_path(tree: Tree, folder: str) -> list[str]:
 
 def _configured_folders(tree: Tree, home: str) -> list[str]:
     """The folders that a Rails application adds to those that it loads from."""
-    settings = re.findall(r"(?m)^[^#\n]*load_paths.*", folders.text_at(tree, join(home, _RAILS)))
+    settings = re.findall(_LOAD_PATHS, folders.text_at(tree, join(home, _RAILS)))
     return [folder for line in settings for folder in re.findall(r"""["'}]/?([\w/]+)["']""", line)]
 
 

@@ -57,7 +57,19 @@ def _package_names(tree: Tree, folder: str) -> list[Name]:
     else:
         holders = [root for root in roots.declared_roots(tree, folder) if root and folders.is_below(root, folder)]
         top = max((root.count("/") + 1 for root in holders), default=len(segments) - 1)
-    return [segments[start:] for start in range(max(top, 0), -1, -1)]
+    starts = [start for start in range(top, 0, -1) if not _is_shadowed(tree, folder, start)]
+    return [segments[start:] for start in (*starts, 0)]
+
+
+def _is_shadowed(tree: Tree, folder: str, start: int) -> bool:
+    """Whether a real root has this segment of the folder too. `tests/app` mirrors the package `app`, and is not it."""
+    segments = folders.segments_below("", folder)
+    declared = tree.derive(roots.declared_roots, folder)
+    if start == len(segments) or "/".join(segments[:start]) in declared:
+        return False
+    places = [join(root, segments[start]) for root in declared]
+    others = [place for place in places if not folders.is_below(place, folder)]
+    return any(_file_at(tree, place) or _holds_python(tree, place) for place in others)
 
 
 def _relative(tree: Tree, path: str, level: int, written: Name, member: str) -> Target:

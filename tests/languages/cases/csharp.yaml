@@ -35,3 +35,11 @@
   writes: {A.cs: "using D = System.DateTime;\nclass A { void F() {\n  var a = DateTime.Now.Date;\n  var b = D.Now;\n  var c = clock.Now;\n} }\n"}
   finds: ["A.cs:3", "A.cs:4"]
 - {name: a static using, call: Console.WriteLine, writes: {A.cs: "using static System.Console;\nWriteLine(1);\nSystem.Console.WriteLine(2);\nlog.WriteLine(3);\n"}, finds: ["A.cs:2", "A.cs:3"]}
+- name: a word of a namespace, a member or the file's own class is no use of another file's type
+  forbid: src/Infra
+  files:
+    src/Infra/A.cs: "namespace Microsoft.Extensions.Hosting;\npublic static class Extensions {}\npublic static class Setup {}\npublic class Probe {}\n"
+  writes:
+    src/Domain/A.cs: "using Microsoft.Extensions.Hosting;\nclass Setup { int Probe => a.Probe; }\n"
+    src/Domain/B.cs: "using Microsoft.Extensions.Hosting;\nclass B { Probe Probe { get; } }\n"
+  finds: ["src/Domain/B.cs:1"]

@@ -10,7 +10,7 @@
     D.kt: "import com.shop.store.*\nclass D : Port\n"
     E.kt: "val r = com.shop.store.Repo(1)\n"
   finds: ["A.java:1", "B.kt:1", "C.java:1", "E.kt:1"]
-- {name: generated code is unevaluated, forbid: data, files: *project, writes: {A.kt: "import com.shop.store.R\n", B.kt: "import com.other.R\n"}, finds: [], unread: [A.kt]}
+- {name: generated code is unevaluated unless it is known, forbid: data, files: *project, writes: {A.kt: "import com.shop.store.Proto\n", B.kt: "import com.other.Proto\nimport com.shop.store.R\n"}, finds: [], unread: [A.kt]}
 - name: names written out in full
   forbid: org.joda
   writes:

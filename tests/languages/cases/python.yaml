@@ -26,6 +26,11 @@
   forbid: app.infra
   writes: {src/app/core/deep/a.py: "from ...infra import db\nfrom ..infra import db\n"}
   finds: ["src/app/core/deep/a.py:1"]
+- name: a folder of tests that mirrors a package is not that package
+  forbid: app.db
+  files: {src/app/__init__.py: "", src/app/db/__init__.py: "", tests/app/db/helpers.py: ""}
+  writes: {tests/app/test_a.py: "from .db import helpers\nfrom app import db\n"}
+  finds: ["tests/app/test_a.py:2"]
 - name: a missing module of the project's own package is unevaluated
   forbid: app/infra
   files: {app/__init__.py: ""}

@@ -9,7 +9,7 @@
     app/models/admin/user.rb: ""
     app/models/moment.rb: ""
     extras/sponge.rb: ""
-    config/application.rb: "config.autoload_paths.push(\"#{root}/extras\")\n"
+    config/application.rb: "config.autoload_paths.push(\n  \"#{root}/extras\",\n)\n"
   writes:
     app/models/a.rb: "module Admin\n  User.first\n  UsersController::LIMIT\nend\n"
     app/models/b.rb: "require_relative '../controllers/admin/users_controller'\n"
