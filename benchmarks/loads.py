@@ -37,7 +37,12 @@ def _looks(stage: Stage, root: Path, *steps: Callable[[], object]) -> list[tuple
     with Worker(stage, root) as worker:
         worker.ask("turn", prompt="tidy up")
         for number, step in enumerate(steps):
-            call = {"tool": "terminal", "agent": "agent", "call": str(number), "args": {"command": "./script"}}
+            call: dict[str, Any] = {
+                "tool": "terminal",
+                "agent": "agent",
+                "call": str(number),
+                "args": {"command": "./script"},
+            }
             worker.ask("before", **call)
             step()
             seconds, reply = _timed(lambda: worker.ask("after", **call))  # noqa: B023

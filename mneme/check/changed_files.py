@@ -56,10 +56,6 @@ class ChangedFile:
         self.__dict__.pop("earlier", None)
 
     @property
-    def has_earlier_text(self) -> bool:
-        return self.change.before is not None and not isinstance(self.change.before, Opaque)
-
-    @property
     def may_be_unchanged(self) -> bool:
         """Whether only running its clean filter could show that it has changed at all."""
         return self._filter_between is not None and not self._filter_between.disk_surely_differs

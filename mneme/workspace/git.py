@@ -233,9 +233,6 @@ class Repository:
             self._last_listed = listed
         return listed
 
-    def texts(self, commit: str | None, paths: Collection[str]) -> dict[str, Content]:
-        return self.contents(self.tree(commit, paths), paths)
-
     def contents(self, blobs: dict[str, Blob], paths: Collection[str]) -> dict[str, Content]:
         wanted = {path: blobs[path] for path in paths if path in blobs}
         if not wanted:
@@ -266,7 +263,7 @@ class Repository:
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those that git ignores, and untracked ones that a package manager installed."""
-        folders = set()
+        folders: set[str] = set()
         for folder in {(self.prefix + path).rpartition("/")[0] for path in paths}:
             folders.update(ancestors(folder))
         inputs = [self.index_file, self.common_dir + "/info/exclude"]

@@ -6,7 +6,6 @@ from mneme.workspace.comparison import Comparison, Occasion, changes_between
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git import Repository
 from mneme.workspace.git_tree import GitTree
-from mneme.workspace.merges import other_sides as other_sides
 from mneme.workspace.merges import other_sides_in_a_hook
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")

@@ -137,7 +137,13 @@ imports:
     expect: ["b.py:1"]
   - {name: a lone import moves, rule: {FORBID_LITERAL: requests}, before: {a.py: "import requests\nx = 1\n", b.py: "y = 2\n"}, after: {a.py: "x = 1\n", b.py: "import requests\ny = 2\n"}, expect: ["b.py:1"]}
   - {name: a file moves to two places, rule: *requests, before: {a.py: *read}, after: {a.py: null, b.py: *read, c.py: *read}, expect: ["c.py:1"]}
-  - {name: a manifest's entry does not move, rule: *requests, before: {requirements.txt: "a\nb\nrequests\n", requirements-dev.txt: "c\n"}, after: {requirements.txt: "a\nb\n", requirements-dev.txt: "c\nrequests\n"}, expect: ["requirements-dev.txt:2"]}
+  - {name: setup.py gives way to pyproject.toml, rule: *requests, before: {setup.py: "setup(install_requires=['requests'])\n"}, after: {setup.py: null, pyproject.toml: "[project]\ndependencies = ['requests']\n"}, expect: []}
+  - {name: one package's entry buys none in another, rule: *requests, before: {a/requirements.txt: "a\nb\nrequests\n", b/requirements.txt: "c\n"}, after: {a/requirements.txt: "a\nb\n", b/requirements.txt: "c\nrequests\n"}, expect: ["b/requirements.txt:2"]}
+  - name: an import inside a function moves to a file that has it too
+    rule: *requests
+    before: {a.py: "x = 1\ndef drop(url):\n    import requests\n    requests.delete(url)\n", b.py: *read}
+    after: {a.py: "x = 1\n", b.py: "import requests\n\n\ndef read(url):\n    reply = requests.get(url, timeout=3)\n    return reply.text\ndef drop(url):\n    import requests\n    requests.delete(url)\n"}
+    expect: []
   - name: the requirements move into pyproject.toml
     rule: *requests
     before: {requirements.txt: "flask>=3\nrequests>=2\nclick\n", pyproject.toml: "[tool.x]\n"}
@@ -264,6 +270,7 @@ copies:
   - {name: a function with its import, rule: *requests, before: {net.py: *net}, after: {b.py: *send}, expect: ["b.py:1"], at_call: []}
   - {name: the same under a literal, rule: {FORBID_LITERAL: requests}, before: {net.py: *net}, after: {b.py: *send}, expect: ["b.py:1", "b.py:5"], at_call: []}
   - {name: into a class in a file that exists, rule: *eval, before: {a.py: *two, b.py: "class B:\n    x = 1\n"}, after: {b.py: "class B:\n    x = 1\n\n    def run(self, text):\n        code = text.strip()\n        return eval(code)\n"}, expect: ["b.py:6"], at_call: []}
+  - {name: a manifest into another, rule: *requests, before: {requirements.txt: "flask>=3\nrequests>=2\nclick\n"}, after: {pyproject.toml: "[project]\ndependencies = [\n  'flask>=3',\n  'requests>=2',\n  'click',\n]\n"}, expect: ["pyproject.toml:4"], at_call: []}
   - {name: a lone import, rule: *requests, before: {net.py: *net}, after: {b.py: "import requests\n"}, expect: ["b.py:1"]}
   - {name: a block of imports, rule: *requests, before: {a.py: "import os\nimport requests\nimport sys\n"}, after: {b.py: "import os\nimport requests\nimport sys\n"}, expect: ["b.py:2"]}
   - {name: a lone line, rule: *eval, before: {a.py: *two}, after: {b.py: "def other(rows):\n    code = rows[0]\n    return eval(code)\n"}, expect: ["b.py:3"]}

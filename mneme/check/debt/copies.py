@@ -6,7 +6,7 @@ from threading import Lock
 
 from cachetools import LRUCache
 
-from mneme import limits
+from mneme import ecosystems, limits
 from mneme.check.debt.balance import Balance
 from mneme.check.debt.sites import Site, words_of
 from mneme.languages import table as languages
@@ -62,6 +62,8 @@ def _are_akin(path: str, other: str) -> bool:
     suffix = path.rpartition(".")[2]
     if other.endswith("." + suffix) or "." not in posixpath.basename(other):
         return True
+    if ecosystems.is_manifest(other):
+        return ecosystems.is_manifest(path)
     first, second = languages.language_of(path), languages.language_of(other)
     return bool(first and second and first.module and first.module == second.module)
 

@@ -1,9 +1,11 @@
 """Pairing hits across the files of one change: code that moved, and the imports that serve only such code."""
 
+import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from mneme import ecosystems
 from mneme.check import statements
 from mneme.check.debt import edits
 from mneme.check.debt.balance import Balance, Score, pair_alike, pair_equal
@@ -16,6 +18,7 @@ from mneme.rules.kind import Hit
 
 SameImport = Callable[[Site, Site], bool]
 
+_MANIFEST_FOLDERS = ("requirements", "gradle")
 _FEWEST_LINES = 2
 _MOST_OF_A_FILE = 0.6
 
@@ -53,6 +56,23 @@ def _pair_across(balances: Sequence[Balance], score: Score) -> None:
                 pair_equal(origin, home, lambda site: (site.plain_key, site.words) if site.is_code else None)
 
 
+def pair_manifest_entries(balances: Sequence[Balance]) -> None:
+    """A project may declare a package in another of its manifests, as when setup.py gives way to pyproject.toml."""
+    origins = [balance for balance in balances if balance.lost and _project_of_manifest(balance.old) is not None]
+    for origin in origins:
+        for home in balances:
+            if home.gained and _project_of_manifest(home.new) == _project_of_manifest(origin.old):
+                pair_equal(origin, home, lambda site: site.hit.key if site.hit.is_import else None)
+
+
+def _project_of_manifest(source: Source | None) -> str | None:
+    """The folder that a manifest speaks for. None for any other file."""
+    if source is None or not ecosystems.is_manifest(source.path):
+        return None
+    folder = posixpath.dirname(source.path)
+    return posixpath.dirname(folder) if posixpath.basename(folder) in _MANIFEST_FOLDERS else folder
+
+
 def excuse_what_came_along(files: Files, score: Score, are_one_import: SameImport) -> None:
     """Excuse an import that serves only moved code, and a finding on a new file that was cut from one that had it."""
     indebted = [balance for balance in files.balances if balance.had]
@@ -71,7 +91,7 @@ def excuse_what_came_along(files: Files, score: Score, are_one_import: SameImpor
             own_uses = [use for use in uses.has if _name_at(use) in names]
             if not own_uses:
                 _excuse_by_lines(site, home, origins, are_one_import)
-            elif uses.arrived.issuperset(own_uses):
+            elif uses.arrived.intersection(own_uses) and uses.gained.keys().isdisjoint(own_uses):
                 home.excuse(site, origins[0])
 
 

@@ -42,7 +42,8 @@ class Settlement:
     def _pair_within_the_change(self, balances: dict[str, Balance]) -> None:
         everything = dict(balances)
         for path, file in self._changed.items():
-            if path not in balances and file.has_earlier_text and applies(self._rule, file.change.old_path):
+            is_comparable = file.change.before is not None and file.earlier_gap() is None
+            if path not in balances and is_comparable and applies(self._rule, file.change.old_path):
                 everything[path] = self._balance_of(file, [])
         if not any(balance.had for balance in everything.values()):
             return
@@ -56,6 +57,7 @@ class Settlement:
         moves.pair_code(files, scores.moved)
         for origin, home in files.versions:
             pair_alike([origin], [home], lambda old, new: float(_is_import_of_the_same(old, new, renames)))
+        moves.pair_manifest_entries(files.balances)
         moves.excuse_what_came_along(files, scores.moved, renames.are_one_import)
 
     def _pair_with_standing_debt(self, balances: dict[str, Balance]) -> None:
