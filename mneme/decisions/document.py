@@ -23,7 +23,7 @@ _HUGO_FIELD = re.compile(r"""(?m)^(title|status|state|id) *= *["'](.*)["'] *$"""
 _HARD_SPACE_AFTER_MARKER = re.compile(r"(?m)^( *(?:[#=]+|[-*]))\u00a0")
 _STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$")
+_LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$|[a-z],$")
 
 
 class Block(NamedTuple):
@@ -146,5 +146,5 @@ def _continues(previous: str, line: str) -> bool:
         return False
     if _LEAVES_A_SENTENCE_OPEN.search(previous[-10:]):
         return True
-    is_mid_sentence = len(previous.split()) >= 3 and (previous[-1].isalpha() or previous[-1] in ",)`")
+    is_mid_sentence = len(previous.split()) > 1 and (previous[-1].isalpha() or previous[-1] in ",)`")
     return is_mid_sentence and line[:1].islower()

@@ -58,6 +58,11 @@ def test_a_rule_may_be_marked_up(bullet):
     )
 
 
+def test_brackets_are_a_list_to_a_kind_that_takes_one():
+    assert read_rule("FORBID_DEPENDENCY: [@a/b, `c`]").value == "@a/b, c"
+    assert read_rule("REQUIRE_LAYERS: [a, [b, c], d]").value == "a > b | c > d"
+
+
 def test_brackets_are_text_to_a_kind_that_takes_no_list():
     assert read_rule("FORBID_PATTERN: [a, b]").value == "[a, b]"
 

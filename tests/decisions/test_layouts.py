@@ -79,7 +79,7 @@ Read from `db` each time, because link:https://example.invalid[stale prices] cos
 * FORBID_LITERAL: an example
 ----
 
-* FORBID_DEPENDENCY: `redis`
+* FORBID_DEPENDENCY: `+redis+`
 * FORBID_LITERAL:
     value: cache.get
     include_paths: [src/**]
@@ -132,6 +132,7 @@ def test_other_markup_gives_the_same_decision_with_true_lines(name, text):
         ("adoc", "Title\n=====\n\nStatus\n------\nRejected", "rejected"),
         ("md", "# T\n\n##\u00a0Status\n\nRejected", "rejected"),
         ("md", "# T\n\n## Estado\n\nRechazado", "rejected"),
+        ("md", "# T\n\n## Status\n\nAccepted\n\nOld wiki\nsuperseded by ADR-3.", "accepted"),
         ("md", "# T\n\n## Estado (Status)\n\nAceptada\n\nReemplazada por ADR-9", "superseded"),
         ("md", "# T\n\n* Situação: Rejeitada", "rejected"),
         ("md", "# T\n\n**Statut\u00a0:** Proposé", "proposed"),

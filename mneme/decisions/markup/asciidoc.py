@@ -78,7 +78,7 @@ class _Converter:
         if title := _TITLE.fullmatch(line):
             return f"{'#' * len(title[1])} {self._inline(title[2].rstrip('= '))}"
         if bullet := _BULLET.match(line):
-            return "  " * (len(bullet[1]) - 1) + "- " + _links(line[bullet.end() :])
+            return "  " * (len(bullet[1]) - 1) + "- " + _links(re.sub(r"`\+(.+?)\+`", r"`\1`", line[bullet.end() :]))
         if re.match(r"\.[^\s.]", line):
             return f"**{line[1:]}**"  # A block's title.
         if line.startswith((" ", "\t")):

@@ -67,13 +67,13 @@ class _Converter:
         line = self._lines[start]
         if not _EXPLICIT_MARKUP.match(line):
             return None
-        body = self._indented_under(start)
         directive = _DIRECTIVE.match(line)
         name, argument = (directive[1].lower(), directive[2].strip()) if directive else ("", "")
+        if name in _ADMONITIONS:
+            return [_inline(argument)]  # What is under it is read as any other text.
+        body = self._indented_under(start)
         if name in _CODE and argument.lower() == RULES_LANGUAGE:
             return self._rules(start, body)
-        if name in _ADMONITIONS:
-            return [_inline(argument), *as_markdown(_dedented(body))]
         if name == "list-table":
             return table(_list_table_rows(body), len(body) + 1)
         return blank(len(body) + 1)

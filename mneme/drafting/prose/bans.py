@@ -57,7 +57,7 @@ def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ba
     for shape in _SHAPES:
         for match in shape.finditer(sentence):
             # Further into a paragraph, "use this and not that" is advice for the case at hand.
-            if match["terms"] in taken or (_is_contrast(match) and not is_first):
+            if match["terms"] in taken or (_is_advice(match) and not is_first):
                 continue
             ban = _ban(passage, match)
             # A name that comes up again in its sentence is most often being allowed for something.
@@ -66,9 +66,9 @@ def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ba
                 yield ban
 
 
-def _is_contrast(match: re.Match[str]) -> bool:
+def _is_advice(match: re.Match[str]) -> bool:
     has_no_verb = match.re is grammar.IMPERATIVE and not match["verb"]
-    return match.re is grammar.CONTRAST or (has_no_verb and match.start() > 0)
+    return match.re in (grammar.CONTRAST, grammar.BY_MEANS) or (has_no_verb and match.start() > 0)
 
 
 def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:

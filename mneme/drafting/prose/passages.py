@@ -47,15 +47,14 @@ def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
     scope = _scope(front, folder)
     runners = tuple(runner for runner in _RUNNERS if re.search(rf"\b{runner.split()[0]}\b", body))
     blocks = parse(body, file.path if markup.is_document(file.path) else "").blocks
-    for index, block in enumerate(blocks):
+    for block, lead_in in _with_lead_ins(blocks):
         # The first heading is the title, which may well have one of those words.
-        if block.kind != "text" or any(_NOT_BINDING.match(name) for name in block.headings[1:]):
+        if any(_NOT_BINDING.match(name) for name in block.headings[1:]):
             continue
         terms: dict[str, str] = {}
         text = _tokenised(block.text, terms)
         if not terms:
             continue
-        lead_in = _lead_in(blocks, index)
         quotation = f"{lead_in} {block.text}".strip()
         heading = block.headings[-1] if block.headings else ""
         yield Passage(text, terms, block.line, quotation, _tokenised(lead_in, terms), heading, folder, scope, runners)
@@ -78,20 +77,21 @@ def _scope(front: str, folder: str) -> tuple[str, ...]:
     return tuple(f"{folder}/{glob.removeprefix('./')}".lstrip("/") for glob in globs)
 
 
-def _lead_in(blocks: list[Block], index: int) -> str:
-    """For an item's text: the item that its list is in, or else a paragraph before the list that ends in a colon."""
-    own = blocks[index - 1]
-    if index == 0 or own.kind != "item":
-        return ""
-    for earlier in range(index - 2, -1, -1):
-        block = blocks[earlier]
+def _with_lead_ins(blocks: list[Block]) -> Iterator[tuple[Block, str]]:
+    """Each text, with what introduces its list: the item that the list is in, or a paragraph that ends in a colon."""
+    paragraph = ""
+    open_items: list[tuple[int, str]] = []  # The last line and the text of each, outermost first.
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        open_items = [(last, text) for last, text in open_items if last >= block.line]
         if block.kind == "heading":
-            break
-        if block.kind == "item" and block.line + block.text.rstrip().count("\n") >= own.line:
-            return blocks[earlier + 1].text if blocks[earlier + 1].kind == "text" else ""
-        if block.kind == "text" and (earlier == 0 or blocks[earlier - 1].kind != "item"):
-            return block.text if block.text.rstrip("*_ ").endswith(":") else ""
-    return ""
+            paragraph = ""
+        elif block.kind == "text" and previous and previous.kind == "item":
+            yield block, open_items[-1][1] if open_items else paragraph
+            open_items.append((previous.line + previous.text.rstrip().count("\n"), block.text))
+        elif block.kind == "text":
+            yield block, ""
+            if not open_items:
+                paragraph = block.text if block.text.rstrip("*_ ").endswith(":") else ""
 
 
 def _tokenised(markdown: str, terms: dict[str, str]) -> str:
