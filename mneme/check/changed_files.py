@@ -1,5 +1,6 @@
 """A changed file as rules read it: its two versions as text, or why one of them cannot be read."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from mneme.languages import table as languages
@@ -32,7 +33,7 @@ def _should_be_text(path: str) -> bool:
 
 
 class ChangedFile:
-    """`filter_before` and `filter_after` are set where that version is what a clean filter wrote."""
+    """One change to one file. `filter_before` and `filter_after` are set for a version that a clean filter wrote."""
 
     def __init__(
         self, change: FileChange, comparison: Comparison, filter_before: Filtered | None, filter_after: Filtered | None
@@ -60,15 +61,17 @@ class ChangedFile:
         """Whether only running its clean filter could show that it has changed at all."""
         return self._filter_between is not None and not self._filter_between.disk_surely_differs
 
-    def gap(self, is_read: bool) -> Unevaluated | None:
-        """Why the new version is not checked in full. `is_read` says whether any rule needs its text."""
+    def gap(self, is_needed: Callable[[str], bool]) -> Unevaluated | None:
+        """Why the new version is not checked in full. `is_needed` says whether any rule needs a path's text."""
         if self.change.after is None:
             return None
         content = files.as_stored(self.change.after)
-        if self.may_be_unchanged:
-            return self._gap_of_filter(self._filter_between, is_read)
-        if lfs_pointer(content) or self.filter_after:
-            return self._gap_of_filter(self.filter_after, is_read)
+        is_filtered = self.may_be_unchanged or self.filter_after or lfs_pointer(content)
+        if isinstance(content, str) and not is_filtered:
+            return None
+        is_read = is_needed(self.path)
+        if is_filtered:
+            return self._gap_of_filter(self.filter_after or self._filter_between, is_read)
         if isinstance(content, Binary) and is_read and _should_be_text(self.path):
             return Unevaluated(self.path, "it reads as binary, as UTF-16 does, and not as UTF-8", fault=True)
         if isinstance(content, Binary) and files.is_utf_16(content):
@@ -77,9 +80,7 @@ class ChangedFile:
             return Unevaluated(self.path, content.reason, fault=is_read, harmless=not is_read)
         if isinstance(content, Opaque):
             return Unevaluated(self.path, content.reason, harmless=True)
-        if not isinstance(content, str):
-            return Unevaluated(self.path, "part of it is known only when it runs", harmless=not is_read)
-        return None
+        return Unevaluated(self.path, "part of it is known only when it runs", harmless=not is_read)
 
     def _gap_of_filter(self, filtered: Filtered | None, is_read: bool) -> Unevaluated:
         driver = filtered.driver if filtered else "lfs"

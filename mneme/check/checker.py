@@ -49,7 +49,7 @@ def check_commands(corpus: Corpus, commands: Iterable[Command], tree: Tree) -> R
 
 def _unreadable(index: RuleIndex, files: Sequence[ChangedFile], changes: Sequence[FileChange]) -> Iterator[Unevaluated]:
     for file in files:
-        if file.gap(is_read=True) and (gap := file.gap(index.reads(file.path))):
+        if gap := file.gap(index.reads):
             yield gap
     for change in changes:
         folder = change.path.removesuffix("/")
@@ -59,11 +59,13 @@ def _unreadable(index: RuleIndex, files: Sequence[ChangedFile], changes: Sequenc
 
 def _check_path(index: RuleIndex, file: ChangedFile, comparison: Comparison) -> Iterator[Report]:
     """Apply the rules that go by what was done to a path. To them, a move is a deletion and a creation."""
+    if file.may_be_unchanged:
+        return
     change = file.change
     steps = [change]
     if change.moved_from:
         steps = [FileChange(change.moved_from, change.before, None), FileChange(change.path, None, change.after)]
-    for step in () if file.may_be_unchanged else steps:
+    for step in steps:
         for _, decision, rule, kind in index.path_rules(step.path):
             is_due = comparison.is_due(kind.waits_for_the_end)
             done = kind.in_change(rule, step, comparison) if kind.in_change and is_due else None

@@ -115,13 +115,13 @@ class RuleIndex:
 
     def may_cover_below(self, folder: str) -> bool:
         """Whether some rule could cover a file in a folder whose files are not known."""
-        return any(
-            globs.may_match_below(glob, folder)
-            for entry in self.entries
-            if not any(globs.contains(excluded, folder + "/**") for excluded in entry.rule.exclude_paths)
-            if reads_text(entry.kind) or entry.kind.in_change
-            for glob in _outer_globs(entry)
-        )
+        for entry in self.entries:
+            is_about_files = reads_text(entry.kind) or entry.kind.in_change
+            is_excluded = any(globs.contains(glob, folder + "/**") for glob in entry.rule.exclude_paths)
+            may_reach = any(globs.may_match_below(glob, folder) for glob in _outer_globs(entry))
+            if is_about_files and may_reach and not is_excluded:
+                return True
+        return False
 
 
 def reads_text(kind: Kind) -> bool:

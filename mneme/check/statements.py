@@ -20,7 +20,8 @@ _STRING = re.compile(rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 
 def has_statements(source: Source) -> bool:
     """Whether the file is code that can be parsed. Data, such as TOML, goes by its brackets."""
-    return bool(source.language and source.language.module) and len(source.data) <= limits.PARSED_BYTES
+    is_code = source.language is not None and bool(source.language.module)
+    return is_code and not source.flaw and len(source.data) <= limits.PARSED_BYTES
 
 
 def node_at(source: Source, offset: int) -> "Node":

@@ -172,10 +172,13 @@ def _is_part_of(source: Source, hit: Hit, statement: "Node", waiver_follows_it: 
     inner = statements.statement_of(statements.node_at(source, hit.start or 0))
     while inner != statement:
         block = inner.parent
-        if block is None or block.parent is None or block.named_child_count > 1:
+        if block is None or block.named_child_count > 1:
             return False
-        inner = statements.statement_of(block.parent)
-        is_callback = block.parent != inner
+        holder = next((outer for outer in parents(block) if not statements.is_block(outer)), None)
+        if holder is None:
+            return False
+        inner = statements.statement_of(holder)
+        is_callback = holder != inner and holder.child_by_field_name("name") is None
         if not is_callback and not waiver_follows_it:
             return False
     return True

@@ -14,8 +14,9 @@ def _find(_rule: Rule, change: FileChange, comparison: Comparison) -> str | None
         return None
     if change.after is None:
         return "moved or deleted"
+    is_edited = paths.surely_differs(change.before, change.after)
     is_restored = not paths.surely_differs(frozen, change.after)
-    return "edited" if paths.surely_differs(change.before, change.after) and not is_restored else None
+    return "edited" if is_edited and not is_restored else None
 
 
 KIND = Kind(

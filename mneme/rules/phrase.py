@@ -30,7 +30,8 @@ def words_of(phrase: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _pattern(phrase: str) -> re.Pattern[bytes] | None:
-    if not (words := words_of(phrase)):
+    words = words_of(phrase)
+    if not words:
         return None
     # Each pattern opens with its literal text, which `re` finds fastest, and looks behind from there.
     if len(words) == 1:
@@ -44,7 +45,10 @@ def _lowered(source: Source) -> bytes:
 
 
 def find(key: str, phrase: str, source: Source) -> Iterator[Hit]:
-    if pattern := _pattern(phrase):
-        for match in pattern.finditer(source.derive(_lowered)):
-            if source.is_known(max(0, match.start() - 1), match.end() + 1):
-                yield Hit(key, *match.span())
+    pattern = _pattern(phrase)
+    if pattern is None:
+        return
+    for match in pattern.finditer(source.derive(_lowered)):
+        # Unknown text right beside it could make it part of a longer word.
+        if source.is_known(max(0, match.start() - 1), match.end() + 1):
+            yield Hit(key, *match.span())

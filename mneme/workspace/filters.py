@@ -33,6 +33,8 @@ def lfs_pointer(content: Content | None) -> Pointer | None:
 
 
 class Filters:
+    """What can be known of one repository's filters from its configuration, its attributes and its index."""
+
     ENVIRONMENT: ClassVar = {_EMPTY_VARIABLE: ""}
 
     def __init__(self, repository: "Repository") -> None:

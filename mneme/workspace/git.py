@@ -28,6 +28,8 @@ _UNREADABLE_FOLDER = re.compile(r"could not open directory '(.*/)': Permission d
 
 
 class Blob(NamedTuple):
+    """One file in a commit or in the index."""
+
     mode: str
     oid: str
 

@@ -169,6 +169,11 @@ imports:
     before: {A.java: "import org.joda.time.DateTime;\nclass A {\n  int size() { return 1; }\n  DateTime now() {\n    return DateTime.now();\n  }\n}\n"}
     after: {A.java: "class A {\n  int size() { return 1; }\n}\n", Clock.java: "import org.joda.time.DateTime;\nclass Clock {\n  static DateTime now() {\n    return DateTime.now();\n  }\n}\n"}
     expect: []
+  - name: a trait is used without its name
+    rule: {FORBID_DEPENDENCY: itertools}
+    before: {a.rs: "use itertools::Itertools;\nfn r(a: X) -> Y {\n  a.sorted()\n}\nfn p(s: X) -> Y {\n  s.iter().unique()\n}\n"}
+    after: {a.rs: "use itertools::Itertools;\nfn r(a: X) -> Y {\n  a.sorted()\n}\n", b.rs: "use itertools::Itertools;\nfn p(s: X) -> Y {\n  s.iter().unique()\n}\n"}
+    expect: []
   - name: a wildcard goes with the code
     rule: {FORBID_DEPENDENCY: tkinter}
     before: {a.py: "from tkinter import *\nx = 1\ny = 2\nz = 3\nw = 4\nv = 5\ndef show():\n    root = Tk()\n    root.mainloop()\n"}
@@ -265,6 +270,7 @@ edits:
   - {name: a helper is inlined, rule: *eval, before: {a.py: "def _value(s):\n    v = eval(s, {})\n    return v\n\ndef run(text):\n    return _value(text.strip())\n"}, after: {a.py: *run}, expect: []}
   - {name: top-level code goes into a function, rule: *eval, before: {a.py: "v = eval(sys.argv[1])\n"}, after: {a.py: "def main(args):\n    return eval(args.text)\n"}, expect: []}
   - {name: a syntax error is mended, rule: *requests, before: {a.js: "x = f(`\nimport 'requests'\n"}, after: {a.js: "x = f(``)\nimport 'requests'\nimport 'requests/b'\n"}, expect: ["a.js:3"]}
+  - {name: a notebook that does not load, rule: {FORBID_LITERAL: bad}, before: {a.ipynb: "bad(1)\n"}, after: {a.ipynb: "bad(2)\nx = bad.other(a, b)\n"}, expect: ["a.ipynb:2"]}
 
 copies:
   - {name: a function with its import, rule: *requests, before: {net.py: *net}, after: {b.py: *send}, expect: ["b.py:1"], at_call: []}
@@ -291,6 +297,7 @@ waivers:
   - {name: behind a wrapped import, rule: *requests, after: {a.py: "from requests import (\n    get,\n)  # mneme: allow ADR-1 why\n"}, expect: [], waives: 1}
   - {name: the head of an if and not its body, rule: *eval, after: {a.py: "if (\n    eval('a')\n):  # mneme: allow ADR-1 why\n    eval('b')\n"}, expect: ["a.py:4"], waives: 1}
   - {name: not a function's body, rule: *eval, after: {a.py: "# mneme: allow ADR-1 why\ndef f():\n    eval('a')\n", b.js: "// mneme: allow ADR-1 why\nfunction f() {\n  eval('a')\n}\n", c.js: "// mneme: allow ADR-1 why\nit('x', () => {\n  go()\n  eval('a')\n})\n"}, expect: ["a.py:3", "b.js:3", "c.js:4"], waives: 0}
+  - {name: nor in other languages, rule: {FORBID_LITERAL: bad}, after: {a.go: "package a\n// mneme: allow ADR-1 why\nfunc f() {\n\tbad()\n}\n", a.kt: "// mneme: allow ADR-1 why\nfun f() {\n  bad()\n}\n", a.ts: "// mneme: allow ADR-1 why\nexport function f() {\n  bad()\n}\n"}, expect: ["a.go:4", "a.kt:3", "a.ts:3"], waives: 0}
   - {name: not across a blank line, rule: *eval, after: {a.py: "# mneme: allow ADR-1 why\n\neval('a')\n"}, expect: ["a.py:3"], waives: 0}
   - {name: not the statement above, rule: *eval, after: {a.py: "eval('a')\n# mneme: allow ADR-1 why\nx = 1\n"}, expect: ["a.py:1"], waives: 0}
   - {name: a chain, rule: {FORBID_CALL: fetch}, after: {a.ts: "const a = await fetch(url)\n  .then(f)\n  .catch(g); // mneme: allow ADR-1 why\n"}, expect: [], waives: 1}

@@ -11,7 +11,7 @@ Score = Callable[[Site, Site], float]  # How surely an old hit and a new one are
 
 
 class Balance:
-    """`lost` and `gained` start as all the hits of the two versions, and hold those not yet paired."""
+    """One rule's hits in two versions of a file. `lost` and `gained` hold those that are not yet paired."""
 
     def __init__(self, old: Source | None, new: Source | None, had: Sequence[Site], has: Sequence[Site]) -> None:
         self.old, self.new, self.had, self.has = old, new, had, has

@@ -106,10 +106,16 @@ def _excuse_by_lines(site: Site, home: Balance, origins: list[Balance], are_one_
         is_mostly_moved = len(moved) >= _MOST_OF_A_FILE * len(added)
         if gone and (is_mostly_moved or not site.is_whole_file):
             del origin.lost[gone[0]]
-        elif _names_of(site) or not is_mostly_moved:
+        elif not is_mostly_moved or _is_used_by_name(site, origin):
             continue
         home.excuse(site, origin)
         return
+
+
+def _is_used_by_name(site: Site, origin: Balance) -> bool:
+    """False for what works without being named, as a Rust trait does. Otherwise, the moved code plainly needs none."""
+    names = _names_of(site)
+    return bool(names and origin.old and _uses_in(origin.old, names))
 
 
 def _lines_gained(home: Balance) -> set[Words]:

@@ -13,15 +13,13 @@ from mneme.check.debt.sites import FORMATTING
 from mneme.check.scope import RuleIndex
 from mneme.languages.source import Source
 
-_STRING_OR_COMMENT = re.compile(
-    rb'"""(?s:.*?)"""'
-    rb"|'''(?s:.*?)'''"
-    rb'|"(?:[^"\\\n]|\\.)*+"'
-    rb"|'(?:[^'\\\n]|\\.)*+'"
-    rb"|#.*|//.*|/\*(?s:.*?)\*/"
-)
+_LONG_STRINGS = (rb'"""(?s:.*?)"""', rb"'''(?s:.*?)'''")
+_SHORT_STRINGS = (rb'"(?:[^"\\\n]|\\.)*+"', rb"'(?:[^'\\\n]|\\.)*+'")
+_COMMENTS = (rb"#.*", rb"//.*", rb"/\*(?s:.*?)\*/")
+_STRING_OR_COMMENT = re.compile(b"|".join([*_LONG_STRINGS, *_SHORT_STRINGS, *_COMMENTS]))
 _KEYWORDS = b"and as assert await del elif else except for if import in is not of or raise return while with yield"
 _NO_KEYWORD = b"".join(rb"(?<!\b%b \()" % keyword for keyword in _KEYWORDS.split())
+# A bracket after a word opens a call, unless the word is a keyword.
 _CALL_BRACKET = re.compile(rb"\((?:(?<=\w\()|(?<=\w \()%b)" % _NO_KEYWORD)
 _IMPORT_INDENT = re.compile(rb"\n([ \t]*)(?:import|from) ")
 _NOT_IN_A_WORD = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")

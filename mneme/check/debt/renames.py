@@ -11,6 +11,8 @@ from mneme.workspace.tree import Tree
 
 
 class Renames:
+    """What one comparison shows of the things that one rule's imports lead to."""
+
     def __init__(self, rule: Rule, comparison: Comparison) -> None:
         self._named = [_segments(name) for name in re.split(r"[\s,\[\]]+", rule.value) if name]
         self._before, self._after = comparison.before, comparison.after
