@@ -152,9 +152,11 @@ def test_doctor_proves_each_installed_host(project, home, mneme):
 
 def test_doctor_names_hooks_that_are_off_or_cannot_start(project, home, mneme):
     mneme("install", "claude")
-    project.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    project.write({".claude/settings.local.json": '{"disableAllHooks": true, "env": {"MNEME_HOOK_MODE": "warn"}}'})
     home.sh("rm -r .local")
-    switched_off, unstarted = faults(mneme("doctor"))
+    outcome = mneme("doctor")
+    assert "in warn mode, which never blocks" in outcome.out
+    switched_off, unstarted = faults(outcome)
     assert ("has disableAllHooks" in switched_off, "did not start" in unstarted) == (True, True)
 
 

@@ -15,22 +15,15 @@ from mneme.hosts.copilot import host as copilot
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
-from mneme.hosts.hooks.hook_host import HookHost, Layout, Settings, install_name
+from mneme.hosts.hooks.hook_host import HookHost
+from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
+from mneme.workspace import files
+from mneme.workspace.root import find_root
 
-_EVENTS = (
-    "SessionStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PostToolBatch",
-    "SubagentStop",
-    "Stop",
-)
 _READING = re.compile(
-    r"Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|Skill|TodoWrite|Task(Create|Get|List|Update|Output|Stop)"
+    r"Read|Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|Skill|TodoWrite|Task(Create|Get|List|Update|Output|Stop)"
     r"|AskUserQuestion|(Enter|Exit)PlanMode|ListAgents|ReportFindings|ScheduleWakeup|Cron(Create|Delete|List)"
     r"|(List|Read)McpResources?Tool"
 )
@@ -57,7 +50,16 @@ class _Payload(Struct):
 
 class Claude(HookHost):
     name, title = "claude", "Claude Code"
-    hooked_events = _EVENTS
+    hooked_events = (
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "PostToolBatch",
+        "SubagentStop",
+        "Stop",
+    )
     loads_from_subfolders = False
     off_commands = tuple(
         ("claude", "plugin", verb, plugin)
@@ -135,13 +137,23 @@ class Claude(HookHost):
             has_plugin=any(ours),
         )
 
+    def environment(self) -> Mapping[str, str]:
+        """Claude Code adds the `env` of each settings file."""
+        environment = dict(os.environ)
+        for root in (None, find_root(os.getcwd())):
+            for path in self.layout(root, os.environ).settings:
+                added = load_or_empty(files.read_text(path)).get("env")
+                if isinstance(added, dict):
+                    environment |= {name: str(value) for name, value in added.items()}
+        return environment
+
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         call = {"tool_name": "Write", "tool_input": {"file_path": path, "content": content}, "tool_use_id": content}
         return "PreToolUse", {"hook_event_name": "PreToolUse", "session_id": path, "permission_mode": "default", **call}
 
 
 def _ended(origin: Origin, payload: _Payload, succeeded: bool | None) -> events.CallEnded:
-    may_write = not (payload.tool_name == "Read" or _READING.fullmatch(payload.tool_name))
+    may_write = not _READING.fullmatch(payload.tool_name)
     return calls.ended(origin, payload.tool_use_id, payload.tool_name, may_write, succeeded)
 
 
@@ -171,7 +183,7 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
             return calls.delegation(in_background=arguments.get("run_in_background") is not False)
         case "Write" | "Edit" | "NotebookEdit" | "Bash", _:
             return calls.MALFORMED
-    return calls.READ_ONLY if tool == "Read" or _READING.fullmatch(tool) else calls.other_tool(tool)
+    return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
 
 
 HOST = Claude()

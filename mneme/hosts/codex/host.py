@@ -14,12 +14,12 @@ from mneme.hosts.codex import trust
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
-from mneme.hosts.hooks.hook_host import HookHost, Layout, Settings, install_name
+from mneme.hosts.hooks.hook_host import HookHost
+from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
 
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop")
 _READING = re.compile(
     r"view_image|update_plan|request_user_input|tool_search|web_?(search|run)|list_agent_models"
     r"|(list|read)_mcp_resource\w*|\w*(wait|close|interrupt|list)_agents?"
@@ -42,7 +42,7 @@ class _Payload(Struct):
 
 class Codex(HookHost):
     name, title = "codex", "Codex"
-    hooked_events = _EVENTS
+    hooked_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop")
     advice = "Codex skips hooks until you trust them. Start it here, and accept them when it asks or under /hooks."
     off_commands = (("codex", "features", "disable", "hooks"), ("codex", "plugin", "remove", "mneme@mneme"))
 

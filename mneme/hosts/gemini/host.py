@@ -13,7 +13,8 @@ from mneme.hosts.gemini import replace
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
-from mneme.hosts.hooks.hook_host import HOST_TIMEOUT_SECONDS, HookHost, Layout, Settings, install_name
+from mneme.hosts.hooks.hook_host import HookHost
+from mneme.hosts.hooks.installable import HOST_TIMEOUT_SECONDS, Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer

@@ -24,7 +24,7 @@ class _Seen(msgspec.Struct, array_like=True):
 
 def is_duplicate(identity: str, install: str) -> bool:
     """Count a firing, and say whether another install has answered it. If that cannot be told, it has not."""
-    folder = user_folder("XDG_STATE_HOME", "~/.local/state")
+    folder = user_folder("XDG_STATE_HOME")
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
         descriptor = os.open(os.path.join(folder, "hook-firings-1.json"), os.O_RDWR | os.O_CREAT, 0o600)

@@ -16,7 +16,8 @@ from mneme.gate.events import Action, Event, Outcome
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in, is_held_turn
-from mneme.hosts.hooks.hook_host import HookHost, Layout, install_name
+from mneme.hosts.hooks.hook_host import HookHost
+from mneme.hosts.hooks.installable import Layout, install_name
 from mneme.hosts.opencode import edit
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import OwnFile
