@@ -58,7 +58,7 @@ def inner_root_finder(root: str) -> Callable[[str], str | None]:
     return lambda path: owner(path.rpartition("/")[0])
 
 
-def user_folder(variable: str, default: str = "") -> str:
+def user_folder(variable: str) -> str:
     """mneme's folder under the XDG base directory that `variable` names. These are used on macOS too."""
     from platformdirs.unix import Unix
 
