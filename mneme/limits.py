@@ -123,6 +123,7 @@ REMEMBERED_NOTICES = 200
 REMEMBERED_CONTEXT_CHARS = 50_000
 REMEMBERED_FILES = 1_000  # Those whose rules one agent has been given.
 RECENT_PATHS = 10
+MARKED_LINE_CHARS = 120  # Of an open finding's line.
 PASSED_VERSIONS = 8  # Of one file, that a required command is remembered to have passed on.
 PREDICTED_WRITE_SECONDS = 120  # How long another conversation's unfinished call answers for the files that it names.
 CLAIM_HOURS = 12  # How long a silent conversation still counts as working in its checkout.

@@ -3,10 +3,12 @@
 import argparse
 import os
 
+from mneme.check.lint import lint
 from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.drafting import proposals
-from mneme.model import Status
+from mneme.gate.project import Project
+from mneme.model import Decision, Status
 
 _HINT = """<!-- Rules go in the fence, one to a bullet, such as `- FORBID_DEPENDENCY: requests`. -->
 
@@ -31,4 +33,13 @@ def run(args: argparse.Namespace) -> int:
         proposals.require_sound(corpus, project.disk(), composed)
     decision = authoring.write_adr(corpus, title, text)
     print(os.path.relpath(os.path.join(corpus.root, decision.path)))
+    _print_warnings(project, decision)
     return 0
+
+
+def _print_warnings(project: Project, decision: Decision) -> None:
+    """A rule that can never fire is saved all the same, since its files may be yet to come."""
+    if decision.rules:
+        disk = project.disk()
+        problems = lint(project.corpus, disk, list(disk.paths()))
+        common.print_problems(problem._replace(is_error=False) for problem in problems if problem.path == decision.path)

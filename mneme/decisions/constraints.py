@@ -55,6 +55,8 @@ class _Reader:
         elif block.kind == "rules":
             remedy = "Move it under a `## Constraints` heading. Give an example another language, such as markdown."
             self._warn("this mneme fence is not enforced", remedy, block.line - 1)
+        elif block.kind == "misnamed rules":
+            self._warn(f"a fence marked {block.text} is not enforced", "Did you mean mneme?", block.line)
         elif block.kind == "item" and is_constraint:
             self._read_bullet(block)
         elif block.kind != "item":

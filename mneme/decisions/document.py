@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -28,7 +29,7 @@ _LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|neve
 
 class Block(NamedTuple):
     # An item's own text follows it as a text block. "rules" is the inside of a `mneme` fence.
-    kind: Literal["heading", "text", "item", "row", "rules"]
+    kind: Literal["heading", "text", "item", "row", "rules", "misnamed rules"]
     text: str  # For an item, its source lines. For a row, its cells, each followed by a tab.
     line: int
     headings: tuple[str, ...]  # Those that it is under, outermost first, in lower case and without numbers.
@@ -98,6 +99,8 @@ def _blocks(text: str) -> list[Block]:
             blocks.append(Block("item", "\n".join(lines[first:last]), first + 1, headings))
         elif token.type == "fence" and token.info.lower().split()[:1] == [RULES_LANGUAGE]:
             blocks.append(Block("rules", token.content, first + 2, headings))
+        elif token.type == "fence" and get_close_matches(token.info.lower().strip(), [RULES_LANGUAGE], cutoff=0.75):
+            blocks.append(Block("misnamed rules", token.info.strip(), first + 1, headings))
         elif token.type == "tr_open":
             blocks.append(Block("row", "", first + 1, headings))
         elif token.type == "html_block" and token.content.lstrip().lower().startswith(("<table", "<p>", "<b>")):

@@ -11,6 +11,7 @@ from mneme.gate.project import Project
 from mneme.model import Command, FileChange, Report, Unevaluated
 from mneme.predict.prediction import Prediction
 from mneme.predict.shell import predict_command
+from mneme.rules import kind_named
 from mneme.workspace.comparison import Comparison, Occasion, changes_below
 from mneme.workspace.root import git_top, relative_to
 
@@ -82,4 +83,8 @@ def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occ
 
 def judge_command(project: Project, policy: Corpus, command: str, cwd: str) -> Report:
     prediction = predict_command(command, cwd, os.path.expanduser("~"))
-    return judge_call(project, policy, effects_in(project, prediction, starts_here=True))
+    effects = effects_in(project, prediction, starts_here=True)
+    publishes = any(command.words[:2] in (("git", "commit"), ("git", "push")) for command in effects.commands)
+    if publishes and any(kind_named(rule.kind).waits_for_the_end for _, rule in policy.rules):
+        effects.gaps.append(Unevaluated(None, "what a commit or push still owes is known only within a conversation"))
+    return judge_call(project, policy, effects)

@@ -1,9 +1,10 @@
 """Recognising a finding from one moment to the next."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
+from mneme import limits
 from mneme.model import Finding
 
 
@@ -15,7 +16,7 @@ class Mark(NamedTuple):
     value: str
     path: str
     key: str
-    line_text: str
+    line_text: str  # It comes last, so that `mark[:-1]` is the mark whatever its line holds.
 
 
 Marked = TypeVar("Marked", Finding, Mark)
@@ -24,7 +25,14 @@ Marked = TypeVar("Marked", Finding, Mark)
 def mark_of(item: Finding | Mark) -> Mark:
     if isinstance(item, Mark):
         return item
-    return Mark(item.decision.id, item.rule.kind, item.rule.value, item.path, item.key, item.snippet.strip())
+    return Mark(
+        item.decision.id,
+        item.rule.kind,
+        item.rule.value,
+        item.path,
+        item.key,
+        item.snippet.strip()[: limits.MARKED_LINE_CHARS],
+    )
 
 
 def marks_of(items: Iterable[Finding | Mark]) -> list[Mark]:
@@ -36,29 +44,33 @@ def in_its_file(item: Finding | Mark) -> Mark:
     return mark_of(item)._replace(line_text="")
 
 
-def _in_any_file(item: Finding | Mark) -> Mark:
-    return mark_of(item)._replace(path="")
-
-
 def subtract(items: Iterable[Marked], others: Iterable[Finding | Mark]) -> list[Marked]:
     """Each of `others` takes away one item like it: on an equal line if there is one, and else in the same file."""
-    candidates, takers = list(items), marks_of(others)
-    unmatched = _subtract_by(mark_of, candidates, takers)
-    unused_takers = _subtract_by(mark_of, takers, marks_of(candidates))
-    return _subtract_by(in_its_file, unmatched, unused_takers)
+    candidates, available = list(items), Counter(marks_of(others))
+    if not candidates or not available:
+        return candidates
+    unmatched = _untaken(candidates, marks_of(candidates), available)
+    available_in_file: Counter[Hashable] = Counter()
+    for mark, count in available.items():
+        available_in_file[mark[:-1]] += count
+    return _untaken(unmatched, [mark[:-1] for mark in marks_of(unmatched)], available_in_file)
 
 
 def subtract_moved(items: Iterable[Marked], others: Iterable[Finding | Mark]) -> list[Marked]:
     """Each of `others` takes away one item that is on an equal line, in whatever file."""
-    return _subtract_by(_in_any_file, list(items), marks_of(others))
+    candidates = list(items)
+    available = Counter(mark._replace(path="") for mark in marks_of(others))
+    if not available:
+        return candidates
+    return _untaken(candidates, [mark._replace(path="") for mark in marks_of(candidates)], available)
 
 
-def _subtract_by(key: Callable[[Finding | Mark], Hashable], items: list[Marked], takers: list[Mark]) -> list[Marked]:
-    available = Counter(map(key, takers))
+def _untaken(items: list[Marked], keys: Sequence[Hashable], available: Counter[Any]) -> list[Marked]:
+    """Each item whose key is available uses one up. The rest are returned."""
     kept = []
-    for item in items:
-        if available[key(item)] > 0:
-            available[key(item)] -= 1
+    for item, key in zip(items, keys, strict=True):
+        if available[key] > 0:
+            available[key] -= 1
         else:
             kept.append(item)
     return kept

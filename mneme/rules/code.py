@@ -94,7 +94,7 @@ def _describe(rule: Rule) -> str:
     config = json.loads(rule.options.config)
     words = f"in {' or '.join(rule.options.languages)}, do not write {_in_words(config['rule'])}"
     conditions = [f"${name} {_clauses(part)}" for name, part in config.get("constraints", {}).items()]
-    if not conditions and "$" in words:
+    if not conditions and re.search(r"\$[A-Z_$]", words):
         conditions = ["each $ name stands for any code"]
     return f"{words}, where {' and '.join(conditions)}" if conditions else words
 

@@ -16,7 +16,7 @@ _HOW = "List the layers, highest first, with siblings in an inner list: `value: 
 def _read(fields: Fields) -> tuple[str, Options]:
     written = fields.raw("value")
     if not isinstance(written, list):
-        raise fields.error("value", "REQUIRE_LAYERS takes a list, in the long form", _HOW)
+        raise fields.error("value", "REQUIRE_LAYERS takes a list, with each [ closed by a ]", _HOW)
     entries: list[Entry] = []
     shown = []
     for rank, layer in enumerate(written):
@@ -38,7 +38,7 @@ def _layers(rule: Rule) -> tuple[tuple[str, ...], ...]:
 
 def _describe(rule: Rule) -> str:
     layers = _layers(rule)
-    order = ", then ".join(in_words([f"`{name}`" for name in layer], "beside") for layer in layers)
+    order = ", then ".join(" beside ".join(f"`{name}`" for name in layer) for layer in layers)
     has_siblings = len(layers) < len(rule.options.entries) or any(entry.is_split for entry in rule.options.entries)
     forbidden = "above or beside it" if has_siblings else "above it"
     options = parts.describe_options(rule.options)

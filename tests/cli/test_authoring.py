@@ -87,3 +87,18 @@ def test_lint_finds(project, mneme, files, code, words):
 def test_init_finds_adrs_at_the_top_of_a_repository(folder, mneme, names, found):
     folder.write({f"{name}.md": f"# {name}\n" for name in names.split()})
     assert f"{found} decisions in force" in mneme("init").out
+
+
+def test_new_warns_of_a_rule_that_names_nothing(project, mneme):
+    outcome = mneme("new", "Layers", "--rule", "REQUIRE_LAYERS: [src/web, src/db]")
+    assert (outcome.code, "warning" in outcome.err, "src/web" in outcome.err) == (0, True, True)
+
+
+def test_a_misspelt_fence_is_a_warning(project, mneme):
+    project.write({"adrs/0002-x.md": "# 2. X\n\n## Constraints\n\n```meme\n- FORBID_CALL: eval\n```\n"})
+    assert "adrs/0002-x.md:5: a fence marked meme is not enforced. Did you mean mneme?" in mneme("lint").out
+
+
+def test_a_commit_that_is_checked_outside_a_conversation_says_what_it_cannot_tell(project, mneme):
+    mneme("new", "Tests", "--rule", "REQUIRE_COMMAND: pytest")
+    assert "still owes" in mneme("check", "--command", "git commit -am x").out

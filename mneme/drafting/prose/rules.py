@@ -34,6 +34,7 @@ _SYNTAX = {
     "var": {"kind": "variable_declaration"},
 }
 _BUILT_IN_FUNCTIONS = ("print", "println", "printf", "eval", "exec", "alert", "fetch", "panic")
+_CSS_FUNCTIONS = ("rgb", "rgba", "hsl", "hsla", "oklch", "calc")
 _USUAL_METHODS = ("unwrap", "expect", "forEach", "then")
 _NOT_A_MODULE = re.compile(
     r"(?i)(camel|snake|pascal|kebab).?case|.{1,2}|var|let|const|type|interface|class|function|null|undefined|none|nil"
@@ -135,6 +136,8 @@ class Writer:
         callee = re.sub(r"\((\.\.\.|\u2026)?\)$", "", name)
         is_known_function = name in _BUILT_IN_FUNCTIONS or name.startswith("console.")
         is_call = callee != name or self._ban.verb == "call" or is_known_function
+        if callee in _CSS_FUNCTIONS:  # They stand in strings and style sheets, where they are no calls.
+            return self._pattern(callee, r"\(")
         if callee in _USUAL_METHODS:
             return self._pattern(f".{callee}", r"\(")
         if name in _BUILT_IN_FUNCTIONS and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
