@@ -106,6 +106,7 @@ READER = Reader(
     read=_read,
     resolve=_NAMESPACES.resolve,
     names_of=_NAMESPACES.names_of,
+    shadows=_NAMESPACES.shadows,
     import_start=rb"^[ \t]*(?:global[ \t]+)?using(?=[ \t]+(?:static[ \t]+)?[\w.:]+[ \t]*[;=])",
     calls=CallSyntax(
         # Reading a property, such as DateTime.Now, is a call too.

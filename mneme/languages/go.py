@@ -85,9 +85,14 @@ def _visible_modules(tree: Tree, folder: str) -> dict[str, str | None]:
 
 
 def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
+    target = _imported(tree, path, found)
+    return [target._replace(names=tuple((*name, *found.members) for name in target.names))]
+
+
+def _imported(tree: Tree, path: str, found: Import) -> Target:
     written = found.module
     if found.relative:
-        return [_package(tree, written, (), join(folders.parent(path), written))]
+        return _package(tree, written, (), join(folders.parent(path), written))
     modules = tree.derive(_visible_modules, folders.parent(path))
     module = max((known for known in modules if folders.is_below(known, written)), key=len, default=None)
     below = folders.segments_below(module or written, written)
@@ -96,9 +101,9 @@ def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
     name = (*_segments(module or written), *below)
     home = modules.get(module or "")
     if home is not None:
-        return [_package(tree, written, (name,), join(home, *below))]
+        return _package(tree, written, (name,), join(home, *below))
     is_standard = module is None and "." not in name[0]
-    return [Target(Origin.STANDARD if is_standard else Origin.PACKAGE, _unversioned(written), (name,))]
+    return Target(Origin.STANDARD if is_standard else Origin.PACKAGE, _unversioned(written), (name,))
 
 
 def _package(tree: Tree, written: str, names: tuple[Name, ...], folder: str) -> Target:
@@ -126,6 +131,9 @@ def _segments(module: str) -> Name:
 
 def _spellings(value: str) -> set[Name]:
     """A `v2` may also be a plain folder inside a module, as in `k8s.io/api/autoscaling/v2`."""
+    package, _, member = value.rpartition(".")
+    if package and member.isidentifier() and member[0].isupper():  # As in `io/ioutil.ReadAll`.
+        return {(*_segments(package), member), (*package.split("/"), member), _segments(value)}
     return {_segments(value), tuple(value.split("/"))}
 
 
@@ -151,6 +159,7 @@ READER = Reader(
             (short_var_declaration left: (expression_list (identifier) @name))
             (var_spec name: (identifier) @name)
         """,
+        references="[(selector_expression operand: (identifier)) (qualified_type)] @name",
         scopes=frozenset({"function_declaration", "method_declaration", "func_literal"}),
     ),
     spellings=_spellings,

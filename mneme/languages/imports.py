@@ -12,7 +12,7 @@ from mneme.languages.table import Language
 from mneme.workspace.tree import Tree
 
 # Raise it whenever a reader gives something else for the same text, so that stored imports are read afresh.
-FORMAT = 3
+FORMAT = 4
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 

@@ -20,13 +20,23 @@ _USED_NAMES = """
     (field_access object: (identifier) @name)
     (method_reference . (identifier) @name)
 """
+_OWN_TYPES = """
+    (class_declaration name: (identifier) @name)
+    (interface_declaration name: (identifier) @name)
+    (enum_declaration name: (identifier) @name)
+    (record_declaration name: (identifier) @name)
+    (annotation_type_declaration name: (identifier) @name)
+    (type_parameter (type_identifier) @name)
+"""
 _VARIABLES = "(variable_declarator name: (identifier) @name) (formal_parameter name: (identifier) @name)"
 
 
 def _read(source: Source) -> list[Import]:
     statements = list(_statements(source))
     if mentions.has_wildcard(statements):
-        statements = mentions.with_uses(statements, set(map(text_of, source.nodes(_USED_NAMES))))
+        used = set(map(text_of, source.nodes(_USED_NAMES)))
+        own_types = set(map(text_of, source.nodes(_OWN_TYPES)))
+        statements = mentions.with_uses(statements, used - own_types)
     variables = {"this", "super", *map(text_of, source.nodes(_VARIABLES))}
     return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), variables)
 
@@ -47,6 +57,7 @@ READER = Reader(
     read=_read,
     resolve=jvm.PACKAGES.resolve,
     names_of=jvm.PACKAGES.names_of,
+    shadows=jvm.PACKAGES.shadows,
     import_start=rb"^[ \t]*import(?=[ \t]+\w)",
     calls=CallSyntax(
         calls="""

@@ -46,6 +46,7 @@ READER = Reader(
     read=_read,
     resolve=jvm.PACKAGES.resolve,
     names_of=jvm.PACKAGES.names_of,
+    shadows=jvm.PACKAGES.shadows,
     import_start=rb"^[ \t]*import(?=[ \t]+\w)",
     calls=CallSyntax(
         calls="""

@@ -45,6 +45,14 @@ class Namespaces(NamedTuple):
         declared = tree.derive(_declarations, self).get(path, ())
         return tuple((*namespace, name) for namespace, names in declared for name in names or (stem,))
 
+    def shadows(self, tree: Tree, path: str, name: str) -> bool:
+        """Whether a namespace that the file sees without an import declares this name."""
+        own = [namespace for namespace, _ in tree.derive(_declarations, self).get(path, ())]
+        if self.sees_parents:
+            own += [namespace[:length] for namespace in own for length in range(1, len(namespace))]
+        index = tree.derive(_index, self)
+        return any(name in index.get(namespace, ()) for namespace in own)
+
     def _split(self, written: str) -> Name:
         return tuple(filter(None, written.split(self.separator)))
 

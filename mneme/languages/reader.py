@@ -113,3 +113,5 @@ class Reader(NamedTuple):
     spells: Callable[[Source, str], bool] = Source.mentions
     # The first segments of the names that a file can import through an alias, without spelling them.
     aliased: Callable[[Source], Collection[str]] = lambda _source: ()
+    # Whether the file at this path has a neighbour that declares this name, which then comes before a wildcard's.
+    shadows: Callable[[Tree, str, str], bool] = lambda _tree, _path, _name: False

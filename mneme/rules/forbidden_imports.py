@@ -57,7 +57,8 @@ def _reached(source: Source, imports: list[Import], wanted: list[str], allowed: 
     inner_segments = {segment for spelling in spellings for segment in spelling[1:]}
     for found in imports:
         for use in sorted(inner_segments.intersection(found.uses)):
-            yield found._replace(members=(use,), uses=(), mention=True)
+            if not source.language.reader.shadows(source.project, source.path, use):
+                yield found._replace(members=(use,), uses=(), mention=True)
     # An import of what is excepted can bring its parent along, as `import unittest.mock` does.
     if allowed.excepted or any(_may_reach(source, name) for name in wanted):
         for found, mention in source.derive(reached_through_imports):

@@ -21,7 +21,7 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
-START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\([ \t]*["'])|(?<![.\w])from(?=[ \t]*["'])"""
+START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\(\s*["'])|(?<![.\w])from(?=\s*["'])"""
 
 _KEYWORDS = rb"import|from|require"
 _IMPORTS = ("import_statement", "export_statement", "call_expression")

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 _STATEMENTS = ("import_statement", "import_from_statement", "future_import_statement")
 _LOADERS = {"importlib.import_module", "importlib.__import__", "__import__", "builtins.__import__"}
+_OWN_NAMES = """
+    (module (function_definition name: (identifier) @name))
+    (module (class_definition name: (identifier) @name))
+    (module (decorated_definition definition: (_ name: (identifier) @name)))
+"""
 _FLAG = "TYPE_CHECKING"
 
 
@@ -26,7 +31,8 @@ def read(source: Source) -> list[Import]:
         found += [entry._replace(type_only=type_only, lazy=lazy) for entry in entries]
     if mentions.has_wildcard(found):
         used = {text_of(node) for node in source.nodes("(primary_expression/identifier) @name")}
-        found = mentions.with_uses(found, used)
+        own_names = set(map(text_of, source.nodes(_OWN_NAMES)))
+        found = mentions.with_uses(found, used - own_names)
     if b"import_module" in source.code or b"__import__" in source.code:
         found += _dynamic(source, bindings)
     return [entry._replace(relative=True) if entry.module.startswith(".") else entry for entry in found]

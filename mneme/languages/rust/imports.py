@@ -21,6 +21,14 @@ _USED_NAMES = """
     (scoped_type_identifier path: (identifier) @name)
     (call_expression function: (identifier) @name)
 """
+_OWN_ITEMS = """
+    (struct_item name: (_) @name)
+    (enum_item name: (_) @name)
+    (union_item name: (_) @name)
+    (trait_item name: (_) @name)
+    (source_file (type_item name: (_) @name))
+    (source_file (function_item name: (_) @name))
+"""
 # A path can start with one of these, and none of them is a crate.
 _NOT_A_CRATE = re.compile(r"[A-Z<$].*|[iu](8|16|32|64|128|size)|f32|f64|bool|char|str|clippy|rustfmt|diagnostic")
 
@@ -37,7 +45,8 @@ def read(source: Source) -> list[Import]:
     statements = [_anchored(found, own_modules, bound) for found in statements]
     if mentions.has_wildcard(statements):
         used = [node for node in source.nodes(_USED_NAMES) if not is_inside(node, ("use_declaration",))]
-        statements = mentions.with_uses(statements, set(map(text_of, used)) - own_modules)
+        own_names = own_modules.union(map(text_of, source.nodes(_OWN_ITEMS)))
+        statements = mentions.with_uses(statements, set(map(text_of, used)) - own_names)
     written_out = [
         _anchored(found, own_modules, {}) for found in _mentions(source) if _split(found.module)[0] not in bound
     ]

@@ -43,3 +43,10 @@
     src/Domain/A.cs: "using Microsoft.Extensions.Hosting;\nclass Setup { int Probe => a.Probe; }\n"
     src/Domain/B.cs: "using Microsoft.Extensions.Hosting;\nclass B { Probe Probe { get; } }\n"
   finds: ["src/Domain/B.cs:1"]
+- name: a type of an enclosing namespace comes before one that a using brings
+  forbid: System.Threading.Timer
+  files: {Timer.cs: "namespace P;\nclass Timer {}\n"}
+  writes:
+    A.cs: "using System.Threading;\nnamespace P.Inner;\nclass A { Timer t; }\n"
+    B.cs: "using System.Threading;\nnamespace Q;\nclass B { Timer t; }\n"
+  finds: ["B.cs:1"]

@@ -26,3 +26,10 @@
   writes: {domain/a.go: "package a\nimport \"net/http\"\nimport \"shop/domain/money\"\nimport \"shop/db\"\nimport \"a.io/x\"\n"}
   finds: ["domain/a.go:4", "domain/a.go:5"]
 - {name: a call of a package with a prefix, call: github.com/redis/go-redis/v9.NewClient, writes: {a.go: "package a\nimport \"github.com/redis/go-redis/v9\"\nvar c = redis.NewClient()\n"}, finds: ["a.go:3"]}
+- name: a member of a package, called or not
+  forbid: github.com/pkg/errors.Wrap
+  writes:
+    a.go: "package a\nimport e \"github.com/pkg/errors\"\nvar f = e.Wrap\n"
+    b.go: "package a\nimport \"github.com/pkg/errors\"\nvar g = errors.Wrapf\nfunc h(errors T) { errors.Wrap() }\n"
+  finds: ["a.go:3"]
+- {name: a type of a package, forbid: sync.Mutex, writes: {a.go: "package a\nimport \"sync\"\nvar o sync.Once\nvar m sync.Mutex\n"}, finds: ["a.go:4"]}

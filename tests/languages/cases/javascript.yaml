@@ -162,3 +162,16 @@
   files: {a.js: "import { a, b } from 'lodash'\n", b.js: "import a from '@mui/lab'\n"}
   writes: {a.js: "import a from 'lodash/a'\nimport b from 'lodash/b'\n", b.js: "import a from '@mui/joy'\n"}
   finds: ["b.js:1"]
+- name: a component's script in another file, and an import that its template awaits
+  forbid: infra
+  files: {infra/db.ts: ""}
+  writes:
+    A.vue: "<script\n  lang='ts' src='./infra/db.ts'></script>\n<script setup>\nimport b from 'b'\n</script>\n"
+    B.svelte: "<p>import('./infra/db')</p>\n{#await import('./infra/db') then db}{/await}\n"
+    C.vue: "<!-- <script src='./infra/db.ts'></script> -->\n<script src='/infra/db.ts'></script>\n"
+  finds: ["A.vue:1", "B.svelte:2"]
+- name: a syntax error before an import that is spread over lines
+  forbid: zod
+  writes: {a.ts: "const s = `abc ${ {\nfunction ( {\nimport z from\n 'zod'\n"}
+  finds: []
+  unread: [a.ts]

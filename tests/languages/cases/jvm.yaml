@@ -41,3 +41,12 @@
     A.java: "import org.joda.time.DateTime;\nimport org.joda.time.Period;\nclass A { DateTime a; Period b; }\n"
     B.java: "import org.joda.time.DateTime;\nimport org.joda.time.Period;\n"
   finds: ["B.java:2"]
+- name: a class of the file or of its package comes before a wildcard's
+  forbid: java.util.Date
+  files: {p/Date.java: "package p;\nclass Date {}\n"}
+  writes:
+    p/A.java: "package p;\nimport java.util.*;\nclass A { Date d; }\n"
+    p/K.kt: "package p\nimport java.util.*\nval d = Date()\n"
+    q/B.java: "package q;\nimport java.util.*;\nclass B { class Date {} Date d; }\n"
+    r/C.java: "package r;\nimport java.util.*;\nclass C { Date d; }\n"
+  finds: ["r/C.java:2"]

@@ -116,3 +116,7 @@
   forbid: x
   writes: {n.ipynb: "{\"cells\": [{\"cell_type\": \"code\", \"source\": [\n\"import x  # mneme: allow ADR-1 the vendor needs it\\n\",\n\"import x.a\"\n]}]}"}
   finds: ["n.ipynb:3"]
+- name: the file's own function comes before a wildcard's
+  forbid: uuid.uuid1
+  writes: {a.py: "from uuid import *\n@cache\ndef uuid1(): pass\nuuid1()\n", b.py: "from uuid import *\nuuid1()\n"}
+  finds: ["b.py:1"]

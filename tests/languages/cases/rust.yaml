@@ -61,3 +61,7 @@
   files: {a.rs: "fn f() { tokio::fs::read(); tokio::time::sleep(); }\n"}
   writes: {a.rs: "use tokio::fs::read;\nuse tokio::time::sleep;\nfn f() { read(); sleep(); }\n"}
   finds: []
+- name: the file's own type comes before a glob's
+  forbid: std::sync::Mutex
+  writes: {a.rs: "use std::sync::*;\nstruct Mutex;\nfn f(m: Mutex) {}\n", b.rs: "use std::sync::*;\nfn f(m: Mutex) {}\n"}
+  finds: ["b.rs:1"]
