@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mneme.commands.options import Definitions, Option, definitions, is_option, split_word
+from mneme.commands.options import Definitions, Option, definitions, in_full, is_option, split_word
 from mneme.commands.programs import PROGRAMS, Program, usual_name
 
 _UNLISTED = Program()
@@ -93,7 +93,10 @@ class _Reader:
         self._operands.append(posixpath.normpath(word) if "/" in word else word)
 
     def _read_options(self, word: str) -> None:
+        word = self._program.synonyms.get(word, word)
         *clustered, last = split_word(word, self._known, self._program.has_clusters if self._is_listed else None)
+        if self._program.has_abbreviations:
+            last = Option(in_full(last.name, self._known), last.value)
         if last.value is None and self._takes_next_word(last.name):
             last = Option(last.name, self._remaining.popleft())
         for spelling, value in (*clustered, last):

@@ -41,6 +41,14 @@ def is_option(word: str) -> bool:
     return word.startswith("-") and word not in ("-", "--")
 
 
+def in_full(name: str, known: Definitions) -> str:
+    """The one known option that a long name is the start of, or else the name as it is."""
+    if name in known or not name.startswith("--"):
+        return name
+    longer = [spelling for spelling in known if spelling.startswith(name)]
+    return longer[0] if len(longer) == 1 else name
+
+
 def split_word(word: str, known: Definitions, has_clusters: bool | None) -> list[Option]:
     """The options in one word, as they are spelt. `has_clusters` is None for a program that is not in the table."""
     name, equals, value = word.partition("=")

@@ -16,8 +16,10 @@ class Program(NamedTuple):
     has_subcommands: bool = True
     has_lists: str = ""  # The subcommands whose operands come in any order. `*` if there are no subcommands.
     has_clusters: bool = True  # Whether `-ab` is `-a -b`. If not, it is `--ab`.
+    has_abbreviations: bool = False  # Whether `--no-veri` is `--no-verify`.
     default_subcommand: str = ""
     script_shortcuts: str = ""  # The scripts that need no `run`. `*` is any name that is not a subcommand.
+    synonyms: Mapping[str, str] = {}  # Words that stand for another option.
     checks_nothing: str = ""  # Options with which its success proves nothing, besides the common ones.
     # For a subcommand: what one of its operands comes to, as the operand proper and the options that it implies.
     operand_readers: Mapping[str, Callable[[str], tuple[str, list[str]]]] = {}
@@ -76,6 +78,7 @@ _GIT = Program(
         "worktree": "-f|--force -b= -B=",
     },
     has_lists="add push rm restore",
+    has_abbreviations=True,
     operand_readers={"push": _refspec},
 )
 
@@ -92,6 +95,7 @@ _NPM = Program(
     },
     has_lists="install uninstall update",
     script_shortcuts="test start stop restart",
+    synonyms={"--location=global": "--global"},
 )
 _PNPM = Program(
     "-h|--help -g|--global -r|--recursive -w|--workspace-root -s|--silent -F|--filter= -C|--dir= --registry= "

@@ -2,10 +2,21 @@
 
 from mneme.model import FileChange, Rule
 from mneme.rules import paths
+from mneme.rules.fields import Fields
 from mneme.rules.kind import Kind
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
+
+
+def _read(fields: Fields) -> tuple[str, None]:
+    """A list is kept as one glob, with a choice for each entry."""
+    listed = fields.globs("value") if isinstance(fields.raw("value"), list) else ()
+    if not listed:
+        return paths.read_glob(fields)
+    glob = listed[0] if len(listed) == 1 else "{" + ",".join(listed) + "}"
+    globs.validate(glob)
+    return glob, None
 
 
 def _find(_rule: Rule, change: FileChange, comparison: Comparison) -> str | None:
@@ -26,7 +37,7 @@ def _catches(rule: Rule, example: str, _tree: Tree) -> bool:
 
 KIND = Kind(
     describe=lambda rule: f"do not edit `{rule.value}` by hand, but only by running the program that writes it",
-    read=paths.read_glob,
+    read=_read,
     in_change=_find,
     concerns=paths.is_named,
     named_paths=paths.named_paths,

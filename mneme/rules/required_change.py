@@ -33,13 +33,24 @@ def _calls_for_one(rule: Rule, change: FileChange) -> bool:
 
 def _still_owing(rule: Rule, owing: list[str], changes: Sequence[FileChange], now: Tree) -> list[str]:
     """Those whose companion these changes did not add or edit. An edit that was undone since does not count."""
+    if not owing:
+        return []
+    candidates = [change for change in changes if companions.could_be_one(rule, change.path)]
+    # A release note that is only renamed is no new one, but a translation follows its page.
+    removed = set() if placeholders.are_in(rule.value) else _removed_texts(rule, changes)
     changed = set()
-    for change in changes if owing else ():
-        if companions.could_be_one(rule, change.path):
-            before = None if change.moved_from else change.before
-            if _is_added_or_edited(before, now.read(change.path)):
-                changed.add(change.path)
+    for change in candidates:
+        before = None if change.moved_from else change.before
+        after = now.read(change.path)
+        if _is_added_or_edited(before, after) and after not in removed:
+            changed.add(change.path)
     return [path for path in owing if not _has_companion_among(rule, path, changed)]
+
+
+def _removed_texts(rule: Rule, changes: Sequence[FileChange]) -> set[Content]:
+    """What the companions held that are deleted or moved. Empty files are all alike, and are left out."""
+    gone = (change for change in changes if change.after is None or change.moved_from)
+    return {change.before for change in gone if change.before and companions.could_be_one(rule, change.old_path)}
 
 
 def _has_companion_among(rule: Rule, path: str, changed: set[str]) -> bool:

@@ -21,6 +21,8 @@ FORBIDDEN = [
         "git commit -m 'git push --force', git push -o -f, git push -of, git push -- --force, git push -f --help, "
         "git push $FLAGS, if false; then git push -f; fi, true || git push -f",
     ),
+    ("git commit --amend", "git commit --amen", "git commit --a, git commit --mess --amend"),
+    ("npm install -g", "npm i --location=global a", "npm i --location=project a"),
     ("git push -f", "git push --force", "git push"),
     ("git push origin main", "git push origin HEAD:main, git push -u origin a main", "git push origin main:other"),
     ("git push --delete", "git push -d origin a, git push origin :a", "git push origin a:b"),

@@ -29,6 +29,7 @@ CASES = {
     "deleting it is no entry": (LOG, "CHANGELOG.md", "w src/a; rm CHANGELOG.md", "src/a"),
     "line endings are no entry": (LOG, "CHANGELOG.md", r"w src/a; sed -i 's/$/\r/' CHANGELOG.md", "src/a"),
     "an earlier commit": (LOG, "CHANGELOG.md", "git switch -qc b; w CHANGELOG.md; git commit -qam a; w src/a", ""),
+    "a renamed note is no new one": (rule("REQUIRE_CHANGE", "n/*", "src/**"), "n/a", "w src/a; mv n/a n/b", "src/a"),
     "its own translation": (TRANSLATION, "en/a en/b de/a de/b", "w en/a en/b de/a", "en/b"),
     "both are deleted": (TRANSLATION, "en/a de/a", "rm en/a de/a", ""),
     "both are renamed": (TRANSLATION, "en/a de/a", "mv en/a en/b; mv de/a de/b", ""),
@@ -104,6 +105,7 @@ def generated(folder):
         ": > gen/a",
         "cat > gen/a <<EOF\n# $(date)\nx\nEOF",
         "sed -i 1d gen/a",
+        'sed -i "s/one/$(date)/" gen/a',
         "sed 1d gen/a > t && mv t gen/a",
         "echo x > t; cp t gen/a",
         "make && sed -i s/one/1/ gen/a",
@@ -137,6 +139,12 @@ def test_an_edit_by_hand_is_blocked(generated, command):
 )
 def test_what_a_program_writes_is_not(generated, command):
     assert not Gate.open().check_command(command).violations
+
+
+def test_several_places_may_be_listed(folder):
+    folder.commit({ADR_PATH: adr("FORBID_HAND_EDIT:\n    value: [gen/**, '*.{lock,sum}']"), "gen/a": ""})
+    found = Gate.open().check_command("echo x | tee gen/a go.sum go.mod").violations
+    assert sorted(finding.path for finding in found) == ["gen/a", "go.sum"]
 
 
 def test_an_ignored_file_is_covered_too(generated):

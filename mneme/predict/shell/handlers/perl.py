@@ -2,7 +2,6 @@
 
 import re
 
-from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.status import Outcome
 
@@ -11,14 +10,7 @@ _BEFORE_SCRIPT = re.compile(r"-[0-9alnpw]*[eE]")
 
 
 def perl(process: Process) -> Outcome:
-    overlay = process.shell.overlay
-    paths = [process.shell.path(name) for name in _edited_files(process.args)]
-    existing = [path for path in paths if overlay.kind(path) == "file"]
-    outcome = process.give_up(Reach.NAMED)
-    for path in existing:
-        overlay.edit(path, lambda _: UNKNOWN)
-        overlay.mark_by_hand(path)
-    return outcome
+    return process.give_up_on_edit(_edited_files(process.args), Reach.NAMED)
 
 
 def _edited_files(args: list[str]) -> list[str]:

@@ -89,6 +89,17 @@ class Process:
         self.shell.emit(UNKNOWN, 2)
         return None
 
+    def give_up_on_edit(self, names: list[str], reach: Reach, reason: str = "") -> Outcome:
+        """The same, for a program that edits these files by the agent's script, with a result that is not known."""
+        overlay = self.shell.overlay
+        paths = [self.shell.path(name) for name in names]
+        existing = [path for path in paths if overlay.kind(path) == "file"]
+        outcome = self.give_up(reach, reason)
+        for path in existing:
+            overlay.edit(path, lambda _: UNKNOWN)
+            overlay.mark_by_hand(path)
+        return outcome
+
     def _within_reach(self, reach: Reach, code: str) -> set[str]:
         """The pending files that the program may rewrite."""
         if reach in (Reach.CHECKS, Reach.RUNS):

@@ -25,6 +25,7 @@ _PASSED_ON = {
     "null-data": "-z",
     "posix": "--posix",
 }
+_SHORT = "nErzsue:f:"
 _LONG = "quiet silent regexp-extended null-data posix separate follow-symlinks expression= file= in-place="
 _UNDER_LIMITS = (
     f"ulimit -v {limits.SED_MEMORY_BYTES // 1024}; ulimit -f {limits.FILE_BYTES // 512}; "
@@ -38,7 +39,9 @@ _SPANS_FILES = re.compile(r"(?m)(^|[ !])([FgGx]|[qQ]( \d+)?)$")
 
 def sed(process: Process) -> Outcome:
     process.args = _with_long_in_place(process.args)
-    options, names = process.parse("nErzsue:f:", _LONG)
+    if process.has_unknown_argument:
+        return _give_up(process)
+    options, names = process.parse(_SHORT, _LONG)
     given = dict(options)
     scripts = _scripts_in(process, options)
     if not scripts and names:
@@ -63,6 +66,18 @@ def sed(process: Process) -> Outcome:
     *earlier, last = [process.read(name) for name in names or ["-"]]
     process.shell.emit(_run(arguments, "".join(map(_with_final_newline, earlier)) + last))
     return True
+
+
+def _give_up(process: Process) -> Outcome:
+    """An argument is not known. The files that are named to `-i` are edited by hand all the same."""
+    reason = f"an argument of {process.label} is known only when it runs"
+    options, operands = process.parse(_SHORT, _LONG, in_order=True)
+    given = dict(options)
+    if "in-place" not in given:
+        raise CannotTell(reason)
+    names = operands if has_any(given, "e", "expression", "f", "file") else operands[1:]
+    known = [name for name in names if UNKNOWN not in name]
+    return process.give_up_on_edit(known, Reach.NAMED, reason)
 
 
 def _scripts_in(process: Process, options: list[tuple[str, str]]) -> list[str]:
