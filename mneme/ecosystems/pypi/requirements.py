@@ -15,11 +15,12 @@ _SUFFIX = r"\.(?:txt|in|pip)"
 _NO_CONSTRAINTS = r"(?![^/]*constraints?[^/]*$)"
 _NO_PROSE = r"(?!(?:readme|licen[cs]e|notice|authors|changes|changelog|cmakelists|conanfile|manifest|robots|llms)\b)"
 _OWN_NAME = rf"{_NO_CONSTRAINTS}(?:[^/]*[-_.])?requirements(?:[-_.][^/]*)?{_SUFFIX}"
+_USUAL_PLACE = r"(?:(?<!/)|(?:reqs?|deps|dependencies|pip|config|envs?|docker)/(?:[^/]+/)*)"
 _USUAL_STEMS = "base|common|core|main|prod|production|dev|local|test|tests|docs|ci|extra|extras|deps|reqs"
 
 BY_NAME = rf"{_OWN_NAME}|requirements(?:\.d)?/(?:[^/]+/)*{_NO_CONSTRAINTS}{_NO_PROSE}[^/]+{_SUFFIX}"
 # These are requirements files only if another one includes them.
-IF_INCLUDED = rf"(?:(?<!/)|(?:reqs?|deps|dependencies|pip|config|envs?|docker)/(?:[^/]+/)*){_NO_PROSE}[^/]+{_SUFFIX}|(?:{_USUAL_STEMS}){_SUFFIX}"
+IF_INCLUDED = rf"{_USUAL_PLACE}{_NO_PROSE}[^/]+{_SUFFIX}|(?:{_USUAL_STEMS}){_SUFFIX}"
 
 _INCLUDE = r"(?:-r|--requirement)[\s=]*(\S+)"
 _CONSTRAINT = r"(?:-c|--constraint)[\s=]*(\S+)"
