@@ -15,6 +15,7 @@ from mneme.gate.watch import Watch
 from mneme.model import FileChange, Finding, Report
 from mneme.workspace.comparison import Occasion, changes_between
 from mneme.workspace.git import Repository
+from mneme.workspace.git_tree import GitTree
 from mneme.workspace.tree import Tree
 
 
@@ -52,7 +53,8 @@ def _findings_in(publication: Publication, watch: Watch, repository: Repository,
     start = watch.baseline.snapshot
     committed_in_turn = repository.changed_between(start.head, watch.state.head)
     paths = {*publication.paths, *committed_in_turn, *start.carried} - publication.from_git
-    introduced = _introduced(watch, publication.tree, paths, effects.changes)
+    amended = _last_commits_changes(watch, repository) if publication.amends else []
+    introduced = _introduced(watch, publication.tree, paths, effects.changes, amended)
     if introduced:
         introduced = subtract(introduced, _persons_findings(watch, paths))
         introduced = subtract(introduced, subtract(watch.state.mended_excuses, watch.state.open))
@@ -68,9 +70,19 @@ def _findings_in(publication: Publication, watch: Watch, repository: Repository,
     return findings + [f for f in (*owed.violations, *owed.needs_approval) if not watch.blame.is_approved(f)]
 
 
-def _introduced(watch: Watch, tree: Tree, paths: set[str], pending: Sequence[FileChange] = ()) -> list[Finding]:
+def _last_commits_changes(watch: Watch, repository: Repository) -> list[FileChange]:
+    parent = GitTree.of_commit(watch.root, repository, repository.commit_id("HEAD^"))
+    head = GitTree.of_head(watch.root, repository)
+    return changes_between(parent, head, head.paths_differing_from(parent))
+
+
+def _introduced(
+    watch: Watch, tree: Tree, paths: set[str], pending: Sequence[FileChange] = (), amended: Sequence[FileChange] = ()
+) -> list[Finding]:
+    """`amended` are the changes of the commit that this one replaces, and so holds too."""
     before = watch.baseline.head_before_findings
-    found = watch.judge(watch.comparison(before, tree, changes_between(before, tree, paths), Occasion.END, pending))
+    comparison = watch.comparison(before, tree, changes_between(before, tree, paths), Occasion.END, pending)
+    found = watch.judge(replace(comparison, earlier_on_branch=lambda: [*comparison.earlier_on_branch(), *amended]))
     # A waiver that was in the working tree when the turn began is a person's.
     open_weakenings = tuple(change for change in found.policy_changes if change in watch.state.weakenings)
     report = watch.blame.unexcused(replace(found, policy_changes=open_weakenings))

@@ -35,6 +35,10 @@ class Publication(NamedTuple):
     def verb(self) -> str:
         return self.command.words[1]
 
+    @property
+    def amends(self) -> bool:
+        return self.verb == "commit" and "--amend" in self.command.words
+
 
 def publishes(command: Command) -> bool:
     if command.words[0] != "git" or len(command.words) < 2:

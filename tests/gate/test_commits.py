@@ -225,3 +225,14 @@ def test_moving_between_checked_branches_calls_for_nothing(checked):
         "git push",
     ]
     assert [(checked.sh(step), checked.held()) for step in steps] == [("allow", "")] * len(steps)
+
+
+@pytest.mark.parametrize("has_entry", [True, False])
+def test_the_commit_that_is_amended_counts_as_a_companion_change(project, new_agent, has_entry):
+    project.commit({ADR_PATH: adr(CHANGELOG), "CHANGES": ""})
+    project.commit({"CHANGES": "An entry.\n"} if has_entry else {"notes.md": ""})
+    agent = new_agent(project.root)
+    agent.write("src/n.py", "x = 1\n")
+    assert agent.sh(COMMIT) == "block"
+    assert agent.sh("git add -A && git commit -q --amend --no-edit") == ("allow" if has_entry else "block")
+    assert bool(agent.held()) != has_entry
