@@ -16,6 +16,8 @@ REMEMBERED_GIT_ANSWERS = 2_000
 # Resolving imports
 REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process remembers.
 CONFIG_CHAIN_FILES = 64  # In one chain of tsconfig's `extends` and `references`.
+DOTTED_NAME_BYTES = 500  # A longer chain of attributes is not taken for a name.
+ALIAS_DEPTH = 8  # Of one name that stands for another.
 WORKSPACE_DEPTH = 6  # How deep `**` in a workspace pattern is searched.
 
 # The index of imports
@@ -24,6 +26,12 @@ INDEX_REMEMBERED_IMPORTS = 60_000  # In memory. Older ones are read from the cac
 INDEX_REMEMBERED_FILES = 100_000
 INDEX_SECONDS = 2.0  # At a call or a look. The rest of the index is then built in the background.
 INDEX_LOCK_SECONDS = 0.5  # Then the cache is done without.
+INDEX_BATCH_FILES = 1_000  # Read and held in memory together.
+INDEX_HURRIED_BATCH_FILES = 50  # The same under a deadline, which is checked between batches.
+INDEX_HELPERS = 7  # Processes that parse beside the main one.
+LINE_HOLDERS = 20  # A line that more files have lost says nothing about where code went.
+NAMESAKE_CANDIDATES = 200  # The deleted files that a short new one is compared with.
+NAMESAKE_CHARS = 5_000
 
 # Decisions
 POLICY_FILE_BYTES = 16 * MIB
@@ -66,6 +74,7 @@ PROMPT_PATHS = 50
 PROMPT_TERMS = 200
 INDEXED_CHARS = 100_000  # The rest of an ADR is not searched.
 FINDINGS_TOLD = 8  # Further findings are counted in a message to the model.
+CIRCLE_LINKS_TOLD = 3
 PLACES_SHOWN = 10  # Further places are counted in the terminal and in a report.
 GAPS_ANNOTATED = 50
 NOTICES_OF_A_SORT = 5  # In one event.
@@ -84,6 +93,7 @@ DRAFT_SOURCE_BYTES = 1 * MIB
 GLOB_ALTERNATIVES = 1_000  # A glob whose braces give more is refused.
 UNSCREENED_RULES = 32  # With more rules of one kind, a screen first picks those that may match.
 SNIPPET_BYTES = 400
+BLOCK_HEAD_BYTES = 2_000  # Of a matched block, whose head tells it from other matches.
 AUDIT_BATCH_FILES = 50
 CACHED_READINGS = 20_000  # The hits of one rule in one text, kept between looks.
 RENAME_CANDIDATES = 100  # Among more deleted files than this, an edited rename is looked for only among namesakes.

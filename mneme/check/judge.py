@@ -56,7 +56,7 @@ def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callab
     def owner(path: str) -> str | None:
         folder = path.rpartition("/")[0]
         if folder not in owners:
-            is_its_own = folder not in (excepted or ()) and _is_project(tree, folder)
+            is_its_own = folder not in (excepted or ()) and tree.derive(_is_project, folder)
             owners[folder] = folder if is_its_own else owner(folder)
         return owners[folder]
 

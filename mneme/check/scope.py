@@ -52,6 +52,9 @@ class _Group:
             if self.kind.concerns(entry.rule, path) and globs.in_scope(entry.rule, path):
                 yield entry
 
+    def covers(self, path: str) -> bool:
+        return next(self.covering(path), None) is not None
+
     def worth_running(self, source: Source) -> list[Entry]:
         """Those that may have a hit. One rule always runs, which shows whether the file can be read at all."""
         if self.kind.screen is None or len(self.entries) <= limits.UNSCREENED_RULES:
@@ -86,16 +89,19 @@ class RuleIndex:
                 if entry.rule.kind not in by_kind:
                     by_kind[entry.rule.kind] = _Group(entry.kind)
                 by_kind[entry.rule.kind].entries.append(entry)
+        starts = [anchor for anchor in self._groups if not anchor.startswith(_ANYWHERE)]
+        self._deepest_start = max((start.count("/") + 1 for start in starts), default=0)
+        self._has_anchors_anywhere = len(starts) < len(self._groups)
 
-    def _groups_for(self, path: str) -> Iterator[_Group]:
+    def _groups_for(self, path: str) -> list[_Group]:
         segments = path.split("/")
-        for depth in range(len(segments) + 1):
-            yield from self._groups.get("/".join(segments[:depth]), {}).values()
-        for segment in set(segments):
-            yield from self._groups.get(_ANYWHERE + segment, {}).values()
+        anchors = ["/".join(segments[:depth]) for depth in range(min(len(segments), self._deepest_start) + 1)]
+        if self._has_anchors_anywhere:
+            anchors += [_ANYWHERE + segment for segment in set(segments)]
+        return [group for anchor in anchors if anchor in self._groups for group in self._groups[anchor].values()]
 
     def covers(self, path: str) -> bool:
-        return any(next(group.covering(path), None) for group in self._groups_for(path))
+        return any(group.covers(path) for group in self._groups_for(path))
 
     def covering(self, path: str) -> list[Entry]:
         return _in_order(entry for group in self._groups_for(path) for entry in group.covering(path))
@@ -106,8 +112,7 @@ class RuleIndex:
 
     def reads(self, path: str) -> bool:
         """Whether some rule needs this file's text."""
-        groups = (group for group in self._groups_for(path) if reads_text(group.kind))
-        return any(next(group.covering(path), None) for group in groups)
+        return any(group.covers(path) for group in self._groups_for(path) if reads_text(group.kind))
 
     def text_rules(self, source: Source) -> list[Entry]:
         groups = (group for group in self._groups_for(source.path) if group.kind.in_text)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mneme.check import weakening
 from mneme.check.judge import judge
+from mneme.check.scope import index_of
 from mneme.cli import common
 from mneme.decisions.corpus import Corpus, may_hold_policy
 from mneme.errors import CannotTell, MnemeError
@@ -151,9 +152,10 @@ def _audit(project: Project, names: Sequence[str], pinned: Tree | None) -> tuple
     from mneme.check.audit import audit
 
     disk = project.disk()
-    with ThreadPoolExecutor() as pool:  # git lists the files while the decisions load.
+    with ThreadPoolExecutor() as pool:  # git lists the files while the decisions and their kinds load.
         listing = pool.submit(_named_files, disk, names)
         corpus = _policy(project, pinned)
+        index_of(corpus)
     if not sys.stderr.isatty():
         return audit(corpus, disk, listing.result(), policy_tree=pinned), corpus
     report = audit(corpus, disk, listing.result(), _show_progress, pinned)

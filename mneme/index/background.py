@@ -3,12 +3,11 @@
 import threading
 from contextlib import suppress
 
+from mneme import limits
 from mneme.errors import MnemeError
 from mneme.index.graph import Graph
 from mneme.languages import table as languages
 from mneme.workspace.tree import Tree
-
-_FILES_IN_MEMORY = 1_000
 
 _lock = threading.Lock()
 _builders: dict[str, threading.Thread] = {}
@@ -31,8 +30,8 @@ def _build(tree: Tree) -> None:
     try:
         with suppress(MnemeError, OSError):  # Whoever next needs those files meets the same failure, and reports it.
             paths = sorted(filter(languages.has_reader, tree.paths()))
-            for start in range(0, len(paths), _FILES_IN_MEMORY):
-                Graph(tree).load(paths[start : start + _FILES_IN_MEMORY])
+            for start in range(0, len(paths), limits.INDEX_BATCH_FILES):
+                Graph(tree).load(paths[start : start + limits.INDEX_BATCH_FILES])
     finally:
         with _lock:
             del _builders[tree.root]

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from mneme import languages, limits
 from mneme.index import store
 from mneme.index.parsing import Parsed
-from mneme.languages.reader import Import, Target
+from mneme.languages.reader import Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.version import VERSION
 from mneme.workspace.tree import Tree
@@ -50,6 +50,12 @@ class Node(NamedTuple):
     imports: tuple[ResolvedImport, ...] = ()
     gap: str = ""  # Why there may be more.
     observations: tuple[str, ...] = ()  # What resolving them has seen of the tree.
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every import was read and resolved."""
+        origins = (target.origin for found in self.imports for target in found.targets)
+        return not self.gap and Origin.UNRESOLVED not in origins
 
 
 _lock = threading.Lock()

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import starmap
 
+from mneme import limits
 from mneme.index import cache, deadline, parsing
 from mneme.index.cache import Node, ResolvedImport
 from mneme.index.observations import EVERYTHING, ObservedTree
@@ -14,8 +15,6 @@ from mneme.languages.source import Source
 from mneme.model import Opaque
 from mneme.workspace.tree import Tree
 
-_FILES_AT_ONCE = 1_000
-_FILES_AT_ONCE_IN_A_HURRY = 50
 _EMPTY = Node()
 
 
@@ -46,7 +45,7 @@ class Graph:
     def load(self, paths: Iterable[str]) -> None:
         """Get these files ready together, which is far quicker than one by one."""
         missing = [path for path in dict.fromkeys(paths) if path not in self._by_path]
-        size = _FILES_AT_ONCE_IN_A_HURRY if deadline.is_set() else _FILES_AT_ONCE
+        size = limits.INDEX_HURRIED_BATCH_FILES if deadline.is_set() else limits.INDEX_BATCH_FILES
         for start in range(0, len(missing), size):
             deadline.check()
             with self._lock:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from mneme import limits
 from mneme.errors import CannotTell
 from mneme.languages.imports import imports_of
 from mneme.languages.reader import Import
@@ -18,7 +19,6 @@ from mneme.languages.source import Source
 from mneme.model import PartialText
 
 _BYTES_FOR_A_HELPER = 400_000  # With less to parse, starting one costs more than it saves.
-_MOST_HELPERS = 7
 
 File = tuple[str, str | PartialText]  # A path and its text.
 
@@ -41,7 +41,7 @@ def parse_all(files: Sequence[File]) -> list[Parsed]:
     """The result for each, in order. No syntax tree is kept, since one is many times the size of its text."""
     texts = sorted(((path, text) for path, text in files if isinstance(text, str)), key=lambda file: len(file[1]))
     size = sum(len(text) for _, text in texts)
-    helpers = min((os.cpu_count() or 1) - 1, _MOST_HELPERS, size // _BYTES_FOR_A_HELPER - 1)
+    helpers = min((os.cpu_count() or 1) - 1, limits.INDEX_HELPERS, size // _BYTES_FOR_A_HELPER - 1)
     results: dict[str, Parsed] = {}
     if helpers > 0:
         from concurrent.futures import ThreadPoolExecutor

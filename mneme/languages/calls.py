@@ -2,9 +2,10 @@
 
 import re
 
+from mneme import limits
 from mneme.languages import mentions
 from mneme.languages.reader import CallSyntax, Import, Name, Spelt
-from mneme.languages.scopes import LONGEST_NAME, SEPARATOR, Scopes
+from mneme.languages.scopes import SEPARATOR, Scopes
 from mneme.languages.source import Source, text_of
 
 
@@ -105,7 +106,7 @@ def _callees(source: Source) -> list[Spelt]:
     for captures in source.captures(syntax.calls):
         callee = captures["callee"][0]
         receiver = captures.get("receiver", [callee])[0]
-        if callee.end_byte - receiver.start_byte <= LONGEST_NAME:
+        if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:
             text = text_of(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
             callees.append(Spelt(text, receiver, callee))
     return [*callees, *syntax.more_calls(source)]

@@ -11,8 +11,6 @@ from mneme.languages.source import Source, parents
 from mneme.languages.table import Language
 from mneme.workspace.tree import Tree
 
-# Raise it whenever a reader gives something else for the same text, so that stored imports are read afresh.
-FORMAT = 4
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 

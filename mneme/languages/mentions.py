@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from mneme import limits
 from mneme.languages.reader import WILDCARD, Import
 from mneme.languages.source import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_LONGEST_NAME = 500
 
 
 def outermost(nodes: Iterable["Node"]) -> Iterator["Node"]:
@@ -18,7 +17,8 @@ def outermost(nodes: Iterable["Node"]) -> Iterator["Node"]:
     longest: dict[int, Node] = {}
     for node in nodes:
         known = longest.get(node.start_byte)
-        if node.end_byte - node.start_byte <= _LONGEST_NAME and (known is None or node.end_byte > known.end_byte):
+        is_longer = known is None or node.end_byte > known.end_byte
+        if is_longer and node.end_byte - node.start_byte <= limits.DOTTED_NAME_BYTES:
             longest[node.start_byte] = node
     return iter(sorted(longest.values(), key=lambda node: node.start_byte))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from mneme import limits
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.reader import WILDCARD, Binding, Import, Name
 from mneme.languages.source import Captures, Source, ancestors, text_of
@@ -13,11 +14,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 SEPARATOR = re.compile(r"::|->|[./\\]")
-LONGEST_NAME = 500
 
 _DOTTED = re.compile(r"[\w$@./-]+[?!]?")
 _DECORATION = re.compile(r"(::)?<[^()]*>|[?!&]+(?=\.|->)")  # Type arguments, and the marks of `a?.b` and `a!.b`.
-_ALIAS_DEPTH = 8
 
 
 class _Definition(NamedTuple):
@@ -68,7 +67,7 @@ class Scopes:
 
     def meanings(self, written: str, at: "Node", depth: int = 0) -> list[Name]:
         """The full names that a dotted name may stand for."""
-        if len(written) > LONGEST_NAME or depth > _ALIAS_DEPTH:
+        if len(written) > limits.DOTTED_NAME_BYTES or depth > limits.ALIAS_DEPTH:
             return []
         written = "".join(written.split())
         if written.startswith("(") and written.endswith(")"):

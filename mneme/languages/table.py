@@ -79,7 +79,8 @@ _SOURCE_WITHOUT_READER = (
     ".clj .cljs .coffee .cr .cshtml .cu .dart .elm .erl .ex .exs .fs .gleam .groovy .hs .jl .lua .m .ml .mm .nim "
     ".pl .pm .pyx .r .razor .res .scala .sol .vb .zig"
 )
-_UNREAD_EXTENSIONS = frozenset(_SOURCE_WITHOUT_READER.split())
+_READ_EXTENSIONS = [extension for language in _ROWS if language.module for extension in language.extensions]
+_SOURCE_EXTENSIONS = frozenset([*_READ_EXTENSIONS, *_SOURCE_WITHOUT_READER.split()])
 
 
 def extension(path: str) -> str:
@@ -110,12 +111,13 @@ def has_reader(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """Whether this is source code that can import, in a language with a reader or without."""
-    return has_reader(path) or extension(path) in _UNREAD_EXTENSIONS
+    return extension(path) in _SOURCE_EXTENSIONS
 
 
 def may_be_source(path: str) -> bool:
     """Like `is_source`, but a file with no extension counts too, since it may be a script."""
-    return is_source(path) or not extension(path)
+    suffix = extension(path)
+    return suffix in _SOURCE_EXTENSIONS or not suffix
 
 
 def holds_only_types(path: str) -> bool:

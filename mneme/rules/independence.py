@@ -35,6 +35,7 @@ KIND = Kind(
     read=_read,
     in_text=lambda rule, source: boundaries.direct(rule, source, _advise),
     in_project=lambda rule, comparison: boundaries.indirect(rule, rule.options, comparison, _advise),
+    clean_files=boundaries.clean_files,
     ignores_layout=True,
     concerns=lambda _rule, path: languages.may_be_source(path),
     can_read=parts.can_read,

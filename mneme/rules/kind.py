@@ -66,6 +66,8 @@ class Kind(NamedTuple):
     in_change: Callable[[Rule, FileChange, Comparison], str | None] | None = None
     # What a change introduces, for a rule that needs more than one file to tell. It applies its own scope.
     in_project: Callable[[Rule, Comparison], Iterable[Breach | Unevaluated]] | None = None
+    # The files of a tree in which the index shows no finding and no gap, so that a large audit need not read them.
+    clean_files: Callable[[Rule, Tree], set[str]] | None = None
     # Whether `in_project` has anything to do for this rule.
     needs_project: Callable[[Rule], bool] = lambda _rule: True
     # The keys of what a command does wrong. The command's folder is from the root of the tree.

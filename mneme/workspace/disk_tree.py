@@ -86,7 +86,8 @@ class DiskTree(Tree):
 
     def has(self, path: str) -> bool:
         """It spares listing the folder, which may be large."""
-        return os.path.lexists(f"{self.root}/{path}") or self._left_out.has(path)
+        is_on_disk = "\0" not in path and os.access(f"{self.root}/{path}", os.F_OK, follow_symlinks=False)
+        return is_on_disk or (self._is_sparse and self._left_out.has(path))
 
     def link_target(self, path: str) -> str | None:
         if path not in self._link_targets:

@@ -34,6 +34,32 @@ def test_an_audit_reports_each_standing_finding_once(folder, mneme):
     assert sorted(mneme("check", "--all", "--json").places) == sorted(f"{path}:1" for path in [*files, *on_the_circle])
 
 
+@pytest.mark.parametrize("indirect", [False, True])
+def test_a_large_audit_says_of_each_file_what_an_audit_of_that_file_says(folder, mneme, indirect):
+    fine = {f"app/db/m{number:03}.py": "import os\n" for number in range(60)}
+    odd = {
+        "app/db/direct.py": "import app.web\n",
+        "app/db/chained.py": "import app.util\n",
+        "app/db/waived.py": "import app.web  # mneme: allow ADR-0001 until it is moved\n",
+        "app/db/missing.py": "import os\nfrom ..gone import x\n",
+        "app/db/broken.py": "import os\nx = (\nimport app.web\n",
+        "app/db/wide.py": "import app.web\n".encode("utf-16"),
+        "app/db/other_rule.py": "import pickle\n",
+        "app/db/conflict.py": "import os\n<<<<<<< a\nimport re\n=======\nimport app.web\n>>>>>>> b\n",
+    }
+    others = {"app/__init__.py": "", "app/web.py": "import app.db.m000\n", "app/util.py": "import app.web\n"}
+    pickle = {"FORBID_DEPENDENCY": {"value": "pickle", "include_paths": ["app/db/other*"]}}
+    folder.commit(decision([layers(["app.web", "app.db"], indirect=indirect), pickle]) | fine | odd | others)
+
+    whole = mneme("check", "--all", "--json").json
+    alone = [mneme("check", path, "--json").json for path in sorted([*odd, "app/db/m000.py"])]
+    for field in ("violations", "waived", "unevaluated"):
+        assert sorted(map(str, whole[field])) == sorted(str(entry) for report in alone for entry in report[field])
+    assert {*fine, "app/db/direct.py"} <= set(whole["checked"])
+    assert not {"app/db/missing.py", "app/db/wide.py"} & set(whole["checked"])
+    assert len(whole["violations"]) >= 3
+
+
 def test_what_a_merge_brings_is_old(folder, mneme):
     rules = [layers(["app.web", "app.db"], indirect=True), {"FORBID_CYCLES": {"value": "app/**"}}]
     folder.commit(decision(rules) | APP)

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter
 from functools import cached_property, lru_cache
 
+from mneme import limits
 from mneme.index.graph import graph_of
 from mneme.languages import table as languages
 from mneme.languages.source import Source
@@ -13,8 +14,7 @@ from mneme.workspace.tree import Tree
 
 _STRETCH_LINES = 3  # So many lines in common are a stretch of code, however long the files are.
 _SHORTEST_LINE = 5
-_MOST_HOLDERS = 20  # A line that more files have lost says nothing about where code went.
-_MOST_COMPARED, _COMPARED_CHARS, _ALIKE_PERCENT = 200, 5_000, 70
+_ALIKE_PERCENT = 70
 
 
 def _code_lines(tree: Tree, path: str) -> frozenset[bytes]:
@@ -95,7 +95,7 @@ class Ancestry:
         for path, lines in self._lost.items():
             for line in lines:
                 losers.setdefault(line, []).append(path)
-        return {line: paths for line, paths in losers.items() if len(paths) <= _MOST_HOLDERS}
+        return {line: paths for line, paths in losers.items() if len(paths) <= limits.LINE_HOLDERS}
 
     def _donors(self, path: str) -> list[str]:
         gained = self.gained(path)
@@ -114,7 +114,7 @@ class Ancestry:
         text = self._changes[path].after
         name = _module_name(path)
         same = [old for old, old_text in self._deleted.items() if old_text == text or _module_name(old) == name]
-        if same or not isinstance(text, str) or len(text) > _COMPARED_CHARS:
+        if same or not isinstance(text, str) or len(text) > limits.NAMESAKE_CHARS:
             return same
-        candidates = list(self._deleted.items())[:_MOST_COMPARED]
+        candidates = list(self._deleted.items())[: limits.NAMESAKE_CANDIDATES]
         return [old for old, old_text in candidates if fuzz.ratio(text, old_text, score_cutoff=_ALIKE_PERCENT)]

@@ -52,6 +52,23 @@ def indirect(rule: Rule, partition: Partition, comparison: Comparison, advise: A
     return judged(find, rule, partition, comparison)
 
 
+def clean_files(rule: Rule, tree: Tree) -> set[str]:
+    """The files whose imports are all known, and lead nowhere that they may not."""
+    walk = tree.derive(Walk, rule, rule.options)
+    walk.load(step.end for path in walk.reached for step in walk.first_steps(path).values() if walk.goes_on(step))
+
+    def is_clean(path: str) -> bool:
+        node, home = walk.graph.node(path), walk.part_of(path)
+        # A file with no imports may be one that could not be read.
+        if not node.imports or not node.is_complete:
+            return False
+        return home is None or all(
+            home.may_import(part) for step in walk.steps(path) for part in walk.parts_after(step)
+        )
+
+    return set(filter(is_clean, walk.reached))
+
+
 def catches(rule: Rule, example: str, tree: Tree) -> bool:
     return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
 

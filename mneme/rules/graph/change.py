@@ -64,7 +64,7 @@ class GraphChange:
         own: set[str] = set()
         passed: set[str] = set()
         reached: set[Part] = set()
-        self.now.load(step.end for step in self.added.values() if not step.part and self.now.partition.indirect)
+        self.now.load(step.end for step in self.added.values() if self.now.goes_on(step))
         for step in self.added.values():
             home, parts = self.now.home_of(step.importer), self.now.nearest(step)
             if home and any(matters(home, part) for part in parts):
@@ -102,11 +102,7 @@ class GraphChange:
         return Unevaluated(source.path, self.now.gap_in(source))
 
     def _is_reached(self, path: str) -> bool:
-        return path in self.now.tree.derive(_passed_through, self.now)
-
-
-def _passed_through(_tree: Tree, walk: Walk) -> set[str]:
-    return set(walk.reach(path for paths in walk.homes.values() for path in paths))
+        return path in self.now.reached
 
 
 def _time_limit(tree: Tree) -> float:
@@ -124,7 +120,7 @@ def judged(
     """What `find` finds. An agent is not kept waiting for a first index: that is finished behind its back."""
     change = GraphChange(rule, partition, comparison)
     if change.is_audit and len(comparison.changes) >= _LARGE_BATCH:
-        comparison.after.derive(_passed_through, change.now)  # Reading all at once uses every core.
+        change.now.graph.load(change.now.reached)  # Reading all at once uses every core.
     is_awaited = comparison.occasion in (Occasion.CALL, Occasion.LOOK)
     try:
         with deadline.until(comparison.after.derive(_time_limit) if is_awaited else None):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mneme import limits
 from mneme.model import Unevaluated
 from mneme.rules.graph.change import GraphChange
 from mneme.rules.graph.old_circles import History
@@ -11,8 +12,6 @@ from mneme.rules.graph.parts import Part
 from mneme.rules.graph.units import Candidate, Link, Units, units_of
 from mneme.rules.graph.walk import files_along
 from mneme.rules.kind import Breach
-
-_LINKS_TOLD = 3
 
 
 def find(change: GraphChange) -> Iterator[Breach | Unevaluated]:
@@ -82,6 +81,6 @@ def _breach(units: Units, candidate: Candidate, back: list[Part]) -> Breach:
         chain = (*files_along(candidate.route), *(step.end for route in routes for step in route))
     else:
         chain = (start.name, *(unit.name for unit in back))
-        told = [f"{route[0].importer} imports {route[-1].end}" for route in routes[:_LINKS_TOLD]]
+        told = [f"{route[0].importer} imports {route[-1].end}" for route in routes[: limits.CIRCLE_LINKS_TOLD]]
         advice = f"On the way back, {', and '.join(told)}. {advice}"
     return Breach(candidate.step.importer, candidate.step.hit(end.name, advice), chain, advice)

@@ -70,6 +70,11 @@ class Walk:
                 homes.setdefault(home, []).append(path)
         return homes
 
+    @cached_property
+    def reached(self) -> set[str]:
+        """Those files, and all that their routes pass through."""
+        return set(self.reach(path for paths in self.homes.values() for path in paths))
+
     def steps(self, path: str, node: Node | None = None) -> list[Step]:
         """A file's imports, in order. Give the node for another text than the tree has."""
         node = node or self.graph.node(path)
@@ -101,7 +106,7 @@ class Walk:
     def gap_in(self, source: Source) -> str:
         """Why some of a file's imports cannot be followed, or ""."""
         node = self.graph.node_of(source)
-        if node.gap or not any(target.origin is Origin.UNRESOLVED for each in node.imports for target in each.targets):
+        if node.gap or node.is_complete:
             return node.gap
         for found, target in self._counted(source.path, node):
             if target.origin is Origin.UNRESOLVED and not found.mention and not self.partition.of_target(target):
@@ -143,7 +148,8 @@ class Walk:
                     by_length[len(route)].append((part, route))
         while by_length:
             length = min(by_length)
-            for part, route in by_length.pop(length):
+            # Of routes that are equally short, the same one wins in whatever order the files were loaded.
+            for part, route in sorted(by_length.pop(length), key=lambda found: found[1][0].end):
                 start = route[0].importer
                 if part not in nearest[start]:
                     nearest[start][part] = route
@@ -152,9 +158,19 @@ class Walk:
 
     def nearest(self, step: Step) -> dict[Part, Route]:
         """The shortest route that starts with an import to each part."""
-        if self.partition.indirect and not step.part and step.end not in self._nearest:
+        if self.goes_on(step) and step.end not in self._nearest:
             self.load([step.end])
         return self._known_routes(step)
+
+    def parts_after(self, step: Step) -> Iterable[Part]:
+        """The parts that an import leads to. The file at its end must have been loaded."""
+        if step.part:
+            return (step.part,)
+        return self._nearest[step.end] if self.partition.indirect else ()
+
+    def goes_on(self, step: Step) -> bool:
+        """Whether a route goes on after this import."""
+        return self.partition.indirect and not step.part
 
     def routes(self, path: str) -> dict[str, Route]:
         """The shortest route from a file to each thing in a part, the shortest first."""
@@ -166,7 +182,7 @@ class Walk:
             while pending:
                 importer = pending.popleft()
                 for end, step in self.first_steps(importer).items():
-                    leads_on = not step.part and self.partition.indirect and self._nearest[end]
+                    leads_on = self.goes_on(step) and self._nearest[end]
                     if end not in routes and (step.part or leads_on):
                         routes[end] = (*routes[importer], step)
                         if leads_on:
