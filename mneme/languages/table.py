@@ -1,7 +1,6 @@
 """The table of languages. One more is a grammar wheel, a module with a `READER`, and a row here."""
 
 import re
-from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +19,6 @@ class Language(NamedTuple):
     grammar: str  # `module:function`
     module: str = ""  # In this package. With none, a language serves comments and syntax rules only.
     interpreters: tuple[str, ...] = ()  # How the first line of a script with no extension names it.
-    configuration: tuple[str, ...] = ()  # Patterns for the names of files that can change what an import resolves to.
     dialect_of: str = ""  # The language whose syntax rules cover it too.
     container: str = ""  # The module that finds the code in such a file, where not all of it is code.
 
@@ -35,14 +33,9 @@ class Language(NamedTuple):
         return _reader(self.module)
 
 
-_PYTHON_FILES = ("pyproject.toml", "setup.cfg", "setup.py", "__init__.py")
-_NODE_FILES = (
-    *("package.json", "*tsconfig*.json", "jsconfig*.json"),
-    *("pnpm-workspace.yaml", "lerna.json", "deno.json*", "nuxt.config.*"),
-)
 _PYTHON, _TYPESCRIPT = "tree_sitter_python:language", "tree_sitter_typescript:language_typescript"
 _ROWS = (
-    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python", "pythonw", "uv"), _PYTHON_FILES),
+    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python", "pythonw", "uv")),
     Language("notebook", (".ipynb",), _PYTHON, "python", dialect_of="python", container="notebook"),
     Language(
         "javascript",
@@ -50,21 +43,20 @@ _ROWS = (
         "tree_sitter_javascript:language",
         "javascript",
         ("node", "nodejs"),
-        _NODE_FILES,
     ),
     Language("typescript", (".ts", ".mts", ".cts"), _TYPESCRIPT, "javascript", ("ts-node", "tsx", "deno", "bun")),
     Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", "javascript", dialect_of="typescript"),
     Language("vue", (".vue",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
     Language("svelte", (".svelte",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
     Language("astro", (".astro",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
-    Language("go", (".go",), "tree_sitter_go:language", "go", configuration=("go.mod", "go.work")),
+    Language("go", (".go",), "tree_sitter_go:language", "go"),
     Language("java", (".java",), "tree_sitter_java:language", "java"),
-    Language("rust", (".rs",), "tree_sitter_rust:language", "rust", configuration=("Cargo.toml",)),
+    Language("rust", (".rs",), "tree_sitter_rust:language", "rust"),
     Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", "kotlin"),
     Language("csharp", (".cs",), "tree_sitter_c_sharp:language", "csharp"),
-    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",), ("application.rb",)),
+    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",)),
     Language("php", (".php",), "tree_sitter_php:language_php", "php", ("php",)),
-    Language("swift", (".swift",), "tree_sitter_swift:language", "swift", configuration=("Package.swift",)),
+    Language("swift", (".swift",), "tree_sitter_swift:language", "swift"),
     Language("c", (".c",), "tree_sitter_c:language", "c"),
     Language("cpp", (".cc", ".cpp", ".cxx", ".cppm", ".h", ".hh", ".hpp", ".hxx"), "tree_sitter_cpp:language", "c"),
     Language("bash", (".sh", ".bash"), "tree_sitter_bash:language"),
@@ -74,7 +66,6 @@ _ROWS = (
 LANGUAGES = {language.name: language for language in _ROWS}
 _BY_EXTENSION = {extension: language for language in _ROWS for extension in language.extensions}
 _BY_INTERPRETER = {interpreter: language for language in _ROWS for interpreter in language.interpreters}
-_CONFIGURATION = tuple(pattern for language in _ROWS for pattern in language.configuration)
 _SOURCE_WITHOUT_READER = (
     ".clj .cljs .coffee .cr .cshtml .cu .dart .elm .erl .ex .exs .fs .gleam .groovy .hs .jl .lua .m .ml .mm .nim "
     ".pl .pm .pyx .r .razor .res .scala .sol .vb .zig"
@@ -123,12 +114,6 @@ def may_be_source(path: str) -> bool:
 def holds_only_types(path: str) -> bool:
     """Whether this is a file of declarations, which never runs."""
     return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
-
-
-def is_configuration(path: str) -> bool:
-    """Whether a change to this file can change what another file's imports resolve to."""
-    name = path.rpartition("/")[2]
-    return any(fnmatchcase(name, pattern) for pattern in _CONFIGURATION)
 
 
 @cache

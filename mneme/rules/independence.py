@@ -1,13 +1,11 @@
 """REQUIRE_INDEPENDENCE: an import of one member by another."""
 
-from mneme.languages import table as languages
 from mneme.model import Rule
 from mneme.rules import names
 from mneme.rules.exemptions import in_words
 from mneme.rules.fields import Fields
-from mneme.rules.graph import boundaries, lint, parts, strictness
+from mneme.rules.graph import boundaries, parts
 from mneme.rules.graph.parts import Options, Part
-from mneme.rules.kind import Kind
 
 
 def _read(fields: Fields) -> tuple[str, Options]:
@@ -29,19 +27,8 @@ def _advise(rule: Rule, home: Part, other: Part) -> str:
     return f"{home.name} may not use {other.name}: {remedy}"
 
 
-KIND = Kind(
-    describe=_describe,
-    fields=parts.FIELDS,
-    read=_read,
-    in_text=lambda rule, source: boundaries.direct(rule, source, _advise),
-    in_project=lambda rule, comparison: boundaries.indirect(rule, rule.options, comparison, _advise),
-    clean_files=boundaries.clean_files,
-    ignores_layout=True,
-    concerns=lambda _rule, path: languages.may_be_source(path),
-    can_read=parts.can_read,
-    is_as_strict=strictness.is_as_strict,
-    doubts=lint.doubts,
-    doubts_in=lint.doubts_in,
-    catches=boundaries.catches,
-    layers=lambda rule: (tuple(entry.name for entry in rule.options.entries),),
-)
+def _as_one_layer(rule: Rule) -> tuple[tuple[str, ...], ...]:
+    return (tuple(entry.name for entry in rule.options.entries),)
+
+
+KIND = boundaries.kind(_read, _describe, _advise, _as_one_layer)

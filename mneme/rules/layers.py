@@ -2,13 +2,11 @@
 
 from itertools import groupby
 
-from mneme.languages import table as languages
 from mneme.model import Rule
 from mneme.rules.exemptions import in_words
 from mneme.rules.fields import Fields
-from mneme.rules.graph import boundaries, lint, parts, strictness
+from mneme.rules.graph import boundaries, parts
 from mneme.rules.graph.parts import Entry, Options, Part
-from mneme.rules.kind import Kind
 
 _HOW = "List the layers, highest first, with siblings in an inner list: `value: [app.web, [app.a, app.b], app.db]`."
 
@@ -55,19 +53,4 @@ def _advise(rule: Rule, home: Part, other: Part) -> str:
     return f"{other.name} is {place} {home.name}, which may import {in_words(lower, 'and')}. {remedy}"
 
 
-KIND = Kind(
-    describe=_describe,
-    fields=parts.FIELDS,
-    read=_read,
-    in_text=lambda rule, source: boundaries.direct(rule, source, _advise),
-    in_project=lambda rule, comparison: boundaries.indirect(rule, rule.options, comparison, _advise),
-    clean_files=boundaries.clean_files,
-    ignores_layout=True,
-    concerns=lambda _rule, path: languages.may_be_source(path),
-    can_read=parts.can_read,
-    is_as_strict=strictness.is_as_strict,
-    doubts=lint.doubts,
-    doubts_in=lint.doubts_in,
-    catches=boundaries.catches,
-    layers=_layers,
-)
+KIND = boundaries.kind(_read, _describe, _advise, _layers)

@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 import msgspec
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +12,7 @@ from mneme.languages.calls import calls_of, reached_through_imports
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.reader import FileImports
 from mneme.languages.source import Source
-from mneme.languages.table import has_reader, is_configuration
+from mneme.languages.table import has_reader
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.tree import EmptyTree
 from tests.languages.test_cases import CASES
@@ -66,12 +65,6 @@ def test_an_import_through_a_link_resolves_to_the_real_file(tmp_path):
     tree = DiskTree(str(tmp_path))
     imports = imports_of(Source("a.ts", "import './shortcut/db'\nimport './alone'\n")).found
     assert [target.path for found in imports for target in resolve(tree, "a.ts", found)] == ["infra/db.ts"] * 2
-
-
-@pytest.mark.parametrize("path", ["a/tsconfig.app.json", "package.json", "go.work", "a/Cargo.toml", "pyproject.toml"])
-def test_configuration_is_known_by_its_name(path):
-    assert is_configuration(path)
-    assert not is_configuration(path + ".md")
 
 
 def test_reading_python_loads_no_other_grammar():

@@ -3,21 +3,48 @@
 from collections.abc import Callable, Iterator
 
 from mneme.errors import CannotTell
+from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
-from mneme.rules.graph import lint, parts
+from mneme.rules.fields import Fields
+from mneme.rules.graph import lint, parts, strictness
 from mneme.rules.graph.change import GraphChange, judged
-from mneme.rules.graph.parts import Part, Partition
+from mneme.rules.graph.parts import Options, Part, Partition
 from mneme.rules.graph.walk import Route, Step, Walk, files_along
-from mneme.rules.kind import Breach, Hit
+from mneme.rules.kind import Breach, Hit, Kind
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
 Advice = Callable[[Rule, Part, Part], str]  # What to do about an import by the first part of the second.
 
 
-def direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
+def kind(
+    read: Callable[[Fields], tuple[str, Options]],
+    describe: Callable[[Rule], str],
+    advise: Advice,
+    layers: Callable[[Rule], tuple[tuple[str, ...], ...]],
+) -> Kind:
+    """A kind of rule that keeps parts apart."""
+    return Kind(
+        describe=describe,
+        read=read,
+        fields=parts.FIELDS,
+        in_text=lambda rule, source: _direct(rule, source, advise),
+        in_project=lambda rule, comparison: indirect(rule, rule.options, comparison, advise),
+        clean_files=_clean_files,
+        ignores_layout=True,
+        concerns=lambda _rule, path: languages.may_be_source(path),
+        can_read=parts.can_read,
+        is_as_strict=strictness.is_as_strict,
+        doubts=lint.doubts,
+        doubts_in=lint.doubts_in,
+        catches=_catches,
+        layers=layers,
+    )
+
+
+def _direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
     """One hit for each import and part. A name that is only written out is one dependency, however often it is."""
     walk = source.project.derive(Walk, rule, rule.options)
     home = walk.part_of(source.path)
@@ -52,7 +79,7 @@ def indirect(rule: Rule, partition: Partition, comparison: Comparison, advise: A
     return judged(find, rule, partition, comparison)
 
 
-def clean_files(rule: Rule, tree: Tree) -> set[str]:
+def _clean_files(rule: Rule, tree: Tree) -> set[str]:
     """The files whose imports are all known, and lead nowhere that they may not."""
     walk = tree.derive(Walk, rule, rule.options)
     walk.load(step.end for path in walk.reached for step in walk.first_steps(path).values() if walk.goes_on(step))
@@ -69,7 +96,7 @@ def clean_files(rule: Rule, tree: Tree) -> set[str]:
     return set(filter(is_clean, walk.reached))
 
 
-def catches(rule: Rule, example: str, tree: Tree) -> bool:
+def _catches(rule: Rule, example: str, tree: Tree) -> bool:
     return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
 
 
