@@ -107,6 +107,7 @@ DIFFED_LINE_PAIRS = 10**10
 COMPARED_HIT_PAIRS = 250_000  # Past it, edited hits are paired by count, and only unedited moves are seen.
 SCORED_HIT_PAIRS = 20_000
 COMPARED_FOLDER_FILES = 50
+PICKED_COMMITS = 20  # How many are looked at to find what `git cherry-pick --no-commit` took.
 COPY_SEARCH_FILES = 20_000  # Only the nearest are searched for the original of a copy.
 COPY_SEARCH_WORDS = 3
 COPY_ORIGINS = 8

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 
-_MARKER = re.compile(rb"^(?:(<{7}|\|{7}|>{7})(?: .*)?|(={7}))$", re.MULTILINE)
+# The attribute `conflict-marker-size` makes them longer than seven.
+_MARKER = re.compile(rb"^(?:(<{7,}|\|{7,}|>{7,})(?: .*)?|(={7,}))$", re.MULTILINE)
 
 
 class Conflict(NamedTuple):
@@ -23,13 +24,22 @@ def conflicts_in(source: Source) -> list[Conflict]:
     found = []
     markers: list[re.Match[bytes]] = []
     for marker in _MARKER.finditer(source.data):
-        markers = [marker] if marker[0].startswith(b"<") else [*markers[-3:], marker]
+        if marker[0].startswith(b"<"):
+            markers = [marker]
+        elif markers and _length(marker) == _length(markers[-1]):
+            markers = [*markers[-3:], marker]
+        else:
+            continue
         if b"".join(each[0][:1] for each in markers) in (b"<=>", b"<|=>"):
             whole = range(markers[0].start(), markers[-1].end())
             ours = range(markers[0].end(), markers[1].start())
             theirs = range(markers[-2].end(), markers[-1].start())
             found.append(Conflict(whole, ours, theirs))
     return found
+
+
+def _length(marker: re.Match[bytes]) -> int:
+    return len(marker[1] or marker[2])
 
 
 def sides_of(source: Source) -> tuple[Source, Source]:

@@ -19,6 +19,9 @@ class OtherSide(Tree):
         paths = {*self.paths(), *self.base.paths()}
         return frozenset(path for path in paths if self.version(path) != self.base.version(path))
 
+    def both_changed(self, path: str) -> bool:
+        return path in self.changed_paths and self.ours.version(path) != self.base.version(path)
+
     def read(self, path: str) -> Content | None:
         return self._theirs.read(path)
 
@@ -56,8 +59,8 @@ def is_brought(change: FileChange, sides: Iterable[Tree]) -> bool:
             if change.after is not None and _are_equal(side.read(change.path), change.after):
                 return True
         elif change.path in side.changed_paths:
-            both_changed_it = side.ours.version(change.path) != side.base.version(change.path)
-            if both_changed_it or _are_equal(side.read(change.path), change.after) or side.filtered([change.path]):
+            path = change.path
+            if side.both_changed(path) or _are_equal(side.read(path), change.after) or side.filtered([path]):
                 return True
     return False
 

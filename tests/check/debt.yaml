@@ -308,3 +308,25 @@ waivers:
   - {name: one import of a go block, rule: {FORBID_DEPENDENCY: [a.io/x, a.io/y]}, after: {a.go: "package a\nimport (\n\t\"a.io/x\" // mneme: allow ADR-1 why\n\t\"a.io/y\"\n)\n"}, expect: ["a.go:4"], waives: 1}
   - {name: one entry of a manifest, rule: {FORBID_DEPENDENCY: [x, y]}, after: {pyproject.toml: "[project]\ndependencies = [\n  'x',  # mneme: allow ADR-1 why\n  'y',\n]\n"}, expect: ["pyproject.toml:4"], waives: 1}
   - {name: with no grammar, rule: {FORBID_LITERAL: print}, after: {a.swift: "print(\n  a\n) // mneme: allow ADR-1 why\nprint(b)\n"}, expect: ["a.swift:4"], waives: 1}
+
+refactored:
+  - name: JavaScript becomes TypeScript
+    rule: {"FORBID_DEPENDENCY": "moment"}
+    before: {"a.js": "const moment = require('moment')\nfunction f(a) {\n  console.log(a)\n  return moment(a)\n}\nmodule.exports = { f }\n"}
+    after: {"a.js": null, "a.ts": "import moment from 'moment';\n\nexport function f(a: string): moment.Moment {\n  console.log(a);\n  return moment(a);\n}\n"}
+    expect: []
+  - name: the whole package is renamed
+    rule: {"FORBID_DEPENDENCY": {"value": "*.services", "include_paths": ["*/infra/**"]}}
+    before: {"app/__init__.py": "", "app/services/conf.py": "LIMIT = 1\n", "app/infra/a.py": "from app.services.conf import LIMIT\n"}
+    after: {"app/__init__.py": null, "app/services/conf.py": null, "app/infra/a.py": null, "shop/__init__.py": "", "shop/services/conf.py": "LIMIT = 1\n", "shop/infra/a.py": "from shop.services.conf import LIMIT\n"}
+    expect: []
+  - name: the imported module is split
+    rule: {"FORBID_DEPENDENCY": {"value": "app.services", "include_paths": ["app/infra/**"]}}
+    before: {"app/services/conf.py": "LIMIT = 1\nSIZE = 2\n", "app/infra/a.py": "from app.services.conf import LIMIT, SIZE\n"}
+    after: {"app/services/conf.py": null, "app/services/limits.py": "LIMIT = 1\n", "app/services/sizes.py": "SIZE = 2\n", "app/infra/a.py": "from app.services.limits import LIMIT\nfrom app.services.sizes import SIZE\n"}
+    expect: []
+  - name: a deleted function pays for no new one elsewhere in its file
+    rule: {"FORBID_CALL": "eval"}
+    before: {"a.py": "def run(text):\n    code = text.strip()\n    return eval(code)\n\n\ndef keep():\n    return 1\n\n\ndef more():\n    return 2\n"}
+    after: {"a.py": "def keep():\n    return 1\n\n\ndef more():\n    return 2\n\n\ndef total(rows, sep):\n    if not rows:\n        raise ValueError\n    n = eval('+'.join(map(str, rows)))\n    log(n)\n"}
+    expect: ["a.py:12"]

@@ -47,7 +47,13 @@ def findings(mneme):
     return staged.places
 
 
-COMMANDS = ["git merge theirs", "git cherry-pick theirs", "git rebase main theirs"]
+COMMANDS = [
+    "git merge theirs",
+    "git merge --squash theirs",
+    "git cherry-pick theirs",
+    "git cherry-pick --no-commit theirs",
+    "git rebase main theirs",
+]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -96,6 +102,62 @@ def test_a_rule_against_conflict_markers_still_sees_them(repo, mneme):
 def test_their_debt_follows_a_file_that_we_renamed(repo, mneme):
     diverge(repo, {"a.py": None, "z.py": BODY}, {"a.py": BODY + "import requests\n"})
     assert ("requests" in repo.read("z.py"), findings(mneme)) == (True, [])
+
+
+def test_their_new_file_follows_a_folder_that_we_renamed(repo, mneme):
+    repo.commit({"old/a.py": "a = 1\n", "old/b.py": "b = 2\n"})
+    ours = {"old/a.py": None, "old/b.py": None, "new/a.py": "a = 1\n", "new/b.py": "b = 2\n"}
+    diverge(repo, ours, {"old/c.py": "import requests\n"})
+    repo.write({"new/d.py": "import requests\n"}).sh("git add -A; test -e new/c.py")
+    assert findings(mneme) == ["new/d.py:1"]
+
+
+def test_their_debt_follows_a_function_that_we_moved(repo, mneme):
+    function = "def run(text):\n    code = text.strip()\n    return {}\n"
+    repo.commit({"a.py": BODY + function.format("code"), "b.py": "y = 2\n"})
+    ours = {"a.py": BODY, "b.py": "y = 2\n" + function.format("code")}
+    diverge(repo, ours, {"a.py": BODY + function.format("eval(code)")})
+    repo.write({"a.py": BODY, "b.py": "y = eval(z)\n" + function.format("eval(code)")}).sh("git add -A")
+    assert findings(mneme) == ["b.py:1"]
+
+
+def test_what_landed_in_its_own_file_excuses_no_copy(repo, mneme):
+    diverge(repo, {"a.py": "x = 0\n" + BODY}, {"a.py": BODY + "eval(their_text)\n"})
+    repo.write({"b.py": "eval(their_text)\n"}).sh("git add -A")
+    assert findings(mneme) == ["b.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git merge --squash theirs", []),
+        ("git cherry-pick -n main..theirs", []),
+        ("git cherry-pick -n -x theirs; echo 'import requests' > one.py; git add -A", []),
+        ("git cherry-pick -n theirs~; git checkout theirs -- two.py", ["two.py:1"]),
+        ("git merge --squash theirs; git reset -q; git add -A", ["one.py:1", "two.py:1"]),
+    ],
+)
+def test_commits_that_are_brought_in_with_no_record_of_it(repo, mneme, command, expected):
+    repo.sh("git checkout -qb theirs")
+    for name in ("one", "two"):
+        repo.sh(f"echo 'import requests' > {name}.py; git add -A; git commit -qm 'Add [{name}]'")
+    repo.sh(f"git checkout -q main; {command}")
+    assert findings(mneme) == expected
+
+
+@pytest.mark.parametrize("size", [7, 32])
+def test_the_two_sides_of_a_stash_conflict_are_one_debt(repo, mneme, size):
+    repo.commit({"a.py": "eval(a)\n", ".gitattributes": f"* conflict-marker-size={size}\n"})
+    repo.write({"a.py": "eval(a, 1)\neval(b)\n"}).sh("git stash -q")
+    repo.commit({"a.py": "eval(a, 2)\n"}).sh("! git stash pop")
+    assert mneme("check", "--json").places == ["a.py:5"]
+
+
+def test_a_decision_in_conflict_is_read_as_this_branch_has_it(repo, mneme):
+    diverge(repo, {ADR_PATH: adr("FORBID_CALL: exec")}, {ADR_PATH: adr("FORBID_CALL: print")})
+    repo.write({"b.py": "exec(a)\nprint(a)\n"})
+    outcome = mneme("check", "--json")
+    assert (outcome.places, "merge conflict" in outcome.err) == (["b.py:1"], True)
 
 
 def test_frozen_files_that_the_other_side_changed(repo, mneme):

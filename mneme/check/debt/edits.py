@@ -71,12 +71,29 @@ def pair_rewritten(origin: Balance, home: Balance) -> None:
         old_anchors, new_anchors = anchors()
         return bisect_left(old_anchors, old.line_number) == bisect_left(new_anchors, new.line_number)
 
+    def took_its_place(old: Site, new: Site) -> bool:
+        """Whether no unchanged line lies between their two functions."""
+        old_anchors, new_anchors = anchors()
+        old_first, old_last = _anchors_round(old.definition_lines, old_anchors)
+        new_first, new_last = _anchors_round(new.definition_lines, new_anchors)
+        return old_first <= new_last and new_first <= old_last
+
+    def are_apart(old: Site, new: Site) -> bool:
+        """Whether they are in two different functions, and neither was renamed to, or taken out of, the other."""
+        if old.definition == new.definition or old.is_import or new.is_import:
+            return False
+        if likeness.is_extraction(old, new) or likeness.of_surroundings(old, new) >= likeness.ALIKE:
+            return False
+        if any(site.definition and site.definition_in_counterpart for site in (old, new)):
+            return True  # That function is in both versions, so it was not renamed.
+        return likeness.of_statements(old, new) < likeness.ALIKE and not took_its_place(old, new)
+
     def score(old: Site, new: Site) -> float:
         alike = likeness.of_statements(old, new)
         if old.plain_key == new.plain_key:
-            is_same = not _are_apart(old, new)
+            is_same = not are_apart(old, new)
         elif old.is_code and new.is_code:
-            is_in_place = are_in_one_place(old, new) and not _are_apart(old, new)
+            is_in_place = are_in_one_place(old, new) and not are_apart(old, new)
             is_same = is_in_place or likeness.share_their_words(old.words, new.words)
         else:
             is_same = False  # Another package in an import's place is another finding.
@@ -92,11 +109,6 @@ def pair_rewritten(origin: Balance, home: Balance) -> None:
         pair_equal(origin, home, lambda site: None if site.hit.is_import else "any")
 
 
-def _are_apart(old: Site, new: Site) -> bool:
-    """Whether they are in two different functions, and neither was renamed to, or taken out of, the other."""
-    if old.definition == new.definition or old.is_import or new.is_import:
-        return False
-    may_be_renamed = not any(site.definition and site.definition_in_counterpart for site in (old, new))
-    if may_be_renamed or likeness.is_extraction(old, new):
-        return False
-    return likeness.of_surroundings(old, new) < likeness.ALIKE
+def _anchors_round(lines: range, anchors: list[int]) -> tuple[int, int]:
+    """How many unchanged lines come before the start of some lines, and before their end."""
+    return bisect_left(anchors, lines.start), bisect_left(anchors, lines.stop)

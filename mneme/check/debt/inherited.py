@@ -1,9 +1,12 @@
 """What the other side of a merge brings into a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
+from mneme.check import conflicts
 from mneme.check.debt import edits, origins
 from mneme.check.debt.balance import Balance, pair_equal
+from mneme.check.debt.moves import Files
+from mneme.check.debt.sites import Site
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.other_side import OtherSide
 from mneme.workspace.tree import Tree
@@ -12,26 +15,17 @@ Compare = Callable[[Tree, Tree, str], Balance]  # One rule's balance for a path,
 
 
 def pair_inherited(home: Balance, comparison: Comparison, compare: Compare) -> None:
-    """Excuse the hits that each other side added. Its additions and this side's add up."""
+    """Excuse the hits that each other side added to this file. Its additions and this side's add up."""
     assert home.new
+    path = home.new.path
     for side in comparison.inherited:
-        for path in _paths_there(side, home.new.path, comparison):
-            if home.gained:
-                _pair_with(side, path, home, comparison.before, compare)
+        has_changed_it = not isinstance(side, OtherSide) or path in side.changed_paths
+        if home.gained and has_changed_it:
+            _pair_with(_additions(side, path, comparison.before, compare), home)
 
 
-def _paths_there(side: Tree, path: str, comparison: Comparison) -> list[str]:
-    """Where the other side has this file. Git carries its changes along if this side has renamed the file."""
-    if not isinstance(side, OtherSide):
-        return [path]
-    if side.is_file(path):
-        return [path] if path in side.changed_paths else []
-    renamed = [old for old in sorted(side.changed_paths) if side.base.is_file(old) and not side.ours.is_file(old)]
-    return [old for old in renamed if origins.are_alike(side.base.read(old), side.ours.read(path))]
-
-
-def _pair_with(side: Tree, path: str, home: Balance, before: Tree, compare: Compare) -> None:
-    # Going from their version back to the base, what is "lost" is what they added.
+def _additions(side: Tree, path: str, before: Tree, compare: Compare) -> Balance:
+    """Going from their version back to the base, what is "lost" is what they added."""
     theirs = compare(side, side.base if isinstance(side, OtherSide) else before, path)
     edits.pair_unchanged(theirs, theirs)
     if isinstance(side, OtherSide):
@@ -39,6 +33,10 @@ def _pair_with(side: Tree, path: str, home: Balance, before: Tree, compare: Comp
         merged = compare(side.ours, before, path)
         edits.pair_unchanged(merged, merged)
         edits.pair_unchanged(theirs, merged)
+    return theirs
+
+
+def _pair_with(theirs: Balance, home: Balance) -> None:
     unpaired = len(home.gained)
     edits.pair_unchanged(theirs, home)
     edits.pair_imports(theirs, home)
@@ -52,3 +50,50 @@ def _write_off_what_they_replaced(home: Balance, theirs: Balance) -> None:
     """A hit that they edited has arrived as theirs, so its old form must not excuse a further one."""
     replaced = Balance(None, theirs.new, (), list(theirs.gained))
     pair_equal(home, replaced, lambda site: (site.hit.key, site.line))
+
+
+def displaced(
+    side: OtherSide, homes: Sequence[Balance], comparison: Comparison, compare: Compare, covers: Callable[[str], bool]
+) -> Files:
+    """Their additions that did not land where they made them, as this side has moved that code, with the homes."""
+    sources, moved = [], []
+    for path in filter(covers, sorted(side.changed_paths)):
+        is_gone = not comparison.after.is_file(path)
+        if not side.is_file(path) or not (is_gone or side.both_changed(path)):
+            continue
+        theirs = _additions(side, path, comparison.before, compare)
+        landed = compare(comparison.before, comparison.after, path)
+        edits.pair_unchanged(landed, landed)
+        _pair_with(theirs, landed)
+        if not theirs.lost:
+            continue
+        sources.append(theirs)
+        if is_gone:
+            moved += [(theirs, home) for home in homes if _is_now_at(side, path, home, comparison.after)]
+    return Files([*sources, *homes], moved)
+
+
+def _is_now_at(side: OtherSide, path: str, home: Balance, after: Tree) -> bool:
+    assert home.new
+    now = home.new.path
+    was_renamed = origins.are_alike(side.base.read(path), side.ours.read(now))
+    return was_renamed or origins.are_alike(side.read(path), after.read(now))
+
+
+def pair_alternatives(home: Balance) -> None:
+    """Only one side of a conflict will stay, so an old hit on either side excuses its like on the other."""
+    assert home.new
+    for conflict in home.new.derive(conflicts.conflicts_in):
+        old = [site for site in home.has if site not in home.gained]
+        for here, there in ((conflict.ours, conflict.theirs), (conflict.theirs, conflict.ours)):
+            spare = [site.plain_key for site in _within(there, old)]
+            for site in [*_within(here, old), *_within(here, home.gained)]:
+                if site.plain_key not in spare:
+                    continue
+                spare.remove(site.plain_key)
+                if site in home.gained:
+                    home.excuse(site, home)
+
+
+def _within(part: range, sites: Iterable[Site]) -> list[Site]:
+    return [site for site in sites if site.start in part]

@@ -1,5 +1,6 @@
 """Finding the file that a written one came from, as git does for a rename."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,7 +10,8 @@ from mneme.model import Content, FileChange, PartialText
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
 _DISTINCTIVE_LINES = 3
-_RETYPED_SIZES, _RETYPED_PERCENT = range(60, 5000), 75
+_RETYPED_SIZES = range(60, 5000)  # Shorter texts are alike by chance, unless their files have one name.
+_RETYPED_PERCENT = 75
 
 
 def text_in(content: Content | None) -> str:
@@ -24,7 +26,12 @@ def _lines(content: Content | None) -> Counter[str]:
 
 
 def _have_one_name(old: FileChange, new: FileChange) -> bool:
-    return old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
+    return posixpath.basename(old.path) == posixpath.basename(new.path)
+
+
+def _is_ported(old: FileChange, new: FileChange) -> bool:
+    """Whether a new file has a deleted one's path with another suffix, as when JavaScript becomes TypeScript."""
+    return new.before is None and posixpath.splitext(old.path)[0] == posixpath.splitext(new.path)[0]
 
 
 def are_alike(old: Content | None, new: Content | None) -> bool:
@@ -105,10 +112,12 @@ class Origins:
         lines = _lines(change.after)
 
         def likeness(old: FileChange) -> float:
-            share = _share_in_common(self._unclaimed[old], lines, _have_one_name(old, change))
-            if share < _ALIKE and old.after is None and _is_retyped(old.before, change.after):
-                return _ALIKE
-            return share
+            have_one_name = _have_one_name(old, change)
+            share = _share_in_common(self._unclaimed[old], lines, have_one_name)
+            if share >= _ALIKE or old.after is not None:
+                return share
+            is_successor = _is_ported(old, change) or _is_retyped(old.before, change.after, have_one_name)
+            return _ALIKE if is_successor else share
 
         # A file that was only edited can come from a deleted one, but not from another that was edited.
         pool = [old for old in self._shortlist(lines) if old.after is None or change.before is None]
@@ -124,9 +133,10 @@ def _share_in_common(old: Counter[str], new: Counter[str], have_one_name: bool) 
     return max(share, _ALIKE) if has_only_grown else share
 
 
-def _is_retyped(old: Content | None, new: Content | None) -> bool:
+def _is_retyped(old: Content | None, new: Content | None, have_one_name: bool = False) -> bool:
     """In a short file, renaming one variable can touch most of the lines."""
     from rapidfuzz import fuzz
 
     texts = text_in(old), text_in(new)
-    return all(len(text) in _RETYPED_SIZES for text in texts) and fuzz.ratio(*texts) >= _RETYPED_PERCENT
+    sizes = range(_RETYPED_SIZES.stop) if have_one_name else _RETYPED_SIZES
+    return all(len(text) in sizes for text in texts) and fuzz.ratio(*texts) >= _RETYPED_PERCENT

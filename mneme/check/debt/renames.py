@@ -4,6 +4,7 @@ import re
 
 from mneme import limits
 from mneme.check.debt import origins
+from mneme.check.debt.balance import Balance, pair_alike
 from mneme.check.debt.sites import Site
 from mneme.model import Rule
 from mneme.workspace.comparison import Comparison, Occasion
@@ -20,6 +21,21 @@ class Renames:
         # At a call, the new file may have been written by an earlier call, and the old may go in a later one.
         self._start = (comparison.committed if self._is_call else None) or comparison.before
         self._renamed: dict[tuple[str, str], bool] = {}
+
+    def pair_imports(self, origin: Balance, home: Balance) -> None:
+        """Pair a file's imports of one thing. One becomes several where the module that it imports was split."""
+
+        def score(old: Site, new: Site) -> float:
+            return 1.0 if old.hit.is_import and new.hit.is_import and self.are_one_import(old, new) else 0.0
+
+        replaced = [site for site in origin.lost if site.hit.is_import and len(site.hit.names) > 1]
+        pair_alike([origin], [home], score)
+        for new in list(home.gained):
+            if any(self._is_a_share_of(old, new) for old in replaced):
+                home.excuse(new, origin)
+
+    def _is_a_share_of(self, old: Site, new: Site) -> bool:
+        return new.hit.is_import and old.standing == new.standing and self._names_moved(old, new)
 
     def are_one_import(self, old: Site, new: Site) -> bool:
         if old.plain_key == new.plain_key:

@@ -14,6 +14,7 @@ from mneme.check.waivers import waivers_of
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.other_side import OtherSide
 from mneme.workspace.tree import Tree
 
 
@@ -35,6 +36,7 @@ class Settlement:
                 inherited.pair_inherited(balance, self._comparison, self._compare)
         if _has_new(balances):
             self._pair_within_the_change(balances)
+            self._pair_with_what_a_merge_displaced(balances)
         if _has_new(balances) and self._comparison.occasion is Occasion.CALL:
             self._pair_with_standing_debt(balances)
         return balances
@@ -43,7 +45,7 @@ class Settlement:
         everything = dict(balances)
         for path, file in self._changed.items():
             is_comparable = file.change.before is not None and file.earlier_gap() is None
-            if path not in balances and is_comparable and applies(self._rule, file.change.old_path):
+            if path not in balances and is_comparable and self._covers(file.change.old_path):
                 everything[path] = self._balance_of(file, [])
         if not any(balance.had for balance in everything.values()):
             return
@@ -56,9 +58,21 @@ class Settlement:
         scores, renames = self._scores(), Renames(self._rule, self._comparison)
         moves.pair_code(files, scores.moved)
         for origin, home in files.versions:
-            pair_alike([origin], [home], lambda old, new: float(_is_import_of_the_same(old, new, renames)))
+            renames.pair_imports(origin, home)
         moves.pair_manifest_entries(files.balances)
         moves.excuse_what_came_along(files, scores.moved, renames.are_one_import)
+
+    def _pair_with_what_a_merge_displaced(self, balances: dict[str, Balance]) -> None:
+        for balance in balances.values():
+            if balance.gained:
+                inherited.pair_alternatives(balance)
+        for side in self._comparison.inherited:
+            homes = [balance for balance in balances.values() if balance.gained]
+            if homes and isinstance(side, OtherSide):
+                files = inherited.displaced(side, homes, self._comparison, self._compare, self._covers)
+                score, renames = self._scores().moved, Renames(self._rule, self._comparison)
+                moves.pair_code(files, score)
+                moves.excuse_what_came_along(files, score, renames.are_one_import)
 
     def _pair_with_standing_debt(self, balances: dict[str, Balance]) -> None:
         """A move often starts with a copy. So at a call, the likely originals are treated as if they had gone."""
@@ -66,7 +80,7 @@ class Settlement:
         for path, home in balances.items():
             if not home.gained:
                 continue
-            paths = copies.likely_origins(home, self._comparison, lambda other: applies(self._rule, other))
+            paths = copies.likely_origins(home, self._comparison, self._covers)
             sources = [source_in(before, other) for other in paths if other != path]
             originals = [Balance(source, None, self._sites(source, None), ()) for source in sources if source]
             if originals:
@@ -75,11 +89,14 @@ class Settlement:
                 renames = Renames(self._rule, self._comparison)
                 moves.excuse_what_came_along(moves.Files([*originals, home]), score, renames.are_one_import)
 
+    def _covers(self, path: str) -> bool:
+        return applies(self._rule, path)
+
     def _scores(self) -> likeness.Moves:
         return likeness.Moves(words_of(self._rule.value.encode()))
 
     def _balance_of(self, file: ChangedFile, found: list[Hit]) -> Balance:
-        earlier = file.earlier if applies(self._rule, file.change.old_path) else None
+        earlier = file.earlier if self._covers(file.change.old_path) else None
         has = self._located(file.source, found, earlier, is_later=True) if file.source else []
         if earlier is None:
             return Balance(None, file.source, (), has)
@@ -105,10 +122,6 @@ class Settlement:
 
 def _has_new(balances: dict[str, Balance]) -> bool:
     return any(balance.gained for balance in balances.values())
-
-
-def _is_import_of_the_same(old: Site, new: Site, renames: Renames) -> bool:
-    return old.hit.is_import and new.hit.is_import and renames.are_one_import(old, new)
 
 
 def _excuse_unchanged_lines(balance: Balance) -> None:

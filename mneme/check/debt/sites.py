@@ -161,6 +161,12 @@ class Site:
         return statements.definition_at(self.source, self.start)[0]
 
     @cached_property
+    def definition_lines(self) -> range:
+        """The lines of its function or class. At the top level, those of the whole file."""
+        _, start, end = statements.definition_at(self.source, self.start)
+        return range(self.source.line_of(start), self.source.line_of(max(start, end - 1)) + 1)
+
+    @cached_property
     def definition_in_counterpart(self) -> bytes | None:
         """The text that its function or class has in the other version. None if that has no such thing."""
         if self.counterpart is None:
