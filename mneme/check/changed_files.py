@@ -25,11 +25,11 @@ def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
     return Source(path, stored, tree)
 
 
-def _should_be_text(path: str) -> bool:
+def _should_be_text(path: str, tree: Tree) -> bool:
     from mneme import ecosystems
 
     is_code = languages.is_source(path) or languages.language_of(path) is not None
-    return is_code or languages.extension(path) in _OTHER_CODE or ecosystems.is_manifest(path)
+    return is_code or languages.extension(path) in _OTHER_CODE or ecosystems.is_manifest_in(path, tree)
 
 
 class ChangedFile:
@@ -72,7 +72,7 @@ class ChangedFile:
         is_read = is_needed(self.path)
         if is_filtered:
             return self._gap_of_filter(self.filter_after or self._filter_between, is_read)
-        if isinstance(content, Binary) and is_read and _should_be_text(self.path):
+        if isinstance(content, Binary) and is_read and _should_be_text(self.path, self._comparison.after):
             return Unevaluated(self.path, "it reads as binary, as UTF-16 does, and not as UTF-8", fault=True)
         if isinstance(content, Binary) and files.is_utf_16(content):
             return Unevaluated(self.path, "it is UTF-16, and not UTF-8", harmless=not is_read)
@@ -84,7 +84,7 @@ class ChangedFile:
 
     def _gap_of_filter(self, filtered: Filtered | None, is_read: bool) -> Unevaluated:
         driver = filtered.driver if filtered else "lfs"
-        is_picture_or_such = driver == "lfs" and not _should_be_text(self.path)
+        is_picture_or_such = driver == "lfs" and not _should_be_text(self.path, self._comparison.after)
         reason = f"git stores it through the filter {driver!r}, which is never run"
         return Unevaluated(self.path, reason, harmless=is_picture_or_such or not is_read)
 

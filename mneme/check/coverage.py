@@ -49,8 +49,8 @@ def coverage_in(corpus: Corpus, paths: Iterable[str]) -> list[Coverage]:
         for position, _, rule, kind in index.covering(path):
             if not kind.can_read(rule, path):
                 unreadable[position].append(path)
-            elif reads_text(kind) and _has_no_suffix(path) and not kind.concerns(rule, path + _PLAIN_TEXT):
-                continue  # A rule about code looks at LICENSE only in case it is a script.
+            elif reads_text(kind) and _is_likely_prose(path) and not kind.concerns(rule, path + _PLAIN_TEXT):
+                continue
             covered[position] += 1
     return [
         Coverage(decision, rule, reads_text(kind), covered[position], tuple(unreadable[position]))
@@ -58,8 +58,11 @@ def coverage_in(corpus: Corpus, paths: Iterable[str]) -> list[Coverage]:
     ]
 
 
-def _has_no_suffix(path: str) -> bool:
-    return not languages.extension(path) and not ecosystems.is_manifest(path)
+def _is_likely_prose(path: str) -> bool:
+    """A rule about code looks at LICENSE only in case it is a script, and at notes.txt in case it is included."""
+    if ecosystems.is_manifest(path):
+        return not ecosystems.is_surely_manifest(path)
+    return not languages.extension(path)
 
 
 def enforced_count(entries: Iterable[Coverage]) -> int:

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
+from typing import NamedTuple
 
 from mneme.ecosystems.ecosystem import Ecosystem, Install, Package, Reader, plain_name
 from mneme.errors import CannotTell, NoReader
@@ -22,6 +23,8 @@ __all__ = [
     "installs_of",
     "is_declared",
     "is_manifest",
+    "is_manifest_in",
+    "is_surely_manifest",
 ]
 
 # Each module has an `ECOSYSTEM`.
@@ -34,25 +37,51 @@ def _ecosystems() -> list[Ecosystem]:
     return [import_module(f"{__name__}.{name}").ECOSYSTEM for name in _MODULES]
 
 
+class _Manifest(NamedTuple):
+    """One sort of manifest."""
+
+    pattern: re.Pattern[str]
+    reader: Reader | None
+    confirm: Callable[[str, Tree], bool] | None  # Set where the name alone leaves doubt.
+
+
 @cache
-def _readers() -> list[tuple[re.Pattern[str], Reader | None]]:
-    manifests = [row for ecosystem in _ecosystems() for row in ecosystem.manifests.items()]
-    return [(re.compile(rf"(?:^|/)(?:{pattern})$"), reader) for pattern, reader in manifests]
+def _manifests() -> list[_Manifest]:
+    return [
+        _Manifest(re.compile(rf"(?:^|/)(?:{pattern})$"), reader, ecosystem.doubtful.get(pattern))
+        for ecosystem in _ecosystems()
+        for pattern, reader in ecosystem.manifests.items()
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _readers_for(path: str) -> list[Reader | None]:
+def _manifest_at(path: str) -> _Manifest | None:
+    """A sort that is sure of the name comes before one that is in doubt."""
     lower = path.lower()
-    return [reader for pattern, reader in _readers() if pattern.search(lower)]
+    fitting = [manifest for manifest in _manifests() if manifest.pattern.search(lower)]
+    return min(fitting, key=lambda manifest: manifest.confirm is not None, default=None)
 
 
 def is_manifest(path: str) -> bool:
     """Whether a file of this name may declare packages, with or without a reader."""
-    return bool(_readers_for(path))
+    return _manifest_at(path) is not None
+
+
+def is_manifest_in(path: str, tree: Tree) -> bool:
+    """As `is_manifest`, but false for a file such as notes.txt, unless the project takes packages from it."""
+    manifest = _manifest_at(path)
+    return manifest is not None and (manifest.confirm is None or manifest.confirm(path, tree))
+
+
+def is_surely_manifest(path: str) -> bool:
+    """Whether the name alone shows it."""
+    manifest = _manifest_at(path)
+    return manifest is not None and manifest.confirm is None
 
 
 def can_read(path: str) -> bool:
-    return any(_readers_for(path))
+    manifest = _manifest_at(path)
+    return manifest is not None and manifest.reader is not None
 
 
 @dataclass(frozen=True)
@@ -69,13 +98,15 @@ class Declared:
 
 
 def declared_in(source: Source) -> Declared:
+    manifest = _manifest_at(source.path)
+    if manifest is None:
+        return Declared([])
+    if manifest.reader is None:
+        return Declared([], NoReader(f"there is no reader for the packages in {posixpath.basename(source.path)}"))
     packages, gap = [], None
     try:
-        for reader in _readers_for(source.path)[:1]:
-            if reader is None:
-                raise NoReader(f"there is no reader for the packages in {posixpath.basename(source.path)}")
-            for package in reader(source):
-                packages.append(package)
+        for package in manifest.reader(source):
+            packages.append(package)
     except CannotTell as error:
         gap = error
     return Declared(sorted(packages, key=lambda package: package.start), gap)

@@ -49,6 +49,8 @@ class Ecosystem(NamedTuple):
     # The languages that import its packages, and the modules by which they import one.
     languages: tuple[str, ...] = ()
     modules_of: Callable[[str], Iterable[str]] = lambda _name: ()
+    # Those of its patterns that fit other files too, each with a test of whether a file really is a manifest.
+    doubtful: Mapping[str, Callable[[str, Tree], bool]] = {}
 
 
 def plain_name(value: str) -> str:

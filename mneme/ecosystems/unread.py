@@ -6,11 +6,12 @@ _NAMES = (
     r"pubspec\.yaml",
     r"mix\.exs|rebar\.config|gleam\.toml",
     r"package\.swift|podfile|cartfile|[^/]+\.podspec",
-    r"[^/]+\.sbt|deps\.edn|project\.clj|ivy\.xml",
-    r"[^/]+\.cabal|elm\.json|dune-project|[^/]+\.opam",
-    r"conanfile\.(?:txt|py)|vcpkg\.json|module\.bazel|build\.zig\.zon",
+    r"[^/]+\.sbt|build\.(?:mill|sc)|deps\.edn|project\.clj|ivy\.xml",
+    r"[^/]+\.cabal|package\.yaml|spago\.(?:dhall|yaml)|elm\.json|dune-project|[^/]+\.opam",
+    r"conanfile\.(?:txt|py)|vcpkg\.json|(?:module|workspace)\.bazel|workspace|build\.zig\.zon",
     r"paket\.(?:dependencies|references)|bower\.json",
     r"cpanfile|[^/]+\.rockspec|[^/]+\.nimble|shard\.yml",
+    r"description|(?:julia)?project\.toml|dub\.(?:json|sdl)|fpm\.toml",
 )
 
 ECOSYSTEM = Ecosystem(manifests={"|".join(_NAMES): None})

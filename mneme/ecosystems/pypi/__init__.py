@@ -181,4 +181,5 @@ ECOSYSTEM = Ecosystem(
     },
     languages=("python",),
     modules_of=modules_of,
+    doubtful={requirements.IF_INCLUDED: requirements.is_included},
 )

@@ -105,6 +105,11 @@ def read(source: Source) -> Iterator[Package]:
     yield from _packages(source, set())
 
 
+def is_included(path: str, tree: Tree) -> bool:
+    source = Source(path, "", tree)
+    return _is_named_by(_INCLUDE, source) or _is_in_project_metadata(source)
+
+
 def read_if_included(source: Source) -> Iterator[Package]:
-    if _is_named_by(_INCLUDE, source) or _is_in_project_metadata(source):
+    if is_included(source.path, source.project):
         yield from _packages(source, set())
