@@ -8,7 +8,9 @@ from mneme.check.coverage import Coverage, coverage_in
 from mneme.check.examples import example_problems
 from mneme.check.scope import is_exempt
 from mneme.check.waivers import waivers_in
+from mneme.decisions.adr import read_adr
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.names import is_numbered_record
 from mneme.languages.source import Source
 from mneme.model import Decision, FileChange, Problem, Rule
 from mneme.rules import kind_named
@@ -23,7 +25,7 @@ __all__ = ["example_problems", "lint"]
 
 def lint(corpus: Corpus, tree: Tree, paths: Sequence[str]) -> list[Problem]:
     """`paths` are the project's files."""
-    problems = [*corpus.problems, *corpus.hints]
+    problems = [*corpus.problems, *corpus.hints, *_rules_in_skipped_files(corpus, tree, paths)]
     for decision in corpus.decisions:
         for rule in decision.rules:
             problems += example_problems(corpus, tree, decision, rule, paths)
@@ -36,6 +38,23 @@ def lint(corpus: Corpus, tree: Tree, paths: Sequence[str]) -> list[Problem]:
         if isinstance(text, str) and "mneme:" in text.lower():
             problems += _dead_waivers(corpus, tree, path, text)
     return problems
+
+
+def _rules_in_skipped_files(corpus: Corpus, tree: Tree, paths: Sequence[str]) -> Iterator[Problem]:
+    """A file in an ADR folder may be passed over for its name, its suffix or its depth."""
+    folders = tuple(f"{folder.path}/" for folder in corpus.folders)
+    read = {tree.resolve(decision.path) for decision in corpus.decisions}
+    for path in paths:
+        is_template = "template" in path.lower() and not is_numbered_record(posixpath.basename(path))
+        if not path.startswith(folders) or tree.resolve(path) in read or is_template:
+            continue
+        text = (tree.text(path) or "").replace("\r\n", "\n")
+        decisions = read_adr(path, text).decisions if "constraints" in text.lower() else ()
+        if any(decision.rules and decision.in_force for decision in decisions):
+            remedy = (
+                "Name it like 0007-use-sqlite.md, or put its rules in a fence marked markdown if they are examples."
+            )
+            yield Problem("it has rules, but is not read as a decision", remedy, path, is_error=False)
 
 
 def _doubts(decision: Decision, rule: Rule, tree: Tree, paths: Sequence[str]) -> Iterator[Doubt]:

@@ -1,26 +1,37 @@
 """One ADR file as a Decision."""
 
+import re
 from functools import lru_cache
 
 from mneme.decisions import excerpts, relations
 from mneme.decisions.constraints import read_constraints
 from mneme.decisions.document import Document, parse
 from mneme.decisions.loaded import Loaded
-from mneme.decisions.names import id_from_name
+from mneme.decisions.names import id_from_name, may_be_an_index
 from mneme.decisions.status import stated_status
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
+
+# Between the markers are our side, perhaps the common ancestor, and their side.
+_CONFLICT = re.compile(r"(?m)^<{7,} .*\n(?P<ours>(?:(?![<|=]{7}).*\n)*+)(?:(?![<>]{7}).*\n)++>{7,} .*\n?")
 
 
 @lru_cache(maxsize=8192)
 def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
     if not text.strip():
         return Loaded((), (Problem("the file is empty", "Write the decision, or remove the file.", path),))
+    conflict = _CONFLICT.search(text)
     try:
-        document = parse(text, path)
+        document = parse(_CONFLICT.sub(_our_side, text), path)
     except MnemeError as error:
         return Loaded((), (Problem(error.message, error.remedy, path, error.line),))
     rules, guidance, problems, hints = read_constraints(document, path)
+    if may_be_an_index(path) and not (rules or problems or excerpts.has_a_decision(document)):
+        return Loaded((), ())
+    if conflict:
+        message = "it has a merge conflict, so only the current branch's side of that is read"
+        line = text.count("\n", 0, conflict.start()) + 1
+        problems.append(Problem(message, "Resolve it, or indent it if it is an example.", path, line, is_error=False))
     stated = stated_status(document)
     if stated.status is None:
         message = f"the status {stated.written[:60]!r} is not known, so the decision is not in force"
@@ -47,6 +58,12 @@ def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
         superseded_by=relations.superseded_by(document),
     )
     return Loaded((decision,), tuple(problems), hints=tuple(hints))
+
+
+def _our_side(conflict: re.Match[str]) -> str:
+    """It has as many lines as the conflict, so that places stay true."""
+    ours = "\n" + conflict["ours"]
+    return ours + "\n" * (conflict[0].count("\n") - ours.count("\n"))
 
 
 def _own_id(document: Document, path: str) -> str:

@@ -13,13 +13,17 @@ from mneme.errors import MnemeError
 from mneme.model import Problem, Rule
 from mneme.rules import DIRECTIVES, kind_named
 
-_ANY_KIND = "|".join(name.replace("_", r"(?:\\?_|[- ])") for name in DIRECTIVES)
+_ANY_KIND = "|".join(name.replace("_", r"(?:\\?_|[- ])?") for name in DIRECTIVES)
+_KINDS_BY_LETTERS = {name.replace("_", ""): name for name in DIRECTIVES}
 _STARTS_WITH_A_KIND = re.compile(rf"(?im)^(?:[\W_]|\[x\]|rule\b)*+({_ANY_KIND})[*_` ]*[:\uff1a=\t]")
 _NAMES_A_KIND = re.compile(rf"(?<![A-Z])({_ANY_KIND})(?![A-Z])")
 _INVENTED_KIND = re.compile(
     r"\W*((?:ALLOW|ALWAYS|AVOID|BLOCK|DO_NOT|DONT|ENFORCE|ENSURE|LOCK|MUST|NEVER|NO|ONLY|PREFER|PROHIBIT|PROTECT"
     r"|RESTRICT|USE|FORBID|REQUIRE|FREEZE|BAN|DENY|DISALLOW)\\?_[A-Z_]+)\b(?:[*`]*:| (?![a-z]+ [a-z]))"
 )
+_INVENTED_IN_LOWER_CASE = re.compile(r"(?i)\W*((?:forbid|require|freeze|disallow)_\w+)[*`]*:")
+_RULE_AS_A_BULLET = re.compile(rf"(?m)^\s*[-*] +`?({'|'.join(DIRECTIVES)}):")
+_CODE_AND_PROSE = re.compile(r"`[^`]+`(\.$|,? )")
 # Prettier and mdformat escape or respell these outside a code span, and flatten indentation.
 _FORMATTERS_REWRITE = re.compile(r"[*\\<]|(?<![^\W_])_|_(?![^\W_])|\S  +\S")
 _WHERE_RULES_GO = "Put it in a ```mneme fence under `## Constraints`, as `- KIND: value`."
@@ -36,6 +40,8 @@ def read_constraints(document: Document, path: str) -> Constraints:
     reader = _Reader(path)
     for block in document.blocks:
         reader.read(block)
+    if not reader.found.rules:
+        reader.read_strays(document)
     return reader.found
 
 
@@ -59,8 +65,15 @@ class _Reader:
             self._warn(f"a fence marked {block.text} is not enforced", "Did you mean mneme?", block.line)
         elif block.kind == "item" and is_constraint:
             self._read_bullet(block)
-        elif block.kind != "item":
+        elif block.kind in ("heading", "text", "row"):
             self._read_prose(block, is_constraint)
+
+    def read_strays(self, document: Document) -> None:
+        """Beside real rules, one in a block of code is an example. With none, it was most likely meant."""
+        for block in document.blocks:
+            if block.kind == "stray" and (found := _RULE_AS_A_BULLET.search(block.text)):
+                message = f"the {found[1]} in this block of code, HTML or unclosed comment is not enforced"
+                self._hint(message, f"{_WHERE_RULES_GO} Mark an example's fence as markdown.", block.line)
 
     def _read_bullet(self, block: Block) -> None:
         directive = Directive.of(block.text)
@@ -72,6 +85,9 @@ class _Reader:
             self._hint(f"{GUIDANCE_ONLY} is only guidance", "Nothing enforces it. Reword it as prose.", block.line)
             return
         self._add(partial(directives.build, directive, block.line, may_have_prose=True), block.line)
+        if _CODE_AND_PROSE.match(directive.value):
+            message = f"the value of this {directive.kind} is all of {directive.value[:60]!r}"
+            self._hint(message, "Leave only the value after the colon, and put prose on a line below.", block.line)
         if markup.is_markdown(self._path) and _is_fragile(block.text, directive):
             message = f"a Markdown formatter would rewrite this {directive.kind}"
             self._hint(message, "Put it in a ```mneme fence, which formatters leave alone.", block.line)
@@ -82,12 +98,12 @@ class _Reader:
             named = None  # "Require change: ..." is English.
         if is_constraint:
             named = named or _NAMES_A_KIND.search(block.text)
-        invented = _INVENTED_KIND.match(block.text) if is_constraint else None
+        invented = _INVENTED_KIND.match(block.text) or _INVENTED_IN_LOWER_CASE.match(block.text)
         if named:
-            kind = re.sub(r"\\?[-_ ]", "_", named[1]).upper()
+            kind = _KINDS_BY_LETTERS[re.sub(r"[\W_]", "", named[1]).upper()]
             remedy = f"{_WHERE_RULES_GO} An example goes in any other fence."
             self._warn(f"this {kind} is not enforced", remedy, block.line)
-        elif invented:
+        elif invented and is_constraint:
             message = f"{invented[1]} is not a kind of rule, so this is only guidance"
             self._warn(message, directives.suggestion(invented[1]), block.line)
         if is_constraint and block.kind == "text":

@@ -32,7 +32,7 @@ _SYNONYMS = {
     "FORBID": "BAN DENY DISALLOW PROHIBIT BLOCK NO NEVER AVOID RESTRICT FORBIDDEN",
     "REQUIRE": "ENFORCE MUST ALWAYS ENSURE REQUIRED",
     "FREEZE": "LOCK PROTECT FROZEN",
-    "DEPENDENCY": "IMPORT IMPORTS PACKAGE PACKAGES MODULE LIBRARY DEP DEPS",
+    "DEPENDENCY": "IMPORT IMPORTS PACKAGE PACKAGES MODULE LIBRARY DEP DEPS INSTALL",
     "LITERAL": "TEXT STRING WORD TERM",
     "PATTERN": "REGEX REGEXP",
     "CALL": "FUNCTION METHOD API",
@@ -41,6 +41,14 @@ _SYNONYMS = {
     "HAND_EDIT": "EDIT EDITS",
     "CYCLES": "CIRCULAR",
 }
+# Names whose two words each belong to another kind than the one that is meant.
+_OTHER_NAMES = {
+    "FREEZE_PATH": "FORBID_CHANGE FORBID_CHANGES FORBID_MODIFY FORBID_DELETE FORBID_WRITE",
+    "REQUIRE_PATTERN": "REQUIRE_LITERAL REQUIRE_TEXT REQUIRE_HEADER REQUIRE_IMPORT REQUIRE_CALL",
+    "REQUIRE_LAYERS": "FORBID_LAYER FORBID_LAYERS",
+    "REQUIRE_FILE": "REQUIRE_TEST REQUIRE_TESTS",
+}
+_MEANT_BY = {name: kind for kind, names in _OTHER_NAMES.items() for name in names.split()}
 _USUAL_WORD = {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
 
 
@@ -88,9 +96,11 @@ def suggestion(name: str) -> str:
     """The remedy for a name that is no kind of rule."""
     verb, _, noun = name.upper().partition("_")
     usual_verb = _USUAL_WORD.get(verb, verb)
-    for meant in (f"{usual_verb}_{noun}", f"{usual_verb}_{_USUAL_WORD.get(noun)}"):
-        if meant in DIRECTIVES:
-            return f"Did you mean {meant}?"
+    for word in (noun, *noun.split("_")):
+        written = f"{usual_verb}_{word}"
+        for meant in (written, _MEANT_BY.get(written), f"{usual_verb}_{_USUAL_WORD.get(word)}"):
+            if meant in DIRECTIVES:
+                return f"Did you mean {meant}?"
     close = get_close_matches(f"{usual_verb}_{noun}", DIRECTIVES, n=1, cutoff=0.8)
     return f"Did you mean {close[0]}?" if close else did_you_mean("", DIRECTIVES)
 

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -19,17 +20,19 @@ if TYPE_CHECKING:
 _FRONT_MATTER = re.compile(r"\s*+(?<![^\n])---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _UNCLOSED_FRONT_MATTER = re.compile(r"\s*+---[ \t]*(\n\s*+(\w+:|\w*\Z)|\Z)")
 _HUGO_FRONT_MATTER = re.compile(r"\s*+\+\+\+\n(.*?)\n\+\+\+", re.DOTALL)
-_HUGO_FIELD = re.compile(r"""(?m)^(title|status|state|id) *= *["'](.*)["'] *$""")
+_HUGO_FIELD = re.compile(r"""(?m)^(title|status|state|id) *= *["'](.*?)["'] *(?:#.*)?$""")
 # Some keyboards give one when the key for # is still down, and the line is then no heading.
 _HARD_SPACE_AFTER_MARKER = re.compile(r"(?m)^( *(?:[#=]+|[-*]))\u00a0")
 _STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
+_HTML_HEADING = re.compile(r"(?im)^<h([1-6])\b[^<>\n]*>(.+)</h\1> *$")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$|[a-z],$")
 
 
 class Block(NamedTuple):
-    # An item's own text follows it as a text block. "rules" is the inside of a `mneme` fence.
-    kind: Literal["heading", "text", "item", "row", "rules", "misnamed rules"]
+    # An item's own text follows it as a text block. "rules" is the inside of a `mneme` fence. "short code" is one line
+    # of code, which may be a status. "stray" is code or a comment that its author may not have meant to be one.
+    kind: Literal["heading", "text", "item", "row", "rules", "misnamed rules", "short code", "stray"]
     text: str  # For an item, its source lines. For a row, its cells, each followed by a tab.
     line: int
     headings: tuple[str, ...]  # Those that it is under, outermost first, in lower case and without numbers.
@@ -59,6 +62,7 @@ def parse(text: str, path: str = "") -> Document:
     body = text[start:]
     in_place = "\n" * text.count("\n", 0, start) + body
     in_place = _HARD_SPACE_AFTER_MARKER.sub(r"\1 ", in_place)
+    in_place = _HTML_HEADING.sub(lambda tag: f"{'#' * int(tag[1])} {tag[2]}", in_place)
     return Document(fields, _blocks(markup.as_markdown(path, in_place)), body.strip())
 
 
@@ -97,14 +101,12 @@ def _blocks(text: str) -> list[Block]:
             quote_depth += token.nesting
         elif token.type == "list_item_open" and not quote_depth:
             blocks.append(Block("item", "\n".join(lines[first:last]), first + 1, headings))
-        elif token.type == "fence" and token.info.lower().split()[:1] == [RULES_LANGUAGE]:
-            blocks.append(Block("rules", token.content, first + 2, headings))
-        elif token.type == "fence" and get_close_matches(token.info.lower().strip(), [RULES_LANGUAGE], cutoff=0.75):
-            blocks.append(Block("misnamed rules", token.info.strip(), first + 1, headings))
+        elif token.type in ("fence", "code_block"):
+            blocks += _code_blocks(token, headings)
         elif token.type == "tr_open":
             blocks.append(Block("row", "", first + 1, headings))
-        elif token.type == "html_block" and token.content.lstrip().lower().startswith(("<table", "<p>", "<b>")):
-            blocks.append(Block("text", _html_as_text(token.content), first + 1, headings))
+        elif token.type == "html_block":
+            blocks += _html_blocks(token.content, first + 1, headings)
         elif token.type == "inline":
             content, opener = _content(token), tokens[index - 1]
             if opener.type == "heading_open":
@@ -116,6 +118,28 @@ def _blocks(text: str) -> list[Block]:
             elif content:
                 blocks.append(Block("text", _unwrapped(content), first + 1, headings))
     return blocks
+
+
+def _code_blocks(token: "Token", headings: tuple[str, ...]) -> Iterator[Block]:
+    first, last = token.map or (0, 0)
+    language = token.info.lower().strip()
+    if language.split()[:1] == [RULES_LANGUAGE]:
+        yield Block("rules", token.content, first + 2, headings)
+    elif get_close_matches(language, [RULES_LANGUAGE], cutoff=0.75):
+        yield Block("misnamed rules", token.info.strip(), first + 1, headings)
+    else:
+        if "\n" not in token.content.strip():
+            yield Block("short code", token.content.strip(), first + 1, headings)
+        is_unclosed = token.type == "fence" and last - first < len(token.content.splitlines()) + 2
+        if is_unclosed or ("constraints" in headings and language in ("", "yaml", "yml")):
+            yield Block("stray", token.content, first + 1, headings)
+
+
+def _html_blocks(html: str, line: int, headings: tuple[str, ...]) -> Iterator[Block]:
+    if html.lstrip().lower().startswith(("<table", "<p>", "<b>")):
+        yield Block("text", _html_as_text(html), line, headings)
+    else:
+        yield Block("stray", re.sub(r"(?s)<!--.*?-->", "", html), line, headings)
 
 
 def _content(token: "Token") -> str:
@@ -149,5 +173,7 @@ def _continues(previous: str, line: str) -> bool:
         return False
     if _LEAVES_A_SENTENCE_OPEN.search(previous[-10:]):
         return True
-    is_mid_sentence = len(previous.split()) > 1 and (previous[-1].isalpha() or previous[-1] in ",)`")
+    words = previous.split()
+    ends_in_a_name = len(words) > 2 and re.fullmatch(r"[A-Za-z]+-?\d+", words[-1]) is not None  # Such as ADR-3.
+    is_mid_sentence = len(words) > 1 and (previous[-1].isalpha() or previous[-1] in ",)`" or ends_in_a_name)
     return is_mid_sentence and line[:1].islower()

@@ -12,19 +12,21 @@ from mneme.model import id_key
 _SECTION_NAME = re.compile(
     rf"{STATUS_LABEL}|{TITLE_LABEL}|context.*|decision|decision outcome|consequences|constraints|date"
 )
-_SAYS_ONLY_WHAT_IT_IS = re.compile(r"(?i)(adr|(architectur\w+ )?decision record|\W|\d)*")
+_SAYS_ONLY_WHAT_IT_IS = re.compile(
+    r"(?i)(adr|template|(architectur\w+ )?decision record|regist\w+ de decis\w+( de)? arquite\w+|架构决策记录|\W|\d)*"
+)
 _LEADING_ID = re.compile(
     r"\[?(?P<label>(?:(?i:(?:architectur\w+ )?decision record )|[A-Za-z]+[-_ ]?)?#?\d+)"
     r"(?![.-]\d)(?P<mark>\]?\s*[.:\uff1a)|\]\u2013\u2014-]+\s*|\s+)"
 )
-_DECORATION = re.compile(r"(?i)^(adr|architectur\w+ decision record)\s*:\s*|\s*\{#[\w-]+\}$")
+_DECORATION = re.compile(rf"(?i)^(adr|architectur\w+ decision record|{TITLE_LABEL})\s*:\s*|\s*\{{#[\w-]+\}}$")
 _LABELLED_LINE = re.compile(r"\W*[\w -]{1,20}\W{0,2}[:\uff1a]")
 _GIVES_A_REASON = re.compile(r"(?i)\b(because|so that|in order to|the reason|to (avoid|prevent|ensure|keep))\b")
 
 
 def title(document: Document, path: str, own_id: str) -> str:
     from_name = re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", stem(path))
-    written = document.fields.get("title")
+    written = next((value for key, value in document.fields.items() if re.fullmatch(TITLE_LABEL, key)), None)
     text = plain((written if isinstance(written, str) else "") or _stated_title(document) or from_name)
     while (lead := _LEADING_ID.match(text)) and text[lead.end() :].strip():
         if not _is_id(lead["label"], lead["mark"], own_id):
@@ -43,7 +45,7 @@ def _stated_title(document: Document) -> str:
         if block.kind == "text" and block.headings and re.fullmatch(TITLE_LABEL, block.headings[-1]):
             return block.text
         labelled = re.search(rf"(?im)^\W*{TITLE_LABEL}\W{{0,2}}[:\uff1a\t][*_\s]*(\S.*)", block.text)
-        if labelled and block.kind != "rules":
+        if labelled and block.kind in ("heading", "text", "item", "row"):
             return labelled[1]
     return first
 
@@ -56,6 +58,10 @@ def _is_id(label: str, mark: str, own_id: str) -> bool:
         return True
     is_punctuated = mark.strip() not in ("", "-") or mark == " - "
     return is_punctuated and re.fullmatch(r"([A-Z]+-)?\d+", label) is not None
+
+
+def has_a_decision(document: Document) -> bool:
+    return bool(_section(document, DECISION_HEADING))
 
 
 def summary(document: Document) -> str:

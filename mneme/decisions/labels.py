@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.decisions.document import Block, Document, plain
-from mneme.decisions.vocabulary import STATUS_LABEL
+from mneme.decisions.vocabulary import RECORD_COLUMN, STATUS_LABEL
 
 _METADATA = re.compile(
     rf"meta\w*|details|summary|overview|header|info\w*|date|(\w+ )?status.*|{STATUS_LABEL}( ?[^\w ].*)?"
 )
 _ABOUT_OTHER_THINGS = re.compile(r"option|alternative|pros and cons")
-_RECORD_COLUMNS = re.compile(r"(?i)\b(date|authors?|deciders?|id|adr|status\W*$)\b")
+_RECORD_COLUMNS = re.compile(rf"(?i)\b({RECORD_COLUMN}|status\W*$)\b")
 # A label starts its line, or follows a separator, a date or a bold mark. A colon, a dash or a bold mark ends it.
 _BEFORE_LABEL = r"(?:^[\W_]*+|[|\u00b7,;] ?\W{0,2}|\d |\*\*)"
 _AFTER_LABEL = r"(?:[*_\s]*+[:\uff1a=|\u2013\u2014]|\*\*| -)[*_\s]*+"
@@ -29,7 +29,7 @@ class Labelled(NamedTuple):
 
 def prose(document: Document) -> list[tuple[Block, bool]]:
     """The blocks that may speak of this decision, each with whether it is among the metadata."""
-    blocks = [block for block in document.blocks if block.kind not in ("item", "rules")]
+    blocks = [block for block in document.blocks if block.kind in ("heading", "text", "row", "short code")]
     title = next((block.headings for block in blocks if block.kind == "heading"), ())
     return [
         (block, block.headings in ((), title) or _METADATA.fullmatch(block.headings[-1]) is not None)
@@ -44,7 +44,7 @@ def labelled(document: Document, label: str, exact: str = _NOTHING) -> Iterator[
     yield from _in_sections([block for block, _ in blocks], label, exact)
     for index, (block, is_metadata) in enumerate(blocks):
         is_footer = index >= len(blocks) - _FOOTER_BLOCKS
-        if not is_metadata and not is_footer:
+        if block.kind == "short code" or not (is_metadata or is_footer):
             continue
         following = [later for later, _ in blocks[index + 1 : index + _BLOCKS_IN_REACH]]
         if block.kind != "row":
@@ -56,12 +56,17 @@ def labelled(document: Document, label: str, exact: str = _NOTHING) -> Iterator[
 def _in_sections(blocks: list[Block], label: str, exact: str) -> Iterator[Labelled]:
     sections: dict[tuple[str, ...], list[Block]] = {}
     for block in blocks:
-        if block.kind != "heading" and block.headings and re.fullmatch(label, block.headings[-1]):
-            sections.setdefault(block.headings, []).append(block)
+        above = block.headings[:-1] if block.kind == "heading" else block.headings
+        if above and re.fullmatch(label, above[-1]):
+            sections.setdefault(above, []).append(block)
     for headings, members in sections.items():
-        lines = [line for block in members for line in block.text.split("\n")]
+        texts = [block for block in members if block.kind in ("text", "row")]
+        if not texts:  # The value may be set as a heading, or as code.
+            yield Labelled([members[0].text], members[0].line, is_certain=False)
+            continue
+        lines = [line for block in texts for line in block.text.split("\n")]
         is_certain = len(headings) <= 2 and re.fullmatch(exact, headings[-1]) is not None
-        yield Labelled(lines, members[0].line, is_certain)
+        yield Labelled(lines, texts[0].line, is_certain)
 
 
 def _in_lines(block: Block, following: list[Block], label: str, exact: str) -> Iterator[Labelled]:
@@ -73,7 +78,7 @@ def _in_lines(block: Block, following: list[Block], label: str, exact: str) -> I
         if found and found["value"]:
             is_certain = not is_prose and re.fullmatch(exact, found["label"].lower()) is not None
             yield Labelled([found["value"]], block.line, is_certain)
-        elif found:
+        elif found or re.fullmatch(label, line.strip().lower()):  # The second is a term in a list of definitions.
             below = lines[number + 1 :] or [later.text for later in following if later.kind == "text"]
             yield Labelled(below, block.line, is_certain=False)
 

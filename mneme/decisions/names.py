@@ -14,7 +14,8 @@ _NOT_DECISIONS = r"""(?ix) _.* | summary | contributing | changelog | licen[cs]e
     | (?!\d|[a-z]+[-_ ]?\d)                                               # With no number:
       ( ((.*[-_ .])? (readme|template) | index | toc) (\.\w+)?            # adr-template, README.de
       | (m?adr[-_ ])? templates? [-_ .] .* )                              # template-short
-    | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (template|readme|index)
+    | ([a-z]+[-_ ]?)? \d+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? template
+    | ([a-z]+[-_ ]?)? 0+ [-_ ] (m?adr[-_ ]|decision[-_ ](record[-_ ])?)? (readme|index)
     | ([a-z]+[-_ ]?)? 0+ [-_ ] .* template                                # 0000-our-template
     """
 # Nearly every name is plainly one, which spares a short run from compiling the pattern above.
@@ -28,8 +29,19 @@ def is_decision_name(name: str) -> bool:
     return bool(_PLAINLY_A_DECISION.match(name)) or not re.fullmatch(_NOT_DECISIONS, os.path.splitext(name)[0])
 
 
+def may_be_an_index(path: str) -> bool:
+    """Whether only its text can tell a record from a folder's index, as with 0002-readme.md."""
+    return re.search(r"(?i)\d[-_ ](m?adr[-_ ]|decision[-_ ])?(readme|index)$", stem(path)) is not None
+
+
 def is_numbered(name: str) -> bool:
     return _NUMBERED.match(name) is not None
+
+
+def is_numbered_record(name: str) -> bool:
+    """Number zero is kept for templates and indexes."""
+    numbered = _NUMBERED.match(name)
+    return numbered is not None and bool(numbered["number"].strip("0"))
 
 
 def is_cover(name: str) -> bool:

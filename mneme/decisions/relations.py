@@ -9,7 +9,8 @@ from mneme import limits
 from mneme.decisions.document import Document
 from mneme.decisions.labels import labelled, prose
 from mneme.decisions.markup import is_document
-from mneme.decisions.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES
+from mneme.decisions.vocabulary import PARTLY, STATUS_WORDS, SUPERSEDED_BY, SUPERSEDES
+from mneme.model import Status
 
 # In running text, only a sentence that is plainly about this decision counts.
 _ABOUT_ITSELF = (
@@ -22,6 +23,10 @@ _REFERENCE = re.compile(
     (?: \[\[? (?P<label>[^]]*+) \]\]? (?: \(<? (?P<target>[^)\s>]*+) [^)]*\) )?
       | (?P<name> [\w./-]+\.(?:md|rst|adoc) | (?:[\w-]+/)? (?:adr[ #]|[a-z]+[-_]?|\#)? \d+[\w-]*+ ) )""",
     re.IGNORECASE | re.VERBOSE,
+)
+_A_RECORD = r"(?:\badr[-_ #]?\d+|\[[^]]*\]\([^)]*\.(?:md|rst|adoc)\))"
+_OWN_RELATION = re.compile(
+    rf"(?i)(?:{STATUS_WORDS[Status.ACCEPTED]}|{SUPERSEDES}|{SUPERSEDED_BY})(?: by| in)?\W+(?:{_A_RECORD}(?:, | and )?)+"
 )
 _EMPTY_VALUES = ("null", "~", "none", "n/a", "-", "")
 
@@ -48,7 +53,7 @@ def _related(document: Document, field: str, verb: str) -> tuple[str, ...]:
         found += _under_labels(document, verb)
         found += _in_sentences(status, verb, is_metadata=True)
         for block, is_metadata in prose(document):
-            found += _in_sentences(block.text, verb, is_metadata)
+            found += _in_sentences(block.text, verb, is_metadata) if block.kind != "short code" else ()
     return tuple(dict.fromkeys(found))
 
 
@@ -71,7 +76,7 @@ def _in_sentences(text: str, verb: str, is_metadata: bool) -> Iterator[str]:
     lead = _IN_METADATA if is_metadata else _ABOUT_ITSELF
     for found in re.finditer(rf"(?im){lead}{verb}[*_:\s]*+", text[: limits.LABEL_CHARS]):
         rest = text[found.end() :]
-        if is_partial(rest):
+        if is_partial(rest) or _speaks_of_another(text[: found.end()], verb):
             continue
         # "replaces 1 server" is prose, so a bare number must be padded, or end the sentence in the metadata.
         ends_the_sentence = is_metadata and re.match(r"\S+\s*($|\n|[.,;(]|and\b)", rest)
@@ -79,6 +84,14 @@ def _in_sentences(text: str, verb: str, is_metadata: bool) -> Iterator[str]:
             looks_like_an_adr = re.match(r"(?i)(.*/)?adr|0", reference) or is_document(reference)
             if ends_the_sentence or rest.startswith("[") or looks_like_an_adr:
                 yield reference
+
+
+def _speaks_of_another(text: str, verb: str) -> bool:
+    """Whether the verb that ends a text has another record for its subject, as in "Builds on ADR-3 (replaced by"."""
+    sentence = re.split(r"[.;] |\n", text)[-1]
+    if re.search(rf"(?i)\b(?:this|it|and)\b[a-z ]*{verb}\W*$", sentence):
+        return False
+    return re.search(_A_RECORD, _OWN_RELATION.sub("", sentence), re.IGNORECASE) is not None
 
 
 def _references(text: str) -> list[str]:

@@ -11,8 +11,21 @@ def _any_of(*lines: str) -> str:
 
 # These can only be a record's status. The English "state" may well be about something else.
 STATUS_LABEL = _any_of(
-    "status|estado|estatus|situação|statut|[ée]tat|stato|zustand|stan|stav|durum|tila",
-    "статус|состояние|状态|狀態|状態|状況|ステータス|상태|trạng thái",
+    "status|estado|estatus|situa[çc][ãa]o|statut|[ée]tat|stato|zustand|stan|stav|durum|tila|estat|stare|állapot",
+    "статус|состояние|стан|状态|狀態|状態|状況|ステータス|상태|trạng thái|κατάσταση|الحالة|स्थिति",
+)
+# What may stand before such a label or after it, as in "Current status" and "Estado de la decisión".
+BEFORE_STATUS_LABEL = _any_of(
+    "(?:adr|decision|current|page|aktueller|текущий)[ _]", "entscheidungs|决策|決策|当前|目前"
+)
+AFTER_STATUS_LABEL = _any_of(
+    " (?:de la|da|della|del|do|de l'|der) ?(?:d[ée]cis\\w+|adr|entscheidung)",
+    " (?:actual|atual|actuel|attuale|решения)",
+)
+# The other columns of a table that describes one record.
+RECORD_COLUMN = _any_of(
+    "date|authors?|deciders?|id|adr",
+    "fecha|datum|data|aut(?:or(?:e[ns]?)?|eurs?)|дата|автор|日期|日付|作者|날짜",
 )
 TITLE_LABEL = _any_of("title|t[íi]tulo|titre|titel|titolo|tytuł|название|заголовок|标题|標題|タイトル|제목")
 DECISION_HEADING = _any_of(
@@ -47,15 +60,17 @@ STATUS_WORDS = {
         rf"{PARTLY} \w+|accepted|approved|adopted|active|agreed|ratified|decided|implemented|done|final|live",
         "completed?|current|published|committed|in (?:use|force|effect|production)",
         "amended|amends|super[sc]edes|updated|extended",
-        "(?:aceptad|aprobad|adoptad|aprovad|adotad|implementad|decidid|activ|ativ)[oa]|aceit[oae]|vigente",
-        "(?:accepté|approuvé|adopté|validé|décidé)e?|en vigueur",
-        "akzeptiert|angenommen|genehmigt|beschlossen|entschieden|umgesetzt|aktiv",
+        "(?:aceptad|aprobad|adoptad|aprovad|adotad|implementad|decidid|activ|ativ)[oa]|aceit[oae]|vigente|en vigor",
+        "(?:accept|approuv|adopt|valid|décid)(?:ée?|e)|en vigueur",
+        "akzeptiert|angenommen|genehmigt|beschlossen|entschieden|umgesetzt|aktiv|gültig|freigegeben",
         "(?:accettat|approvat|adottat)[oa]|geaccepteerd|aanvaard|goedgekeurd|aangenomen",
-        "accepterad|godkänd|akseptert|godkjent|godkendt|vedtatt|hyväksytty|kabul edildi",
+        "accepterad|godkänd|akseptert|godkjent|godkendt|vedtatt|hyväksytty|kabul edildi|onayland[ıi]",
+        "acceptat|acceptada|elfogadva|diterima|disetujui|(?:đã )?chấp nhận|αποδεκτ[ήό]|مقبول|स्वीकृत",
         "(?:zaakceptowan|zatwierdzon|przyjęt)[yae]|přijato",
-        "принят[оа]?|утвержд[её]н[оа]?|одобрен[оа]?|прийнят[ои]й?",
-        "已?(?:接受|采纳|採納|採用|采用|批准|通过|通過|实施)|承認(?![待前中さ])|承認され(?:た|ました)|採択|受理|部分",
-        "승인(?! ?대기)|채택|수락",
+        "принят[оа]?|утвержд[её]н[оа]?|одобрен[оа]?|действует|прийнят[ои]й?",
+        "已?(?:接受|采纳|採納|採用|采用|批准|通过|通過|实施|生效)|部分",
+        "承認(?![待前中さ])|承認され(?:た|ました)|採択|受理|決定(?![待前中さ])",
+        "승인(?! ?대기)|채택|수락|확정",
     ),
     Status.PROPOSED: _any_of(
         r"proposed|proposal|pending|draft|on[- ]hold|open|wip|(?:work )?in[- ]progress|under \w+|reviewing",
@@ -74,13 +89,14 @@ STATUS_WORDS = {
     ),
     Status.DEPRECATED: _any_of(
         r"deprecated|reverted|obsolete|retired|archived|outdated|revoked|no longer \w+",
-        "(?:obsolet|deprecad|depreciad|descontinuad|deprecat)[oa]|obsolète|dépréciée?|veraltet|überholt|verouderd",
-        "föråldrad|utdatert|przestarzał[yae]|устарел[оа]?|застаріло",
+        "(?:obsolet|deprecad|depreciad|descontinuad|deprecat)[oa]|en desuso|obsolète|dépréciée?|caduque",
+        "veraltet|überholt|verouderd|föråldrad|utdatert|przestarzał[yae]|устарел[оа]?|застаріло",
         "已?(?:弃用|棄用|废弃|廢棄|过时)|廃止|非推奨|폐기",
     ),
     Status.REJECTED: _any_of(
         "rejected|declined|withdrawn|abandoned|cancell?ed|not (?:accepted|approved|adopted)",
-        "(?:rechazad|descartad|rejeitad|recusad|rifiutat|respint)[oa]|(?:rejeté|refusé|abandonné)e?",
+        "(?:rechazad|descartad|rejeitad|recusad|rifiutat|respint)[oa]|(?:rejet|refus|abandonn)(?:ée?|e)",
+        "respins|rebutjada|elutasítva|ditolak|(?:bị )?từ chối|απορρίφθηκε|مرفوض|अस्वीकृत",
         "abgelehnt|verworfen|zurückgezogen|afgewezen|verworpen|avvisad|avvist|afvist|hylätty|reddedildi",
         "odrzucon[yae]|zamítnuto|отклон[её]н[оа]?|отменено|відхилено",
         "已?(?:拒绝|拒絕|否决|否決|驳回)|却下|不採用|棄却|거부|거절|기각|반려",

@@ -80,6 +80,8 @@ def test_brackets_are_text_to_a_kind_that_takes_no_list():
         "FORBID_CALL: eval",
         "| Rule | Value |\n|---|---|\n| FORBID_CALL | eval |",
         "- MUST_USE: httpx",
+        "- ForbidCall: eval",
+        "- forbid_imports: requests",
         "## Notes\n\n```mneme\n- FORBID_CALL: eval\n```",
         "## Notes\n\n- `FORBID_CALL: eval`",
     ],
@@ -107,6 +109,9 @@ def test_prose_in_capitals_is_guidance(bullet):
         ("FORBID_FILE", "FORBID_PATH"),
         ("DENY_COMMAND", "FORBID_COMMAND"),
         ("REQUIRE_LAYER", "REQUIRE_LAYERS"),
+        ("FORBID_CIRCULAR_IMPORTS", "FORBID_CYCLES"),
+        ("FORBID_CHANGE", "FREEZE_PATH"),
+        ("REQUIRE_HEADER", "REQUIRE_PATTERN"),
     ],
 )
 def test_a_suggestion_goes_by_meaning(name, meant):
@@ -128,6 +133,30 @@ def test_a_suggestion_goes_by_meaning(name, meant):
 )
 def test_a_bullet_that_a_formatter_would_rewrite_gets_a_hint(rule, is_fragile):
     assert ["formatter" in hint.message for hint in load(f"- {rule}\n").hints] == ([True] if is_fragile else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```yaml\n- FORBID_CALL: eval\n```",
+        "    - FORBID_CALL: eval",
+        "<details>\n- FORBID_CALL: eval\n</details>",
+        "<!-- later\n\n- FORBID_CALL: eval",
+        "```python\nx = 1\n\n- FORBID_CALL: eval",
+    ],
+)
+def test_a_records_only_rule_gets_a_hint_if_markup_hides_it(text):
+    assert ["is not enforced" in hint.message for hint in load(text).hints] == [True]
+    assert load(f"- FORBID_CALL: exec\n\nFor example:\n\n{text}").hints == ()
+
+
+@pytest.mark.parametrize("text", ["<!--\n- FORBID_CALL: eval\n-->", "```markdown\n- FORBID_CALL: eval\n```"])
+def test_a_rule_that_is_plainly_an_example_gets_no_hint(text):
+    assert load(text).hints == ()
+
+
+def test_prose_after_a_value_in_backticks_gets_a_hint():
+    assert "is all of" in load("- FORBID_LITERAL: `redis` since we use memcached").hints[0].message
 
 
 def test_rules_with_no_status_get_a_hint():

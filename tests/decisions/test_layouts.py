@@ -243,3 +243,67 @@ PIECES = [
 @given(st.sampled_from(["a.rst", "a.adoc"]), st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_conversion_keeps_every_line_in_its_place(name, text):
     assert markup.as_markdown(name, text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("md", "# T\n\n## Estado de la decisión\n\nRechazado"),
+        ("md", "# T\n\n## Entscheidungsstatus\n\nAbgelehnt"),
+        ("md", "# T\n\n## 当前状态\n\n已拒绝"),
+        ("md", "# T\n\n| Fecha | Estado | Autor |\n|--|--|--|\n| 2020 | Rechazado | Ana |"),
+        ("md", "---\nmetadata:\n  status: rejected\n---\n# T"),
+        ("md", "# T\n\n## Status\n\n### Rejected"),
+        ("md", "# T\n\n## Status\n\n```\nRejected\n```"),
+        ("md", "# T\n\n![](https://example.invalid/badge/status-rejected-red)"),
+        ("md", "# T\n\nStatus\n: Rejected"),
+        ("md", "# T\n\n## Status\n\nAccepted | **Rejected** | Deprecated"),
+        ("md", "# T\n\n## Status\n\nAccepted, then rejected in 2023"),
+        ("md", "# [REJECTED] T"),
+        ("md", "<h1>T</h1>\n\n<h2>Status</h2>\n\nRejected"),
+        ("rst", "Title\n=====\n\nStatus\n   Rejected"),
+        ("rst", "Title\n=====\n\n.. csv-table::\n\n   Status, Rejected\n   Date, 2020"),
+        ("rst", "Title\n=====\n\nStatus\n------\n\n:bdg-danger:`Rejected`"),
+        ("adoc", "= T\n:page-status: rejected"),
+        ("adoc", "= T\n\n== Status\n\n[line-through]#Accepted# [.red]#Rejected#"),
+    ],
+)
+def test_further_ways_to_say_rejected(suffix, text):
+    assert read(text + "\n", f"0007-x.{suffix}").status == "rejected"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Superseded by: none",
+        "- Superseded by: -",
+        "This relies on ADR-0003\nsuperseded by ADR-0009.",
+        "It builds on ADR-0003 (superseded by ADR-0009).",
+        "### Rejected",
+        "```\nRejected\n```",
+    ],
+)
+def test_what_follows_a_status_and_does_not_change_it(more):
+    decision = read(f"# T\n\n## Status\n\nAccepted\n\n{more}\n")
+    assert (decision.status, decision.superseded_by) == ("accepted", ())
+
+
+@pytest.mark.parametrize("lead", ["Supersedes ADR-0003,", "Amended by ADR-0003, later", "Builds on ADR-0003, and"])
+def test_a_record_may_name_another_before_its_own_successor(lead):
+    assert read(f"# T\n\n## Status\n\nAccepted. {lead} superseded by ADR-0009.\n").superseded_by == ("ADR-0009",)
+
+
+def test_a_section_on_the_systems_state_does_not_outrank_the_status():
+    assert read("# T\n\nStatus: accepted\n\n## State\n\nDraft orders stay in memory.\n").status == "accepted"
+
+
+def test_rules_in_restructured_text_may_be_inside_a_list():
+    text = "Title\n=====\n\nConstraints\n-----------\n\n- Keep:\n\n  .. code:: mneme\n\n     - FORBID_CALL: eval\n"
+    assert [rule.value for rule in read(text, "0007-x.rst").rules] == ["eval"]
+
+
+@pytest.mark.parametrize(
+    "text", ["# Title: No cache", "---\ntitulo: No cache\n---", "# ADR template\n## Title\nNo cache"]
+)
+def test_further_ways_to_give_a_title(text):
+    assert read(text + "\n").title == "No cache"

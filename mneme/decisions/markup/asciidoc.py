@@ -86,6 +86,8 @@ class _Converter:
         return self._inline(re.sub(r"^([^:]+)::( |$)", r"\1: ", line)).removesuffix(" +")
 
     def _inline(self, text: str) -> str:
+        text = re.sub(r"\[\.?line-through\]([#*])(.+?)\1", r"~~\2~~", text)
+        text = re.sub(r"\[\.?[\w.-]+\]([#*])(.+?)\1", r"\2", text)  # A role, such as a colour.
         return _links(re.sub(r"\{([\w-]+)\}", lambda use: self._attributes.get(use[1].lower(), use[0]), text))
 
 

@@ -76,6 +76,10 @@ class _Converter:
             return self._rules(start, body)
         if name == "list-table":
             return table(_list_table_rows(body), len(body) + 1)
+        if name == "csv-table":
+            rows = [row.strip() for row in body if row.strip() and not _FIELD.match(row)]
+            header = [row.partition(":header:")[2].strip() for row in body if ":header:" in row]
+            return table([[cell.strip('" ') for cell in row.split(",")] for row in header + rows], len(body) + 1)
         return blank(len(body) + 1)
 
     def _rules(self, start: int, body: list[str]) -> list[str]:
@@ -100,7 +104,10 @@ class _Converter:
         lines = _dedented([self._lines[start], *self._indented_under(start)])
         lines[0] = re.sub(r"^#\.", "1.", lines[0])
         for number, line in enumerate(lines):
-            if _EXPLICIT_MARKUP.match(line) or line.rstrip().endswith("::"):
+            if number and _EXPLICIT_MARKUP.match(line):
+                del lines[number:]  # It is read by itself, as it may hold rules.
+                break
+            if line.rstrip().endswith("::"):
                 lines[number + 1 :] = blank(len(lines) - number - 1)
                 break
         return [_links(line) for line in lines]
