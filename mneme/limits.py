@@ -150,7 +150,15 @@ CACHED_BASELINES = 8
 HOOK_SECONDS = 15.0
 HOOK_INPUT_BYTES = 64 * MIB
 SERVER_IDLE_SECONDS = 300.0
+SERVER_POLL_SECONDS = 0.5
+SERVER_GRACE_SECONDS = 1.0  # Past a hook's deadline, so that the client gives up first and says why.
+SOCKET_PATH_BYTES = 100  # Linux allows 107, and macOS 103.
+HOOK_LONGEST_SECONDS = 50.0  # The most that MNEME_TIMEOUT may be in a hook.
+HOOK_ENTRY_SECONDS = 60  # Then the host gives up. It is part of the installed entries, so it must never change.
+REMEMBERED_FIRINGS = 64  # Kept to tell that two installs have fired for one event.
+REMEMBERED_FIRING_SECONDS = 60.0
 PROBE_SECONDS = 30.0
+DOCTOR_RULES = 50  # Past it, the doctor lists only the rules that leave files unread.
 
 # The journal
 JOURNAL_ROWS = 50_000

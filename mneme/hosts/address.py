@@ -8,7 +8,7 @@ import os
 import sys
 import zlib
 
-from mneme import version
+from mneme import limits, version
 
 # A server's reply to a client of another build. It has given up its address by then.
 OUTDATED = b"outdated"
@@ -16,7 +16,6 @@ OUTDATED = b"outdated"
 _READ_BY_THE_ENGINE = ("HOME", "LANG", "LC_", "MNEME_", "XDG_", "GIT_", "HF_", "PYTHON")
 _SENT_WITH_EACH_EVENT = ("MNEME_HOOK_MODE", "MNEME_TIMEOUT")
 _PROGRAMS = ("git", "sed")
-_LONGEST_SOCKET_PATH = 100  # Bytes. Linux allows 107, and macOS 103.
 
 
 def build() -> str:
@@ -32,7 +31,7 @@ def socket_path(folder: str) -> str | None:
     name = f"{zlib.crc32(ascii(identity).encode()):08x}"
     for base in (os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("TMPDIR", ""), "/tmp"):
         path = os.path.join(base, f"mneme-{os.geteuid()}", name)
-        if os.path.isabs(base) and os.path.isdir(base) and len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
+        if os.path.isabs(base) and os.path.isdir(base) and len(os.fsencode(path)) <= limits.SOCKET_PATH_BYTES:
             return path if _is_private(os.path.dirname(path)) else None
     return None
 

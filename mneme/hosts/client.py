@@ -13,7 +13,6 @@ import time
 from mneme import limits
 from mneme.hosts import address
 
-_LONGEST_DEADLINE = 50.0  # The installed entries have the host give up after 60 s.
 _SERVER = (sys.executable, "-P", "-m", "mneme.hosts.server")
 
 
@@ -42,7 +41,7 @@ def deadline() -> float:
         seconds = float(os.environ["MNEME_TIMEOUT"])
     except (KeyError, ValueError):
         return limits.HOOK_SECONDS
-    return min(seconds, _LONGEST_DEADLINE) if seconds > 0 else limits.HOOK_SECONDS
+    return min(seconds, limits.HOOK_LONGEST_SECONDS) if seconds > 0 else limits.HOOK_SECONDS
 
 
 def _answer(arguments: list[str]) -> bytes:

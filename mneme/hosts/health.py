@@ -13,8 +13,6 @@ from mneme.hosts.host import Host, Result
 from mneme.render.phrases import counted
 from mneme.workspace.programs import find_program
 
-_MOST_RULES_LISTED = 50  # Past it, only the rules that leave files unread are listed.
-
 
 def diagnose(root: str | None, hosts: Sequence[Host], others: Sequence[Host]) -> Iterator[Result]:
     """`others` are the hosts that are on the machine without the gate."""
@@ -41,7 +39,7 @@ def _policy(root: str | None, hosts: Sequence[Host]) -> Iterator[Result]:
         yield Result(str(problem._replace(remedy="")), problem.remedy)
     yield from _rules_in_force(corpus, hosts)
     entries = [entry for entry in coverage(corpus, project.disk()) if entry.reads_files]
-    yield from (_reach(entry) for entry in entries if entry.unreadable or len(entries) <= _MOST_RULES_LISTED)
+    yield from (_reach(entry) for entry in entries if entry.unreadable or len(entries) <= limits.DOCTOR_RULES)
     for host in hosts:
         if seconds > host.deadline():
             text = f"the policy takes {seconds:.2f} s to load, and the gate has {host.deadline():g} s in {host.title}"

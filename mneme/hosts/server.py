@@ -20,9 +20,6 @@ from mneme.gate.keeper import Gatekeeper
 from mneme.hosts import address
 from mneme.hosts.hooks.dispatch import answer
 
-_POLL_SECONDS = 0.5
-_GRACE_SECONDS = 1.0  # Past the deadline, so that the client gives up first and says why.
-
 
 class Request(NamedTuple):
     build: str
@@ -54,7 +51,7 @@ class Server:
         last_busy = time.monotonic()
         while self._has_address() and time.monotonic() - last_busy < idle_seconds:
             self._threads = [thread for thread in self._threads if thread.is_alive()]
-            if self._accept(_POLL_SECONDS) or self._threads:
+            if self._accept(limits.SERVER_POLL_SECONDS) or self._threads:
                 last_busy = time.monotonic()
         self._give_up_address()
         while self._accept(0):
@@ -95,7 +92,7 @@ class Server:
                 connection.sendall(address.OUTDATED)
                 return
             request = Request(*fields)
-            self._set_deadline(request.seconds + _GRACE_SECONDS)
+            self._set_deadline(request.seconds + limits.SERVER_GRACE_SECONDS)
             try:
                 connection.sendall(_reply(self._keeper, request))
             finally:

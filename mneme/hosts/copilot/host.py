@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.gate.switches import SettingsFile
@@ -17,7 +18,7 @@ from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
-from mneme.hosts.hooks.installable import HOST_TIMEOUT_SECONDS, Layout, Settings, install_name
+from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
@@ -125,7 +126,7 @@ class Copilot(HookHost):
         return launcher.hook_command(self.name, install, event)  # Its payloads do not name the event.
 
     def hook(self, install: str, event: str) -> Json:
-        return {"type": "command", "bash": self.command(install, event), "timeoutSec": HOST_TIMEOUT_SECONDS}
+        return {"type": "command", "bash": self.command(install, event), "timeoutSec": limits.HOOK_ENTRY_SECONDS}
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return environment.get("COPILOT_HOME") or os.path.join(home_in(environment), ".copilot")

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.hosts.gemini import replace
@@ -14,7 +15,7 @@ from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
-from mneme.hosts.hooks.installable import HOST_TIMEOUT_SECONDS, Layout, Settings, install_name
+from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
@@ -86,7 +87,7 @@ class Gemini(HookHost):
         return Layout(hooks, f"{folder}/skills", JsonServer(settings, allows_comments=True), (settings,))
 
     def hook(self, install: str, event: str) -> Json:
-        return {"name": _HOOK_NAME, **super().hook(install, event), "timeout": HOST_TIMEOUT_SECONDS * 1000}
+        return {"name": _HOOK_NAME, **super().hook(install, event), "timeout": limits.HOOK_ENTRY_SECONDS * 1000}
 
     def read_settings(self, text: str) -> Settings:
         config = load_or_empty(text, allows_comments=True).get("hooksConfig")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mneme.errors import WillNotApply
 from mneme.gate.events import CallEnded, CallStarting, Origin
-from mneme.predict.codex_patch import apply_patch
+from mneme.predict.apply_patch import apply_patch
 from mneme.predict.overlay import Overlay
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command

@@ -10,11 +10,9 @@ import time
 
 import msgspec
 
+from mneme import limits
 from mneme.gate.journal import digest
 from mneme.workspace.root import user_folder
-
-_REMEMBERED_EVENTS = 64
-_REMEMBERED_SECONDS = 60.0
 
 
 class _Seen(msgspec.Struct, array_like=True):
@@ -45,8 +43,8 @@ def _recent(stored: bytes) -> dict[str, _Seen]:
         events = msgspec.json.decode(stored, type=dict[str, _Seen])
     except msgspec.DecodeError:
         return {}
-    newest = list(events.items())[-_REMEMBERED_EVENTS:]
-    return {key: seen for key, seen in newest if abs(time.time() - seen.time) < _REMEMBERED_SECONDS}
+    newest = list(events.items())[-limits.REMEMBERED_FIRINGS :]
+    return {key: seen for key, seen in newest if abs(time.time() - seen.time) < limits.REMEMBERED_FIRING_SECONDS}
 
 
 def _count(recent: dict[str, _Seen], key: str, install: str) -> dict[str, int]:

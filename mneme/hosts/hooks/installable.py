@@ -7,6 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.errors import MnemeError
 from mneme.hosts import address, client
 from mneme.hosts.hooks import probe
@@ -18,7 +19,6 @@ from mneme.hosts.setup.skill import skill_in
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
 
-HOST_TIMEOUT_SECONDS = 60  # In the installed entries. The client gives up long before.
 INSTALL_MCP = "For the agent's own tools, install mneme with its `mcp` extra, and run this command again."
 
 
@@ -70,7 +70,7 @@ class Installable(ABC):
         return launcher.hook_command(self.name, install, says_if_absent=event == "SessionStart")
 
     def hook(self, install: str, event: str) -> Json:
-        return {"type": "command", "command": self.command(install, event), "timeout": HOST_TIMEOUT_SECONDS}
+        return {"type": "command", "command": self.command(install, event), "timeout": limits.HOOK_ENTRY_SECONDS}
 
     def groups(self, install: str) -> dict[str, Json]:
         """The entry for each event. It must never change, since Codex ties trust to its text."""

@@ -6,12 +6,12 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 
+from mneme import limits
 from mneme.hosts.hooks.firing import Json
 from mneme.hosts.host import Result
 from mneme.workspace import files
 
 _ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbidden_by_the_doctor\n"
-_SECONDS = 60
 
 
 def prove(sample_write: Callable[[str, str], tuple[str, Json]], command_for: Callable[[str], str]) -> Result:
@@ -43,7 +43,7 @@ def _run(command: str, payload: Json, scratch: str) -> str:
             cwd=scratch,
             env=environment,
             capture_output=True,
-            timeout=_SECONDS,
+            timeout=limits.HOOK_ENTRY_SECONDS,
         )
     except subprocess.TimeoutExpired:
         return "it did not answer in time"
