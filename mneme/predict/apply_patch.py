@@ -9,7 +9,8 @@ from mneme.errors import WillNotApply
 from mneme.predict.overlay import Overlay
 from mneme.predict.unified_diff import known_text
 
-_FILE_HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?")
+_FILE_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
+_ENVIRONMENT = "*** Environment ID: "
 _MOVE_TO = "*** Move to: "
 _END_OF_FILE = "*** End of File"
 _IN_A_HEREDOC = re.compile(r"""<<['"]?EOF['"]?\n(.*)\nEOF""", re.DOTALL)
@@ -27,52 +28,86 @@ _LOOSENINGS: tuple[Callable[[str], str], ...] = (
     lambda line: line.strip().translate(_PLAIN_PUNCTUATION),
 )
 
+Locate = Callable[[str, bool], str]  # From a name in the patch to its path, and whether to follow a link there.
+
+
+class _Section(NamedTuple):
+    verb: str
+    name: str
+    lines: list[str]
+
 
 class _Hunk(NamedTuple):
     heading: str  # A line that comes before it in the file.
     lines: list[str]
 
 
-def apply_patch(overlay: Overlay, patch: str, locate: Callable[[str], str]) -> None:
-    """`locate` turns a name in the patch into a path."""
+def apply_patch(overlay: Overlay, patch: str, locate: Locate) -> None:
+    for section in _sections(_between_markers(patch)):
+        if section.verb == "Add":
+            _add(overlay, locate(section.name, True), section.lines)
+        elif section.verb == "Update":
+            _update(overlay, section, locate)
+        else:
+            _delete(overlay, locate(section.name, False))
+
+
+def _between_markers(patch: str) -> list[str]:
     patch = patch.replace("\r\n", "\n").strip()
     wrapped = _IN_A_HEREDOC.fullmatch(patch)
     if wrapped:
         patch = wrapped[1].strip()
-    first, _, rest = patch.partition("\n")
-    body, _, last = rest.rpartition("\n")
-    preamble, *sections = _FILE_HEADER.split(body + "\n")
-    if first.strip() != "*** Begin Patch" or last.strip() != "*** End Patch" or preamble.strip():
+    lines = patch.split("\n")
+    if lines[0].strip() != "*** Begin Patch" or lines[-1].strip() != "*** End Patch":
         raise WillNotApply("the patch lacks its markers")
-    for verb, name, content in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
-        path = locate(name.strip())
-        if verb == "Add":
-            _add(overlay, path, content)
-        elif verb == "Update":
-            _update(overlay, path, content, locate)
-        else:
-            overlay.remove(path)
-            overlay.mark_by_hand(path)
+    return lines[1:-1]
 
 
-def _add(overlay: Overlay, path: str, content: str) -> None:
-    lines = content.rstrip("\n").split("\n") if content else []
+def _sections(lines: list[str]) -> list[_Section]:
+    sections: list[_Section] = []
+    for line in lines:
+        is_updating = bool(sections) and sections[-1].verb == "Update"
+        # In an update, a line that starts with a space is context.
+        header = _FILE_HEADER.fullmatch(line if is_updating else line.lstrip())
+        if header:
+            sections.append(_Section(header[1], header[2].strip(), []))
+        elif sections:
+            sections[-1].lines.append(line)
+        elif line.strip() and not line.startswith(_ENVIRONMENT):
+            raise WillNotApply("the patch does not start with a file's name")
+    return sections
+
+
+def _add(overlay: Overlay, path: str, lines: list[str]) -> None:
+    while lines[-1:] == [""]:
+        lines.pop()
     if not all(line.startswith("+") for line in lines):
         raise WillNotApply("a line of an added file lacks its +")
+    if overlay.kind(path) == "folder":
+        raise WillNotApply("a file to add is a folder")
     overlay.make_folders(os.path.dirname(path))
     overlay.write(path, "".join(line[1:] + "\n" for line in lines))
 
 
-def _update(overlay: Overlay, path: str, content: str, locate: Callable[[str], str]) -> None:
-    lines = content.split("\n")[:-1]
+def _delete(overlay: Overlay, path: str) -> None:
+    if overlay.kind(path) == "folder":
+        raise WillNotApply("a file to delete is a folder")
+    overlay.remove(path)
+    overlay.mark_by_hand(path)
+
+
+def _update(overlay: Overlay, section: _Section, locate: Locate) -> None:
+    path, lines = locate(section.name, True), section.lines
     destination = path
     if lines and lines[0].startswith(_MOVE_TO):
-        destination = locate(lines.pop(0).removeprefix(_MOVE_TO).strip())
+        destination = locate(lines.pop(0).removeprefix(_MOVE_TO).strip(), True)
     text = _updated(known_text(overlay, path), _hunks(lines))
     if destination != path:
+        source = locate(section.name, False)  # Moving a link leaves its target where it is.
         overlay.make_folders(os.path.dirname(destination))
-        overlay.put(destination, overlay.entry(path))
-        overlay.remove(path)
+        if source == path:
+            overlay.put(destination, overlay.entry(path))
+        overlay.remove(source)
     overlay.write(destination, text)
 
 
@@ -83,7 +118,9 @@ def _hunks(lines: list[str]) -> list[_Hunk]:
             hunks.append(_Hunk(line[3:], []))
         elif not line:
             hunks[-1].lines.append(" ")
-        elif line.startswith(("+", "-", " ")) or line == _END_OF_FILE:
+        elif line.rstrip() == _END_OF_FILE:
+            hunks[-1].lines.append(_END_OF_FILE)
+        elif line.startswith(("+", "-", " ")):
             hunks[-1].lines.append(line)
         else:
             raise WillNotApply("a line of a hunk has no prefix")
@@ -94,25 +131,54 @@ def _updated(text: str, hunks: list[_Hunk]) -> str:
     """Added lines end as the file's first line does."""
     lines = text.removesuffix("\n").split("\n") if text else []
     ending = "\r" if lines and lines[0].endswith("\r") else ""
+    appended = []
     cursor = 0
     for hunk in hunks:
         if hunk.heading:
             cursor = _seek(lines, [hunk.heading], cursor) + 1
-        old = [line[1:] for line in hunk.lines if line.startswith((" ", "-"))]
-        new = [line[1:] for line in hunk.lines if line.startswith((" ", "+"))]
-        while old[-1:] == new[-1:] == [""]:  # A blank line between sections reads as context.
-            old.pop()
-            new.pop()
-        new = [line + ending for line in new]
-        if not old:
-            lines += new
+        steps = [line for line in hunk.lines if line != _END_OF_FILE]
+        if not _old_lines(steps):
+            appended += _replacement([], steps, ending)
             continue
-        if _END_OF_FILE in hunk.lines:
-            cursor = max(0, len(lines) - len(old))
-        start = _seek(lines, old, cursor)
-        lines[start : start + len(old)] = new
+        start, steps = _place(lines, steps, cursor, at_the_end=_END_OF_FILE in hunk.lines)
+        end = start + len(_old_lines(steps))
+        new = _replacement(lines[start:end], steps, ending)
+        lines[start:end] = new
         cursor = start + len(new)
-    return "".join(line + "\n" for line in lines)
+    return "".join(line + "\n" for line in [*lines, *appended])
+
+
+def _old_lines(steps: list[str]) -> list[str]:
+    return [step[1:] for step in steps if not step.startswith("+")]
+
+
+def _place(lines: list[str], steps: list[str], cursor: int, at_the_end: bool) -> tuple[int, list[str]]:
+    """Where a hunk starts, and its steps. A blank line that ends its context may stand for the final newline."""
+    old = _old_lines(steps)
+    try:
+        return _seek(lines, old, max(0, len(lines) - len(old)) if at_the_end else cursor), steps
+    except WillNotApply:
+        if old[-1]:
+            raise
+    last = max(index for index, step in enumerate(steps) if not step.startswith("+"))
+    steps = steps[:last] + steps[last + 1 :]
+    if not _old_lines(steps):
+        return len(lines), steps
+    return _place(lines, steps, cursor, at_the_end)
+
+
+def _replacement(matched: list[str], steps: list[str], ending: str) -> list[str]:
+    """Context stays as the file has it, however loosely it matched."""
+    remaining = iter(matched)
+    new = []
+    for step in steps:
+        if step.startswith("+"):
+            new.append(step[1:] + ending)
+        elif step.startswith(" "):
+            new.append(next(remaining))
+        else:
+            next(remaining)
+    return new
 
 
 def _seek(lines: list[str], wanted: list[str], start: int) -> int:

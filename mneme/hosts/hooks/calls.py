@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mneme.errors import WillNotApply
-from mneme.gate.events import CallEnded, CallStarting, Origin
+from mneme.gate.events import CallEnded, CallStarting, Origin, PromptSubmitted
 from mneme.predict.apply_patch import apply_patch
 from mneme.predict.overlay import Overlay
 from mneme.predict.prediction import Prediction, predict
@@ -57,6 +57,11 @@ def other_tool(tool: str) -> Call:
 def delegation(in_background: bool) -> Call:
     """A sub-agent's start. Its own calls are judged one by one."""
     return READ_ONLY._replace(leaves_work_running=in_background)
+
+
+def task_given(origin: Origin, task: str) -> PromptSubmitted:
+    """Asks for the decisions to add to a sub-agent's task, where no hook fires for that task as a prompt."""
+    return PromptSubmitted(origin, task, begins_turn=False, history=task)
 
 
 def well_formed(arguments: Any) -> Any:
@@ -114,7 +119,7 @@ class Tools(NamedTuple):
 
     def patch(self, patch: str) -> Call:
         def act(overlay: Overlay) -> None:
-            apply_patch(overlay, patch, lambda name: overlay.resolve(self.absolute(name)))
+            apply_patch(overlay, patch, lambda name, follow: overlay.resolve(self.absolute(name), follow))
 
         return Call(predict(act))
 

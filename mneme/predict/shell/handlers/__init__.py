@@ -64,7 +64,7 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("ln", files.ln, NAMED),
     ("git", git.git, ANYWHERE),
     ("patch", patches.patch, ANYWHERE),
-    ("apply_patch applypatch", patches.apply_patch, ANYWHERE),
+    ("apply_patch applypatch", patches.v4a, ANYWHERE),
     (" ".join(wrappers.WRAPPERS), wrappers.unwrap, NAMED),
     ("bash sh dash", runners.shell, NAMED),
     ("eval", runners.evaluate, ANYWHERE),

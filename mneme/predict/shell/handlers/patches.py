@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict import apply_patch as patch_format
 from mneme.predict import unified_diff
+from mneme.predict.apply_patch import apply_patch
 from mneme.predict.overlay import Overlay
 from mneme.predict.shell.handlers.process import Process, Reach, has_any
 from mneme.predict.shell.status import Outcome
@@ -77,6 +77,6 @@ def git_apply(process: Process) -> Outcome:
     return _all_or_nothing(process, diff, lambda overlay: unified_diff.apply_diff(overlay, diff, locate, reverse))
 
 
-def apply_patch(process: Process) -> Outcome:
+def v4a(process: Process) -> Outcome:
     text = process.args[0] if process.args else process.shell.take_input()
-    return _all_or_nothing(process, text, lambda overlay: patch_format.apply_patch(overlay, text, process.shell.path))
+    return _all_or_nothing(process, text, lambda overlay: apply_patch(overlay, text, process.shell.path))
