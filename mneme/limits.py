@@ -157,6 +157,8 @@ HOOK_LONGEST_SECONDS = 50.0  # The most that MNEME_TIMEOUT may be in a hook.
 HOOK_ENTRY_SECONDS = 60  # Then the host gives up. It is part of the installed entries, so it must never change.
 REMEMBERED_FIRINGS = 64  # Kept to tell that two installs have fired for one event.
 REMEMBERED_FIRING_SECONDS = 60.0
+REMEMBERED_SUB_AGENTS = 256  # Where a host names only a sub-agent's parent, and not its conversation.
+TRANSCRIPT_TAIL_BYTES = 4 * MIB  # Of a host's transcript, searched for the exit status of the latest command.
 PROBE_SECONDS = 30.0
 DOCTOR_RULES = 50  # Past it, the doctor lists only the rules that leave files unread.
 

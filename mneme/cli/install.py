@@ -8,6 +8,7 @@ from mneme import hosts
 from mneme.cli import common
 from mneme.errors import MnemeError, did_you_mean
 from mneme.hosts.host import Host
+from mneme.model import Problem
 
 
 def add_hosts_argument(parser: argparse.ArgumentParser, default: str) -> None:
@@ -33,17 +34,34 @@ def chosen_hosts(names: Sequence[str], by_default: Callable[[Host], bool]) -> li
     return [host for host in map(hosts.load, hosts.HOSTS) if by_default(host)]
 
 
-def print_report(host: Host, lines: Sequence[str]) -> None:
-    print(f"{host.title}:", *lines, sep="\n  ")
+def chosen_root(for_user: bool) -> str | None:
+    if for_user:
+        return None
+    try:
+        return common.open_project().root
+    except MnemeError as error:
+        raise MnemeError(error.message, f"{error.remedy} Or add --user, for all your projects.") from error
+
+
+def change_each(chosen: Sequence[Host], change: Callable[[Host], list[str]]) -> int:
+    """Print what was done in each host, and return the exit code. One host's bad file does not stop the others."""
+    status = 0
+    for host in chosen:
+        try:
+            print(f"{host.title}:", *change(host), sep="\n  ", flush=True)
+        except MnemeError as error:
+            common.print_problems([Problem.of(error)])
+            status = 3
+    return status
 
 
 def run(args: argparse.Namespace) -> int:
     require_posix()
     chosen = chosen_hosts(args.hosts, by_default=lambda host: host.is_present())
-    root = None if args.user else common.open_project().root
+    root = chosen_root(args.user)
     if not chosen:
         raise MnemeError("no agent was found on this machine", f"Name one of: {', '.join(hosts.HOSTS)}.")
-    for host in chosen:
-        print_report(host, host.install(root))
-    print("Next: mneme doctor")
-    return 0
+    status = change_each(chosen, lambda host: host.install(root))
+    if not status:
+        print("Next: mneme doctor")
+    return status

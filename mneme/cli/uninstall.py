@@ -2,7 +2,7 @@
 
 import argparse
 
-from mneme.cli import common, install
+from mneme.cli import install
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,10 +12,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     install.require_posix()
-    root = None if args.user else common.open_project().root
+    root = install.chosen_root(args.user)
     chosen = install.chosen_hosts(args.hosts, by_default=lambda host: host.is_installed(root))
-    for host in chosen:
-        install.print_report(host, host.uninstall(root))
+    status = install.change_each(chosen, lambda host: host.uninstall(root))
     if not chosen:
         print(f"The gate is not installed in {root or 'your home'}.")
-    return 0
+    if root:
+        _name_users_installs(args.hosts)
+    return status
+
+
+def _name_users_installs(names: list[str]) -> None:
+    for host in install.chosen_hosts(names, by_default=lambda _: True):
+        if host.is_installed(None):
+            print(f"{host.title} still has the gate in every project. `mneme uninstall {host.name} --user` removes it.")

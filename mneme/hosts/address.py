@@ -23,6 +23,15 @@ def build() -> str:
     return f"{version.VERSION}:{os.stat(version.__file__).st_mtime_ns}"
 
 
+def python() -> list[str]:
+    """How to start the engine's Python. PYTHONPATH and its kin are the project's, unless they lead to mneme itself."""
+    installed_in = os.path.realpath(os.path.dirname(os.path.dirname(version.__file__)))
+    folders = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    if installed_in in map(os.path.realpath, folders):
+        return [sys.executable, "-P"]
+    return [sys.executable, "-E", "-P"]
+
+
 def socket_path(folder: str) -> str | None:
     """The address for hooks that run in `folder`, or None if there is no private place for one."""
     names = [name for name in os.environ if name.startswith(_READ_BY_THE_ENGINE) and name not in _SENT_WITH_EACH_EVENT]
@@ -31,7 +40,7 @@ def socket_path(folder: str) -> str | None:
     name = f"{zlib.crc32(ascii(identity).encode()):08x}"
     for base in (os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("TMPDIR", ""), "/tmp"):
         path = os.path.join(base, f"mneme-{os.geteuid()}", name)
-        if os.path.isabs(base) and os.path.isdir(base) and len(os.fsencode(path)) <= limits.SOCKET_PATH_BYTES:
+        if _is_usable(base) and len(os.fsencode(path)) <= limits.SOCKET_PATH_BYTES:
             return path if _is_private(os.path.dirname(path)) else None
     return None
 
@@ -46,6 +55,11 @@ def _folder_of(program: str) -> str:
     """PATH as a whole would not do, since some hosts add a folder to it for each session."""
     folders = os.environ.get("PATH", "").split(os.pathsep)
     return next((folder for folder in folders if os.access(f"{folder}/{program}", os.X_OK)), "")
+
+
+def _is_usable(base: str) -> bool:
+    """After `su`, a variable may still name the other user's folder."""
+    return os.path.isabs(base) and os.path.isdir(base) and os.access(base, os.W_OK)
 
 
 def _is_private(folder: str) -> bool:

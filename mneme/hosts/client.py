@@ -13,7 +13,7 @@ import time
 from mneme import limits
 from mneme.hosts import address
 
-_SERVER = (sys.executable, "-P", "-m", "mneme.hosts.server")
+_SERVER = ("-m", "mneme.hosts.server")
 
 
 class Unchecked(Exception):
@@ -28,12 +28,20 @@ def main() -> None:
         reply = _answer(sys.argv[1:])
     except Exception as error:
         cause = str(error) if isinstance(error, Unchecked) else f"the hook failed ({type(error).__name__})"
-        reply = f'{{"systemMessage": "mneme: a step went unchecked: {cause}. Run `mneme doctor`."}}\n'.encode()
+        reply = _notice(sys.argv[1], f"mneme: a step went unchecked: {cause}. Run `mneme doctor`.")
     try:
         sys.stdout.buffer.write(reply)
         sys.stdout.flush()
     finally:
         os._exit(0)  # Tearing the interpreter down would only keep the host waiting.
+
+
+def _notice(host: str, text: str) -> bytes:
+    """A reply that only tells the user something. The text needs no escaping."""
+    reply = f'{{"systemMessage": "{text}"}}\n'
+    if host == "copilot":  # It shows only a progress line.
+        reply = f'{{"type": "progress", "message": "{text}"}}\n{reply}'
+    return reply.encode()
 
 
 def deadline() -> float:
@@ -108,7 +116,7 @@ def _start_server(path: str) -> _socket.socket:
             listener.listen(_socket.SOMAXCONN)
             # Some hosts wait for whatever holds a hook's output open.
             subprocess.Popen(
-                [*_SERVER, path, str(listener.fileno())],
+                [*address.python(), *_SERVER, path, str(listener.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -139,8 +147,9 @@ def _from_own_process(request: bytes, ends: float) -> bytes:
     """Answer with no server. A child does the work, so that a crash or a hang can still be reported."""
     import subprocess
 
+    command = [*address.python(), *_SERVER]
     try:
-        done = subprocess.run(_SERVER, input=request, capture_output=True, cwd="/", timeout=_seconds_until(ends))
+        done = subprocess.run(command, input=request, capture_output=True, cwd="/", timeout=_seconds_until(ends))
     except subprocess.TimeoutExpired:
         raise TimeoutError from None
     if not done.stdout.endswith(b"\n"):

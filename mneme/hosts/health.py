@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from mneme import limits
 from mneme.check.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus
+from mneme.drafting import proposals
 from mneme.gate.project import Project
 from mneme.hosts.host import Host, Result
 from mneme.render.phrases import counted
@@ -48,14 +49,22 @@ def _policy(root: str | None, hosts: Sequence[Host]) -> Iterator[Result]:
 
 def _rules_in_force(corpus: Corpus, hosts: Sequence[Host]) -> Iterator[Result]:
     if not corpus.rules:
-        remedy = "Under `## Constraints` in an accepted ADR, add a bullet such as `- FORBID_DEPENDENCY: requests`."
-        yield Result("there is no enforceable rule, so nothing can be blocked", remedy)
+        yield Result("there is no enforceable rule, so nothing can be blocked", _way_to_a_rule(corpus))
         return
     environments = [host.environment() for host in hosts] or [os.environ]
     modes = [environment.get("MNEME_HOOK_MODE", "").strip().lower() for environment in environments]
     for mode in dict.fromkeys(mode or corpus.config.mode for mode in modes):
         caveat = ", which never blocks" if mode == "warn" else ""
         yield Result(f"{counted(len(corpus.rules), 'rule')} in force, in {mode} mode{caveat}")
+
+
+def _way_to_a_rule(corpus: Corpus) -> str:
+    if waiting := proposals.waiting(corpus):
+        return f"Run `mneme accept` to go through {counted(len(waiting), 'proposed decision')}."
+    return (
+        "Run `mneme draft --write`, or under `## Constraints` in an accepted ADR, "
+        "add a bullet such as `- FORBID_DEPENDENCY: requests`."
+    )
 
 
 def _reach(entry: Coverage) -> Result:

@@ -14,7 +14,7 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "COPILOT", "GEMINI", "OPENCODE"))]:
         monkeypatch.delenv(name)
     tools = Folder(tmp_path / "tools").root
-    for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "mkdir", "chmod", "sleep"):
+    for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "ln", "mkdir", "chmod", "sleep"):
         (tools / name).symlink_to(shutil.which(name))
     with tempfile.TemporaryDirectory() as sockets:  # Removing it ends the servers.
         monkeypatch.setenv("PATH", str(tools))

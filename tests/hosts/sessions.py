@@ -111,7 +111,11 @@ class Codex(Claude):
         return self.call("apply_patch", {"command": f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n"})
 
     def after(self, call, status=0):
-        return self.send("PostToolUse", call | {"tool_response": ""})
+        item = {"type": "CommandExecution", "id": call["tool_use_id"], "exit_code": status}
+        transcript = self.root.parent / f"{self.id}.jsonl"
+        with transcript.open("a") as file:
+            print(json.dumps({"type": "event_msg", "payload": {"type": "item_completed", "item": item}}), file=file)
+        return self.send("PostToolUse", call | {"tool_response": "", "transcript_path": str(transcript)})
 
 
 class Gemini(Session):

@@ -11,6 +11,10 @@ from tests.support.projects import ADR_PATH, BAD, SCOPED_RULE, adr
 
 UNFORESEEN = "bash make.sh"
 MAKE = {"make.sh": "name=$(git config --default legacy_client no.such); echo import $name > src/o.py\n"}
+CHECK = {
+    ADR_PATH: adr("REQUIRE_COMMAND:\n    value: bash check.sh\n    include_paths: [src/**]"),
+    "check.sh": "test -e ../mended\n",
+}
 ASKING = ("claude", "copilot")
 HOLDING = ["claude", "codex", "gemini", "copilot"]
 
@@ -60,10 +64,9 @@ def test_a_person_is_asked_only_where_the_host_would_ask(name, project, home):
     assert heard.action == ("ask" if name in ASKING else "deny")
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "codex"])
+@pytest.mark.parametrize("name", NAMES)
 def test_a_required_command_counts_only_if_it_succeeds(name, project, home):
-    project.commit({ADR_PATH: adr("REQUIRE_COMMAND:\n    value: bash check.sh\n    include_paths: [src/**]")})
-    project.commit({"check.sh": "test -e ../mended\n"})
+    project.commit(CHECK)
     session = started(name, project)
     session.run("echo 'x = 1' > src/b.py")
     session.run("bash check.sh")
@@ -71,6 +74,61 @@ def test_a_required_command_counts_only_if_it_succeeds(name, project, home):
     project.write({"../mended": ""})
     session.run("bash check.sh")
     assert session.run("git add -A && git commit -m x").action == "allow"
+
+
+@pytest.mark.parametrize("text", [None, "", '{"type": "CommandExecution", "exit_c', '["CommandExecution"]'])
+def test_any_run_counts_where_codexs_transcript_has_no_status(text, project, home):
+    session = started("codex", project.commit(CHECK))
+    home.write({} if text is None else {"transcript": text})
+    session.run("echo 'x = 1' > src/b.py")
+    call = session.running("bash check.sh")
+    session.before(call)
+    assert session.send("PostToolUse", call | {"transcript_path": f"{home.root}/transcript"}) == ("allow", "", "")
+    assert session.stop().action == "allow"
+
+
+def test_a_failure_that_claude_reports_as_a_result_does_not_count(project, home):
+    session = started("claude", project.commit(CHECK))
+    session.run("echo 'x = 1' > src/b.py")
+    call = session.running("bash check.sh && git diff --exit-code")
+    session.before(call)
+    session.after(call | {"tool_response": {"interrupted": False, "returnCodeInterpretation": "Files differ"}})
+    assert session.stop().action == "hold"
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "key"), [("claude", "Agent", "updatedInput"), ("gemini", "invoke_agent", "tool_input")]
+)
+def test_a_sub_agents_task_comes_with_its_decisions(name, tool, key, project, home):
+    session, task = SESSIONS[name](project.root), "Add an HTTP request through the gateway."
+    session.prompt(task)  # What the main agent has been told, a sub-agent has not.
+
+    def reply_to(prompt):
+        call = session.call(tool, {"prompt": prompt, "description": "Part"})
+        return session.fire(session.events[1], session.payload(session.events[1], call))
+
+    reply = reply_to(task)["hookSpecificOutput"]
+    assert reply.keys() == {"hookEventName", key}
+    assert reply[key]["description"] == "Part"
+    assert reply[key]["prompt"].startswith(task)
+    assert "no timeouts" in reply[key]["prompt"]
+    assert reply_to("Say hello.") == {}
+
+
+def test_copilots_main_agent_answers_for_a_sub_agents_sub_agent(project, home):
+    session = started("copilot", project)
+    session.send("userPromptSubmitted", {"sessionId": "child", "agentId": "child", "parentAgentId": session.id})
+    call = session.running(UNFORESEEN) | {"sessionId": "inner", "agentId": "inner", "parentAgentId": "child"}
+    session.before(call)
+    project.sh(UNFORESEEN)
+    assert "src/o.py" in session.after(call).model
+    assert session.stop().action == "hold"
+
+
+def test_copilots_arguments_may_be_json_text(project, home):
+    session = Copilot(project.root)
+    arguments = json.dumps({"command": "echo legacy_client > src/a.py"})
+    assert session.before(session.call("bash", arguments)).action == "deny"
 
 
 @pytest.mark.parametrize("scope", [[], ["--user"]], ids=["project", "user"])

@@ -1,7 +1,9 @@
 """The installed command, the client and the resident server, as real processes."""
 
+import json
 import marshal
 import os
+import shlex
 import signal
 import socket
 import stat
@@ -13,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from mneme import limits
+from mneme import hosts, limits
 from mneme.hosts import address
 from mneme.hosts.setup import launcher
 from tests.hosts.sessions import NAMES, SESSIONS, Claude
@@ -109,11 +111,22 @@ def test_a_stuck_server_denies_nothing_and_holds_up_no_other_project(session, tm
 
 
 def test_a_gate_that_crashes_denies_nothing_and_says_so(session, tmp_path, monkeypatch):
-    monkeypatch.setenv(
-        "PYTHONPATH", str(Folder(tmp_path / "broken").write({"msgspec.py": "import os; os._exit(9)"}).root)
-    )
+    broken = Folder(tmp_path / "broken").write({"msgspec.py": "import os; os._exit(9)"})
+    installed_in = Path(limits.__file__).parents[1]  # A PYTHONPATH that leads to mneme is kept.
+    monkeypatch.setenv("PYTHONPATH", f"{broken.root}:{installed_in}")
     heard = session.write("src/a.py", BAD)
     assert (heard.action, "stopped with status 9" in heard.user) == ("allow", True)
+    command = hosts.load("copilot").command("user", "preToolUse")
+    shown, reply = map(json.loads, broken.sh(f"echo {{}} | sh -c {shlex.quote(command)}").splitlines())
+    assert shown == {"type": "progress", "message": reply["systemMessage"]}
+
+
+@pytest.mark.parametrize("variable", ["PYTHONPATH", "PYTHONHOME"])
+def test_the_projects_python_settings_do_not_reach_the_gate(variable, session, project, home, monkeypatch):
+    project.write({"mneme/__init__.py": "", "sitecustomize.py": "import os; os._exit(9)"})
+    monkeypatch.setenv(variable, str(project.root))
+    assert session.write("src/a.py", BAD).action == "deny"
+    assert home.sh(f"{launcher.FOLDER}/mneme --version").startswith("mneme-gate")
 
 
 def test_an_oversized_payload_denies_nothing_and_says_so(session):

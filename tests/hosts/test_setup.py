@@ -97,6 +97,14 @@ def test_a_changed_entry_is_replaced_and_a_hook_beside_it_stays(project, home, m
     ("name", "path", "content", "words"),
     [
         ("claude", ".mcp.json", '{\n"a": }', ".mcp.json:2: the JSON is not valid"),
+        (
+            "claude",
+            ".claude/settings.json",
+            "{\n// mine\n}",
+            "settings.json:2: the JSON is not valid (this file may not",
+        ),
+        ("gemini", ".gemini/settings.json", '{"a": [1,\n]}', "a comma follows the last item"),
+        ("codex", ".codex", "", ".codex: a file is in the way of this folder"),
         ("claude", ".claude/settings.json", "[]", "does not hold a JSON object"),
         ("claude", ".claude/settings.json", '{"hooks": {"Stop": 1}}', "`hooks.Stop` is not an array"),
         ("gemini", ".gemini/settings.json", "{}".encode("utf-16"), "not UTF-8"),
@@ -108,6 +116,78 @@ def test_a_file_that_cannot_be_edited_is_named_and_nothing_is_written(name, path
     before = tree(project.write({path: content}).root)
     outcome = mneme("install", name)
     assert (outcome.code, words in outcome.err, tree(project.root)) == (3, True, before)
+
+
+@pytest.mark.parametrize("place", ["project/.mcp.json", "project/.claude", "home"])
+def test_what_is_read_only_is_named_and_nothing_is_written(place, project, home, mneme):
+    before = tree(project.write({".mcp.json": "{}", ".claude/settings.json": "{}"}).root)
+    project.sh(f"chmod a-w ../{place}")
+    outcome = mneme("install", "claude")
+    project.sh(f"chmod u+w ../{place}")
+    assert (outcome.code, f"{place}: it is read-only" in outcome.err) == (3, True)
+    assert (tree(project.root), tree(home.root)) == (before, {})
+
+
+def test_one_hosts_bad_file_does_not_stop_the_others(project, home, mneme):
+    project.write({".claude/settings.json": "{"})
+    outcome = mneme("install", "claude", "gemini")
+    assert (outcome.code, ".claude/settings.json:1" in outcome.err) == (3, True)
+    assert "mneme-gate-hook" in project.read(".gemini/settings.json")
+
+
+def test_a_linked_settings_file_stays_a_link(project, home, mneme):
+    home.write({"dotfiles/claude.json": '{"a": 1}'}).sh(
+        "mkdir .claude; ln -s ../dotfiles/claude.json .claude/settings.json"
+    )
+    mneme("install", "claude", "--user")
+    assert "mneme-gate-hook" in home.read("dotfiles/claude.json")
+    mneme("uninstall", "--user")
+    assert home.sh("test -L .claude/settings.json; cat .claude/settings.json") == '{"a": 1}'
+
+
+def test_uninstall_passes_over_a_bad_file_that_has_nothing_of_the_gates(project, home, mneme):
+    mneme("install", "claude")
+    project.write({".mcp.json": "{"})
+    assert (mneme("uninstall").code, (project.root / ".claude").exists()) == (0, False)
+
+
+def test_the_users_scope_is_pointed_out(project, home, mneme, monkeypatch):
+    mneme("install", "claude", "--user")
+    assert "`mneme uninstall claude --user`" in mneme("uninstall").out
+    monkeypatch.chdir(home.root)
+    assert "--user" in mneme("install", "claude").err
+
+
+def test_entries_that_were_moved_to_claudes_local_file_are_found(project, home, mneme):
+    mneme("install", "claude")
+    project.sh("mv .claude/settings.json .claude/settings.local.json")
+    assert faults(mneme("doctor")) == []
+    mneme("uninstall")
+    assert not (project.root / ".claude").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "words"),
+    [
+        ("codex", ".codex/hooks.json", "\ufeff{}", "byte order mark"),
+        ("gemini", ".gemini/settings.json", "\ufeff{}", "byte order mark"),
+        ("codex", ".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "http"}]}]}}', "an `http` hook"),
+    ],
+)
+def test_what_keeps_a_host_from_loading_its_hooks_is_named(name, path, text, words, project, home, mneme):
+    project.write({path: text})
+    assert words in mneme("install", name).out
+    assert words in faults(mneme("doctor"))[0]
+
+
+def test_copilots_need_for_trust_is_said(project, home, mneme):
+    assert "until you trust the folder" in mneme("install", "copilot").out
+    assert "once you have trusted the folder" in mneme("doctor").out
+
+
+def test_doctor_points_to_waiting_proposals(project, home, mneme):
+    project.write({ADR_PATH: adr("FORBID_LITERAL: x", status="Proposed")})
+    assert "Run `mneme accept` to go through 1 proposed decision." in mneme("doctor").out
 
 
 def test_with_no_host_named_those_on_the_machine_are_found(project, home, mneme, monkeypatch):
@@ -145,8 +225,10 @@ def test_doctor_proves_each_installed_host(project, home, mneme):
     mneme("install", *NAMES)
     results = mneme("doctor", "--json").json
     assert sum("a violating write was blocked" in result["text"] for result in results) == len(NAMES)
-    assert [result["text"] for result in results if not result["ok"]] == [
-        "Codex: whether the hooks are trusted is not known: there is no `codex` on PATH"
+    assert all(result["ok"] for result in results)  # A teammate need not have every host.
+    home.write({".codex/config.toml": ""})
+    assert faults(mneme("doctor", "codex")) == [
+        "FAULT Codex: whether the hooks are trusted is not known: there is no `codex` on PATH"
     ]
 
 

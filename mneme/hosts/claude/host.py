@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
-from mneme.gate.switches import SettingsFile
 from mneme.hosts.claude import edit, notebook
 from mneme.hosts.copilot import host as copilot
 from mneme.hosts.hooks import calls, replies
@@ -84,7 +83,9 @@ class Claude(HookHost):
                 return [events.PromptSubmitted(origin, payload.prompt, begins_turn=not is_notification)]
             case "PreToolUse":
                 call = predict_call(payload.tool_name, payload.tool_input, Tools(origin.cwd, firing.home))
-                return [call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=True)]
+                starting = call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=True)
+                task = _task_in(firing)
+                return [starting, calls.task_given(origin, task)] if task else [starting]
             case "PostToolUse":
                 return [_ended(origin, payload, _has_succeeded(payload))]
             case "PostToolUseFailure":
@@ -104,6 +105,9 @@ class Claude(HookHost):
                 reply = replies.specific(firing.event, replies.permission(outcome.action.value, outcome.message))
             case Action.HOLD:
                 reply = replies.block(outcome.message)
+            case Action.ALLOW if outcome.for_model and (task := _task_in(firing)):
+                arguments = firing.payload["tool_input"] | {"prompt": f"{task}\n\n{outcome.for_model}"}
+                reply = replies.specific(firing.event, {"updatedInput": arguments})
             case Action.ALLOW:  # With no decision, which would skip the user's own permission prompt.
                 reply = replies.context(firing.event, outcome.for_model)
         return reply | replies.for_the_user(outcome)
@@ -117,14 +121,10 @@ class Claude(HookHost):
         hooks = JsonHooks(settings, self.groups(install_name(root)))
         if root:
             local = os.path.join(folder, "settings.local.json")
-            return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (settings, local))
+            moved = JsonHooks(local, hooks.groups)
+            return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (settings, local), (moved,))
         state_folder = environment.get("CLAUDE_CONFIG_DIR") or home_in(environment)
         return Layout(hooks, f"{folder}/skills", JsonServer(f"{state_folder}/.claude.json"), (settings,))
-
-    def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
-        layout = self.layout(root, environment)
-        moved_by_hand = [SettingsFile(path, layout.hooks.provides) for path in layout.settings[1:]]
-        return super().switches_in(root, environment) + moved_by_hand
 
     def read_settings(self, text: str) -> Settings:
         settings = load_or_empty(text)
@@ -152,6 +152,14 @@ class Claude(HookHost):
         return "PreToolUse", {"hook_event_name": "PreToolUse", "session_id": path, "permission_mode": "default", **call}
 
 
+def _task_in(firing: Firing) -> str:
+    """The task of the sub-agent that a call is about to start, if it is."""
+    match firing.event, firing.payload:
+        case "PreToolUse", {"tool_name": "Agent" | "Task", "tool_input": {"prompt": str(task)}}:
+            return task
+    return ""
+
+
 def _ended(origin: Origin, payload: _Payload, succeeded: bool | None) -> events.CallEnded:
     may_write = not _READING.fullmatch(payload.tool_name)
     return calls.ended(origin, payload.tool_use_id, payload.tool_name, may_write, succeeded)
@@ -160,7 +168,8 @@ def _ended(origin: Origin, payload: _Payload, succeeded: bool | None) -> events.
 def _has_succeeded(payload: _Payload) -> bool | None:
     if value_at(payload.tool_input, "run_in_background") or value_at(payload.tool_response, "backgroundTaskId"):
         return None  # It has only been started.
-    return not value_at(payload.tool_response, "interrupted")
+    # When a line ends in `diff` or `grep`, status 1 comes as a success with an interpretation.
+    return not any(value_at(payload.tool_response, key) for key in ("interrupted", "returnCodeInterpretation"))
 
 
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
-from mneme.hosts.codex import trust
+from mneme.hosts.codex import transcript, trust
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
@@ -19,18 +19,21 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
+from mneme.workspace import files
 
 _READING = re.compile(
     r"view_image|update_plan|request_user_input|tool_search|web_?(search|run)|list_agent_models"
     r"|(list|read)_mcp_resource\w*|\w*(wait|close|interrupt|list)_agents?"
 )
 _DELEGATING = re.compile(r"\w*(spawn_agent|resume_agent|followup_task|send_input|send_message)")
+_HTTP_HOOK = re.compile(r'"type"\s*:\s*"http"')
 
 
 class _Payload(Struct):
     session_id: str = ""
     cwd: str = ""
     agent_id: str | None = None
+    transcript_path: str | None = None
     source: str = ""
     prompt: str = ""
     tool_name: str = ""
@@ -43,7 +46,8 @@ class _Payload(Struct):
 class Codex(HookHost):
     name, title = "codex", "Codex"
     hooked_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop")
-    advice = "Codex skips hooks until you trust them. Start it here, and accept them when it asks or under /hooks."
+    advice = "Codex skips hooks until you trust them. Start it, and accept them when it asks or under /hooks."
+    reads_a_bom = False
     off_commands = (("codex", "features", "disable", "hooks"), ("codex", "plugin", "remove", "mneme@mneme"))
 
     def events(self, firing: Firing) -> list[Event]:
@@ -56,9 +60,8 @@ class Codex(HookHost):
                 return [events.PromptSubmitted(origin, payload.prompt, begins_turn=not payload.agent_id)]
             case "PreToolUse":
                 return _starting(origin, payload, firing.home)
-            case "PostToolUse":  # It has no exit status.
-                tool = calls.tool_name(payload.tool_name)
-                return [events.CallEnded(origin, payload.tool_use_id, tool, not _READING.fullmatch(tool))]
+            case "PostToolUse":
+                return [_ended(origin, payload)]
             case "SubagentStop":
                 return [events.TurnEnding(origin, reports=False)]
             case "Stop":
@@ -97,6 +100,11 @@ class Codex(HookHost):
             has_plugin=any(_is_enabled(plugin) for name, plugin in plugins.items() if name.startswith("mneme@")),
         )
 
+    def obstacles(self, hooks_file: str) -> Iterator[Result]:
+        yield from super().obstacles(hooks_file)
+        if _HTTP_HOOK.search(files.read_text(hooks_file)):
+            yield Result(f"{hooks_file} has an `http` hook, so Codex skips the whole file", "Take that hook out.")
+
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         patch = f"*** Begin Patch\n*** Add File: {path}\n+{content}*** End Patch\n"
         call = {"tool_name": "apply_patch", "tool_input": {"command": patch}, "tool_use_id": content}
@@ -104,8 +112,11 @@ class Codex(HookHost):
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
         yield from super().diagnose(root)
-        if self.is_installed(root) or self.is_installed(None):
-            yield trust.diagnose(root or os.getcwd())
+        if not self.is_present():  # The entries may be a teammate's.
+            yield Result("it is not on this machine; where it is, it skips the hooks until they are trusted")
+        elif self.is_installed(root) or self.is_installed(None):
+            hook_files = [self.layout(scope, os.environ).hooks.path for scope in self.installed_scopes(root)]
+            yield trust.diagnose(root or os.getcwd(), hook_files)
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -130,6 +141,14 @@ def _starting(origin: Origin, payload: _Payload, home: str) -> list[Event]:
     if payload.parent_tool_use_id:  # A patch within a shell command takes its place, and only the patch is seen to end.
         return [events.CallRefused(origin, payload.parent_tool_use_id), starting]
     return [starting]
+
+
+def _ended(origin: Origin, payload: _Payload) -> events.CallEnded:
+    tool = calls.tool_name(payload.tool_name)
+    succeeded = None
+    if tool == "Bash" and payload.transcript_path:
+        succeeded = transcript.has_succeeded(payload.transcript_path, payload.tool_use_id)
+    return events.CallEnded(origin, payload.tool_use_id, tool, not _READING.fullmatch(tool), succeeded)
 
 
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 from mneme import limits
@@ -15,14 +16,17 @@ _TRUSTED = ("trusted", "managed")
 _REMEDY = "Start `codex` here, trust the folder, and accept the hooks when it asks or under /hooks."
 
 
-def diagnose(folder: str) -> Result:
+def diagnose(folder: str, hook_files: Sequence[str]) -> Result:
     program = find_program("codex")
     if program is None:
         return Result("whether the hooks are trusted is not known: there is no `codex` on PATH", "Put it there.")
     try:
-        hooks = [hook for hook in _listed_hooks(program, folder) if launcher.HOOK in str(hook.get("command"))]
+        listing = _listing(program, folder)
+        hooks = [hook for hook in listing["hooks"] if launcher.HOOK in str(hook.get("command"))]
     except (OSError, ValueError, LookupError, TypeError):
         return Result(f"whether the hooks are trusted is not known: {program} did not list them", "Upgrade Codex.")
+    if complaint := _complaint_about(hook_files, listing):
+        return Result(f"it does not load the hooks, and says: {complaint}", "Mend that file.")
     if not hooks:
         return Result("it does not load the hooks, as happens while the folder is not trusted", _REMEDY)
     working = {hook["eventName"] for hook in hooks if hook.get("trustStatus") in _TRUSTED and hook.get("enabled")}
@@ -33,7 +37,15 @@ def diagnose(folder: str) -> Result:
     return Result(f"these hooks in {skipped[0].get('sourcePath')} are not trusted, so it skips them: {events}", _REMEDY)
 
 
-def _listed_hooks(program: str, folder: str) -> list[dict[str, Any]]:
+def _complaint_about(hook_files: Sequence[str], listing: dict[str, Any]) -> str:
+    """What Codex says of a file of the gate's from which it has loaded nothing."""
+    loaded = {hook.get("sourcePath") for hook in listing["hooks"]}
+    skipped = [path for path in hook_files if path not in loaded]
+    complaints = map(str, [*listing.get("warnings", ()), *listing.get("errors", ())])
+    return next((text for text in complaints if any(path in text for path in skipped)), "")
+
+
+def _listing(program: str, folder: str) -> Any:
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, "app-server"], cwd=folder, encoding="utf-8", **pipes) as server:
         watchdog = threading.Timer(limits.PROBE_SECONDS, server.terminate)
@@ -44,7 +56,7 @@ def _listed_hooks(program: str, folder: str) -> list[dict[str, Any]]:
         finally:
             watchdog.cancel()
             server.terminate()
-    return [hook for entry in listing["data"] for hook in entry["hooks"]]
+    return listing["data"][0]
 
 
 def _ask(server: "subprocess.Popen[str]", method: str, params: dict[str, Any]) -> Any:

@@ -19,6 +19,7 @@ from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, Settings, install_name
+from mneme.hosts.hooks.tables import shared_table
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
@@ -77,11 +78,11 @@ class _Payload(Struct, rename="camel"):
 class Copilot(HookHost):
     name, title = "copilot", "Copilot CLI"
     hooked_events = (*_CLAUDE_EVENTS.values(), "preCompact")
+    needs_folder_trust = True
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
-        session = payload.parent_agent_id or payload.session_id  # A sub-agent has a session of its own.
-        origin = firing.origin(f"copilot:{session}", payload.cwd, payload.agent_id)
+        origin = firing.origin(f"copilot:{_first_session(payload)}", payload.cwd, payload.agent_id)
         tool, is_main = payload.tool_name, not payload.agent_id
         match firing.event:
             case "preCompact":
@@ -170,6 +171,18 @@ def from_claude_hook(firing: Firing) -> Firing:
     return replace(firing, event=_CLAUDE_EVENTS.get(firing.event, ""), payload=payload)
 
 
+def _first_session(payload: _Payload) -> str:
+    """The main agent's. A sub-agent has a session of its own, and names only its parent, which may be one too."""
+    parent = payload.parent_agent_id
+    if not parent:
+        return payload.session_id
+    try:
+        with shared_table("copilot-sub-agents-1.json", dict[str, str], limits.REMEMBERED_SUB_AGENTS) as first_sessions:
+            return first_sessions.setdefault(payload.agent_id or payload.session_id, first_sessions.get(parent, parent))
+    except OSError:
+        return parent
+
+
 def _has_succeeded(payload: _Payload) -> bool | None:
     if payload.tool_name != "bash":
         return True
@@ -178,6 +191,8 @@ def _has_succeeded(payload: _Payload) -> bool | None:
 
 
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
+    if isinstance(arguments, str):  # A patch, or an object that some versions send as JSON text.
+        arguments = load_or_empty(arguments) or arguments
     match tool, calls.well_formed(arguments):
         case "view", {"path": str(path)}:
             return tools.read(path)

@@ -47,24 +47,28 @@ class Gemini(HookHost):
     name, title = "gemini", "Gemini CLI"
     hooked_events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress")
     loads_from_subfolders = False
+    reads_a_bom = False
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
         origin = firing.origin(f"gemini:{payload.session_id}", payload.cwd)  # A sub-agent's calls are not marked.
         tool = payload.tool_name
-        call_id = call_id_of(tool, payload.tool_input)
+        task = _task_in(firing)
+        # The call ends with the task as this hook has added to it.
+        call_id = call_id_of(tool, _without_context(task) if task else payload.tool_input)
         match firing.event:
             case "SessionStart" if payload.source == "clear":
                 return [events.ContextCleared(origin)]
             case "PreCompress" if payload.trigger == "manual":  # With "auto" it comes before every request.
                 return [events.ContextCleared(origin)]
             case "BeforeAgent":
-                prompt = _HOOK_CONTEXT.sub("", payload.prompt).strip()
+                prompt = _without_context(payload.prompt)
                 return [] if is_held_turn(prompt) else [events.PromptSubmitted(origin, prompt)]
             case "BeforeTool":
                 call = predict_call(tool, payload.tool_input, Tools(origin.cwd, firing.home))
                 # With nobody there, Gemini would wait for an answer for ever.
-                return [call.starting(origin, call_id, tool, can_ask=False)]
+                starting = call.starting(origin, call_id, tool, can_ask=False)
+                return [starting, calls.task_given(origin, task)] if task else [starting]
             case "AfterTool":
                 may_write = not _READING.fullmatch(tool)
                 return [calls.ended(origin, call_id, tool, may_write, _has_succeeded(payload))]
@@ -73,9 +77,14 @@ class Gemini(HookHost):
         return []
 
     def reply(self, firing: Firing, outcome: Outcome) -> Json:
-        if outcome.action is Action.ALLOW:
-            return replies.context(firing.event, outcome.for_model) | replies.for_the_user(outcome)
-        return replies.block(outcome.message) | replies.for_the_user(outcome)
+        if outcome.action is not Action.ALLOW:
+            reply = replies.block(outcome.message)
+        elif firing.event == "BeforeTool" and outcome.for_model and (task := _task_in(firing)):
+            prompt = f"{task}\n\n<hook_context>\n{outcome.for_model}\n</hook_context>"
+            reply = replies.specific(firing.event, {"tool_input": firing.payload["tool_input"] | {"prompt": prompt}})
+        else:
+            reply = replies.context(firing.event, outcome.for_model)
+        return reply | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return os.path.join(environment.get("GEMINI_CLI_HOME") or home_in(environment), ".gemini")
@@ -103,6 +112,18 @@ class Gemini(HookHost):
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         call = {"tool_name": "write_file", "tool_input": {"file_path": path, "content": content}}
         return "BeforeTool", {"hook_event_name": "BeforeTool", "session_id": path, **call}
+
+
+def _without_context(prompt: str) -> str:
+    return _HOOK_CONTEXT.sub("", prompt).strip()
+
+
+def _task_in(firing: Firing) -> str:
+    """The sub-agent's task, if the call runs one."""
+    match firing.payload:
+        case {"tool_name": "invoke_agent", "tool_input": {"prompt": str(task)}}:
+            return task
+    return ""
 
 
 def _has_succeeded(payload: _Payload) -> bool | None:

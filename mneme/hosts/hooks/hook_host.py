@@ -50,8 +50,8 @@ class HookHost(Installable):
 
     def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
         layout = self.layout(root, environment)
-        own = SettingsFile(layout.hooks.path, layout.hooks.provides)
-        return [own, *(SettingsFile(path, self.left_on) for path in layout.settings)]
+        entries = [SettingsFile(part.path, part.provides) for part in layout.hook_files]
+        return entries + [SettingsFile(path, self.left_on) for path in layout.settings]
 
     def left_on(self, text: str) -> frozenset[str]:
         settings = self.read_settings(text)

@@ -29,6 +29,11 @@ class Layout(NamedTuple):
     skills: str
     mcp: Part | None
     settings: tuple[str, ...] = ()  # Those in which the host's hooks can be switched off.
+    moved_hooks: tuple[JsonHooks, ...] = ()  # Where else the host reads the entries, should a person move them.
+
+    @property
+    def hook_files(self) -> tuple[JsonHooks | OwnFile, ...]:
+        return (self.hooks, *self.moved_hooks)
 
 
 class Settings(NamedTuple):
@@ -51,6 +56,8 @@ class Installable(ABC):
     title: str
     hooked_events: tuple[str, ...] = ()
     loads_from_subfolders = True  # Whether the project's hooks run when the host is started below its top.
+    needs_folder_trust = False  # Whether it skips a project's hooks, unasked, in a folder that is not trusted.
+    reads_a_bom = True  # In its file of hooks.
     advice = ""  # What the user has yet to do after `install`.
 
     @abstractmethod
@@ -65,6 +72,12 @@ class Installable(ABC):
 
     def read_settings(self, text: str) -> Settings:
         return Settings()
+
+    def obstacles(self, hooks_file: str) -> Iterator[Result]:
+        """What else the file holds that keeps the host from loading it."""
+        if not self.reads_a_bom and files.read_text(hooks_file).startswith("\ufeff"):
+            text = f"{hooks_file} starts with a byte order mark, so {self.title} cannot read it"
+            yield Result(text, "Save it as UTF-8 without one.")
 
     def command(self, install: str, event: str) -> str:
         return launcher.hook_command(self.name, install, says_if_absent=event == "SessionStart")
@@ -87,7 +100,10 @@ class Installable(ABC):
 
     def is_installed(self, root: str | None) -> bool:
         layout = self.layout(self.scope(root), os.environ)
-        return launcher.HOOK in files.read_text(layout.hooks.path) or self._has_plugin(layout)
+        return any(map(_has_entries, layout.hook_files)) or self._has_plugin(layout)
+
+    def installed_scopes(self, root: str | None) -> list[str | None]:
+        return [scope for scope in dict.fromkeys([self.scope(root), None]) if self.is_installed(scope)]
 
     def _has_plugin(self, layout: Layout) -> bool:
         return any(self.read_settings(files.read_text(path)).has_plugin for path in layout.settings)
@@ -104,19 +120,23 @@ class Installable(ABC):
         wanted: list[Part] = [layout.hooks, skill_in(layout.skills)]
         if layout.mcp and has_mcp:
             wanted.append(layout.mcp)
+        parts.require_writable(launcher.script_path())
         changed = parts.apply(wanted, present=True, top=self._top(root), private=root is None)
         launcher.acquire(layout.hooks.path)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
+        lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self.obstacles(layout.hooks.path)]
         if not has_mcp:
             lines.append(INSTALL_MCP)
         if root and not self.loads_from_subfolders:
             lines.append(f"Start {self.title} in {root}: in a subfolder it skips these hooks. (--user covers both.)")
+        if root and self.needs_folder_trust:
+            lines.append(f"{self.title} skips these hooks until you trust the folder. Start it here, and say yes.")
         return [*lines, self.advice] if self.advice else lines
 
     def uninstall(self, root: str | None) -> list[str]:
         root = self.scope(root)
         layout = self.layout(root, os.environ)
-        unwanted = [part for part in (layout.hooks, skill_in(layout.skills), layout.mcp) if part]
+        unwanted = [part for part in (*layout.hook_files, skill_in(layout.skills), layout.mcp) if part]
         changed = parts.apply(unwanted, present=False, top=self._top(root))
         launcher.release(layout.hooks.path)
         lines = [f"Removed the gate from {path}." for path in changed] or [f"There was no gate in {layout.hooks.path}."]
@@ -128,16 +148,17 @@ class Installable(ABC):
         return root or self.user_folder(os.environ)
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
-        scopes = list(dict.fromkeys([self.scope(root), None]))
-        installed = [scope for scope in scopes if self.is_installed(scope)]
+        installed = self.installed_scopes(root)
         if not installed:
             yield Result("the gate is not installed", f"Run `mneme install {self.name}`.")
             return
-        for scope in scopes:
+        for scope in dict.fromkeys([self.scope(root), None]):
             yield from self._diagnose_files(scope)
         if None not in installed and not self.loads_from_subfolders:
             yield Result(f"it runs these hooks only when it is started in {root}; --user would cover subfolders")
-        script = os.path.expanduser(f"~/{launcher.FOLDER}/{launcher.HOOK}")
+        if None not in installed and self.needs_folder_trust:
+            yield Result("it runs these hooks only once you have trusted the folder; --user needs no trust")
+        script = launcher.script_path()
         if files.read_text(script) not in ("", launcher.scripts()[launcher.HOOK]):
             yield Result(f"{script} starts another mneme than this one", f"Run `mneme install {self.name}` again.")
         if address.socket_path(os.getcwd()) is None:
@@ -147,8 +168,12 @@ class Installable(ABC):
 
     def _diagnose_files(self, root: str | None) -> Iterator[Result]:
         layout = self.layout(root, os.environ)
-        if launcher.HOOK in files.read_text(layout.hooks.path):
-            yield _currency(layout.hooks, f"mneme install {self.name}{'' if root else ' --user'}")
+        for hooks in filter(_has_entries, layout.hook_files):
+            command = f"mneme install {self.name}{'' if root else ' --user'}"
+            if hooks in layout.moved_hooks:
+                command = f"mneme uninstall {self.name} && {command}"
+            yield _currency(hooks, command)
+            yield from self.obstacles(hooks.path)
         for path in layout.settings:
             settings = self.read_settings(files.read_text(path))
             if settings.has_plugin:
@@ -156,6 +181,10 @@ class Installable(ABC):
             for switch, is_used in settings.off_switches.items():
                 if is_used:
                     yield Result(f"{path} has {switch}, so nothing is blocked", "Take that out.")
+
+
+def _has_entries(hooks: JsonHooks | OwnFile) -> bool:
+    return launcher.HOOK in files.read_text(hooks.path)
 
 
 def _currency(hooks: JsonHooks | OwnFile, command: str) -> Result:

@@ -23,6 +23,7 @@ function runHook(payload, cwd) {
 export const Mneme = async ({ client, directory }) => {
   const roots = new Map(); // From each session to the one that its line of sub-agents began in.
   const answers = new Map(); // Each session's latest message from the model.
+  let hasSaidAbsent = false;
 
   async function rootOf(id) {
     if (!roots.has(id)) {
@@ -46,7 +47,12 @@ export const Mneme = async ({ client, directory }) => {
       const root = await rootOf(session);
       const payload = { hook_event_name: event, session: root, cwd: directory, ...fields };
       if (session !== root) payload.agent = session;
-      const reply = JSON.parse(await runHook(payload, directory));
+      const output = await runHook(payload, directory);
+      if (!output && !hasSaidAbsent) {
+        hasSaidAbsent = true;
+        tell("mneme is not installed here, so the decisions of this project are not enforced.");
+      }
+      const reply = JSON.parse(output);
       if (reply.systemMessage) tell(reply.systemMessage);
       return reply;
     } catch {

@@ -25,12 +25,21 @@ def load(text: str, allows_comments: bool = False) -> dict[str, Any]:
     try:
         settings = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise MnemeError(f"the JSON is not valid ({error.msg})", "Mend it first.", line=error.lineno) from error
+        raise MnemeError(f"the JSON is not valid ({_cause(error)})", "Mend it first.", line=error.lineno) from error
     except RecursionError as error:
         raise MnemeError("the JSON is nested too deeply", "Mend it first.") from error
     if not isinstance(settings, dict):
         raise MnemeError("the file does not hold a JSON object", "Mend it first.")
     return settings
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*")):
+        return "this file may not have comments"
+    if "trailing comma" in error.msg or (before.endswith(",") and rest.startswith(("}", "]"))):
+        return "a comma follows the last item"
+    return error.msg
 
 
 def load_or_empty(text: str, allows_comments: bool = False) -> dict[str, Any]:

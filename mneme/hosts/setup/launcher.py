@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from mneme.hosts import address
 from mneme.workspace import files
 
 HOOK = "mneme-gate-hook"
@@ -41,9 +42,13 @@ def scripts() -> dict[str, str]:
     """The text of each script, by its name."""
     # Without `site` and pip's wrapper, the hook starts in half the time.
     start = f"import sys; sys.path.append({str(Path(__file__).parents[3])!r}); import mneme.hosts.client as c; c.main()"
-    arguments = {HOOK: ["-I", "-S", "-c", start], "mneme": ["-P", "-m", "mneme"]}
+    arguments = {HOOK: ["-I", "-S", "-c", start], "mneme": [*address.python()[1:], "-m", "mneme"]}
     places = {"python": shlex.quote(sys.executable), "module": shlex.quote(__file__)}
     return {name: _SCRIPT.format(name=name, arguments=shlex.join(words), **places) for name, words in arguments.items()}
+
+
+def script_path() -> str:
+    return str(Path.home() / FOLDER / HOOK)
 
 
 def acquire(hooks_file: str) -> None:

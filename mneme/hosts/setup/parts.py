@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import tomllib
 import zlib
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from typing import Any, Protocol
 from mneme.errors import MnemeError
 from mneme.hosts.setup import json_text, launcher
 from mneme.workspace import files
+from mneme.workspace.root import ancestors
 
 _SERVER_NAME = "mneme"
 
@@ -187,10 +189,23 @@ def read(path: str) -> str:
     """A settings file's text. Unlike a missing file, one that cannot be read is an error, so it is never replaced."""
     try:
         return Path(path).read_bytes().decode()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return ""
+    except OSError as error:
+        raise MnemeError(f"the file cannot be read ({error.strerror})", "Mend that first.", path=path) from error
     except UnicodeDecodeError as error:
         raise MnemeError("the file is not UTF-8", "Save it as UTF-8.", path=path) from error
+
+
+def require_writable(path: str) -> None:
+    """Replacing a file would get round its own permissions, so they are tested as well as its folder's."""
+    target = os.path.realpath(path)
+    folder = next(filter(os.path.exists, ancestors(os.path.dirname(target))))
+    if not os.path.isdir(folder):
+        raise MnemeError("a file is in the way of this folder", "Move it away first.", path=folder)
+    for place in filter(os.path.exists, (target, folder)):
+        if not (os.access(place, os.W_OK) and os.stat(place).st_mode & stat.S_IWUSR):
+            raise MnemeError("it is read-only", "Make it writable first.", path=place)
 
 
 def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False) -> list[str]:
@@ -199,6 +214,8 @@ def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False)
     Every text is worked out first, so that one bad file leaves nothing half done. With `private`, only the user can
     read a new file, since the host may go on to keep keys in it.
     """
+    if not present:  # A file with nothing to remove need not even be valid.
+        parts = [part for part in parts if _SERVER_NAME in files.read_text(part.path)]
     before = {part.path: read(part.path) for part in parts}
     after = dict(before)
     for part in parts:
@@ -207,6 +224,8 @@ def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False)
         except MnemeError as error:
             raise MnemeError(error.message, error.remedy, path=part.path, line=error.line) from error
     changed = [path for path in after if after[path] != before[path]]
+    for path in changed:
+        require_writable(path)
     for path in changed:
         is_new = not os.path.lexists(path)
         _store(path, after[path], top)

@@ -32,6 +32,7 @@ class Turn(NamedTuple):
     results: list[str]  # Of the main agent's tool calls, in order.
     transcript: str  # The main agent's last request.
     tools: str  # The main agent's first request, with the tools and skills on offer.
+    delegated: str  # The messages of the sub-agents' requests.
     unused_replies: int
     output: str
 
@@ -144,6 +145,7 @@ def _play_here(host: str, project: str, steps: Sequence[Step], home: str, prompt
         results=[message["text"] for message in messages if message["role"] == "tool"],
         transcript="\n".join(message["text"] for message in messages),
         tools=json.dumps(requests[0]["body"]),
+        delegated=json.dumps([request["messages"] for request in server.requests if request["agent"]]),
         unused_replies=len(server.scripts[0]),
         output=output,
     )

@@ -10,7 +10,8 @@ import pytest
 from tests.hosts.edits import EDITS
 from tests.hosts.real.turn import play
 from tests.hosts.sessions import NAMES
-from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder
+from tests.hosts.test_conduct import CHECK
+from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder, adr
 
 UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
@@ -63,6 +64,31 @@ def test_a_users_install_covers_a_subfolder_and_parallel_calls(name, project, ho
     assert turn.unused_replies == 1
 
 
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "codex"])
+def test_a_sub_agent_is_told_the_decisions_for_its_task(name, project, home):
+    project.commit({"adrs/0002-scripts.md": adr(title="2. How to play a script")})
+    run(f"mneme install {name} && mneme install {name} --user", project, home)
+    turn = play(name, project.root, [["agent", DONE], DONE], home.root)
+    assert (turn.delegated.count("How to play a script"), turn.unused_replies) == (1, 0)
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "copilot"])
+def test_the_main_agent_answers_for_a_sub_agents_sub_agent(name, project, home):
+    run(f"mneme install {name} --user", project, home)
+    inner = ["agent", ["shell", UNFORESEEN], *[DONE] * 4]
+    assert play(name, project.root, [["agent", inner, *[DONE] * 4], *[DONE] * 6], home.root).unused_replies == 2
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_a_required_command_counts_only_if_it_succeeds(name, project, home):
+    run(f"mneme install {name} --user", project.commit(CHECK | {"check.sh": "test -e mended\n"}), home)
+    check = ["shell", "bash check.sh && git diff --exit-code"]
+    early, late = (["shell", f"git add -A && git commit -qm x; touch {mark}"] for mark in ("early", "late"))
+    steps = [["write", "src/b.py", "x = 1\n"], check, early, ["shell", "touch mended"], check, late, DONE]
+    play(name, project.root, steps, home.root)
+    assert [(project.root / mark).exists() for mark in ("early", "late")] == [False, True]
+
+
 def test_copilot_is_gated_by_claudes_hooks(project, home):
     run("mneme install claude", project, home)
     turn = play(
@@ -101,3 +127,9 @@ def test_the_plugin_from_the_marketplace(name, verb, project, home):
 def test_doctor_names_the_codex_hooks_that_are_not_trusted(project, home):
     run("mneme install codex --user", project, home)
     assert re.search(r"FAULT Codex: .*hooks.json are not trusted.*preToolUse", run("mneme doctor", project, home, 1))
+
+
+def test_doctor_gives_codexs_reason_for_skipping_a_file(project, home):
+    home.write({".codex/hooks.json": '{"version": 1}'})
+    run("mneme install codex --user", project, home)
+    assert re.search(r"FAULT Codex: it does not load .*unknown field `version`", run("mneme doctor", project, home, 1))
