@@ -1,4 +1,4 @@
-"""The time of one blocking hook, process start included, beside mneme-hq's and beside a bare Python start."""
+"""The time of one blocking hook in each host, process start included, beside mneme-hq's and a bare Python start."""
 
 import json
 import statistics
@@ -7,22 +7,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.stage import ENVIRONMENT, Stage, run
+from mneme import hosts
+from tests.hosts.sessions import SESSIONS
 
 _ROUNDS = 21
-_HOOK = "A blocking hook"
+_PEER = "mneme-hq's `mneme-hook`, for claude"
 
 
-def _payload(root: Path) -> str:
-    """Claude Code's, for an edit that breaks a rule."""
-    edit = {"file_path": str(root / "shop/cart.py"), "old_string": "import json", "new_string": "import pickle"}
-    call = {"tool_name": "Edit", "tool_input": edit, "tool_use_id": "toolu_1", "permission_mode": "default"}
-    return json.dumps({"hook_event_name": "PreToolUse", "session_id": "one", "cwd": str(root), **call})
+def _violating_write(host: str, root: Path) -> str:
+    session = SESSIONS[host](root)
+    session.id = host
+    call = session.writing(str(root / "shop/new.py"), "import pickle\n")
+    return json.dumps(session.payload(session.events[1], call))
 
 
-def _seconds(command: str, root: Path, environment: dict[str, str], blocks: bool = True) -> float:
+def _installed_command(host: str) -> str:
+    return hosts.load(host).command("project", SESSIONS[host].events[1])
+
+
+def _seconds(command: str, host: str, root: Path, environment: dict[str, str], blocks: bool = True) -> float:
     """A host runs the command under a shell. mneme-hq may block by its exit status, with the reason on stderr."""
+    payload = _violating_write(host, root)
     start = time.perf_counter()
-    output = run(f"exec 2>&1; {command}", root, accept=(0, 2), input=_payload(root), env=environment)
+    output = run(f"exec 2>&1; {command}", root, accept=(0, 2), input=payload, env=environment)
     seconds = time.perf_counter() - start
     assert "ADR-001" in output or not blocks, f"{command} did not block: {output}"
     return seconds
@@ -40,22 +47,21 @@ def measure(stage: Stage) -> Iterator[str]:
     ours, theirs = (stage.shop(f"hooks-{gate}", gate) for gate in ("mneme", "mneme-hq"))
     resident = _environment(stage, "mneme", ours, "resident")
     peers = _environment(stage, "mneme-hq", theirs, "unused")
-    run([stage.mneme, "install", "claude"], ours, env=resident)
-    entry = json.loads((ours / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    run([stage.mneme, "install", *SESSIONS], ours, env=resident)
 
-    # They take turns, so that a busy moment costs each alike.
-    rounds = [
-        {
-            f"{_HOOK}, mneme": _seconds(entry, ours, resident),
-            f"{_HOOK}, mneme, when it must start its server": _seconds(
-                entry, ours, _environment(stage, "mneme", ours, f"cold-{number}") | {"MNEME_IDLE_SECONDS": "0.01"}
-            ),
-            f"{_HOOK}, mneme-hq": _seconds("mneme-hook", theirs, peers),
-            "`python -c pass`": _seconds("python -c pass", ours, resident, blocks=False),
-        }
-        for number in range(_ROUNDS)
-    ]
+    def one_round(number: int) -> dict[str, float]:
+        """The jobs take turns, so that a busy moment costs each alike."""
+        times = {f"mneme, for {host}": _seconds(_installed_command(host), host, ours, resident) for host in SESSIONS}
+        no_server = _environment(stage, "mneme", ours, f"cold-{number}") | {"MNEME_IDLE_SECONDS": "0.01"}
+        times["mneme, when it must start its server"] = _seconds(
+            _installed_command("claude"), "claude", ours, no_server
+        )
+        times[_PEER] = _seconds("mneme-hook", "claude", theirs, peers)
+        times["`python -c pass`"] = _seconds("python -c pass", "claude", ours, resident, blocks=False)
+        return times
+
+    rounds = [one_round(number) for number in range(_ROUNDS)]
     medians = {job: statistics.median(each[job] for each in rounds) for job in rounds[0]}
-    yield "| Job | Time | mneme-hq's time over it |\n|---|---|---|"
+    yield "| A blocking hook | Time | mneme-hq's time over it |\n|---|---|---|"
     for job, seconds in medians.items():
-        yield f"| {job} | {seconds * 1000:,.1f} ms | {medians[f'{_HOOK}, mneme-hq'] / seconds:.1f} |"
+        yield f"| {job} | {seconds * 1000:,.1f} ms | {medians[_PEER] / seconds:.1f} |"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.stage import Stage, commit, run, write
+from benchmarks.stage import Stage, adr, commit, run, write
 from benchmarks.worker import Worker
 
 _FORMATTED_FILES = 600
@@ -25,9 +25,9 @@ def _policy(*rules: str) -> dict[str, str]:
     return {"adrs/0001-rules.md": f"# Rules\n\n## Constraints\n\n```mneme\n{bullets}```\n"}
 
 
-def _timed(step: Callable[[], Any]) -> tuple[float, Any]:
+def _timed(step: Callable[..., Any], *args: Any, **fields: Any) -> tuple[float, Any]:
     start = time.perf_counter()
-    result = step()
+    result = step(*args, **fields)
     return time.perf_counter() - start, result
 
 
@@ -45,7 +45,7 @@ def _looks(stage: Stage, root: Path, *steps: Callable[[], object]) -> list[tuple
             }
             worker.ask("before", **call)
             step()
-            seconds, reply = _timed(lambda: worker.ask("after", **call))  # noqa: B023
+            seconds, reply = _timed(worker.ask, "after", **call)
             looks.append((seconds, reply["text"]))
     return looks
 
@@ -92,7 +92,7 @@ def blobless_clone(stage: Stage) -> Iterator[tuple[str, str]]:
     run(["git", "clone", "-q", "--filter=blob:none", origin.as_uri(), "blobless"], stage.scratch)
     root = stage.scratch / "blobless"
     packs = len(list(root.glob(".git/objects/pack/*.pack")))
-    seconds, _ = _timed(lambda: run([stage.mneme, "check", "--base", "start"], root))
+    seconds, _ = _timed(run, [stage.mneme, "check", "--base", "start"], root)
     fetches = len(list(root.glob(".git/objects/pack/*.pack"))) - packs
     yield "`check --base` on 300 changed files of a blobless clone", f"{seconds:.2f} s; fetches: {fetches}"
 
@@ -111,6 +111,44 @@ def minified_line(stage: Stage) -> Iterator[tuple[str, str]]:
     yield "The same line is built again, with other names", f"{seconds:.2f} s"
 
 
+def many_decisions(stage: Stage) -> Iterator[tuple[str, str]]:
+    decisions = {path: text for n in range(3000) for path, text in adr(n, "FORBID_LITERAL", f"banned{n}").items()}
+    root = commit(write(stage.scratch / "many-decisions", decisions))
+    violation = {"path": "a.py", "content": "banned7\n"}
+    for when in ("for the first time", "again, in a new process"):
+        with Worker(stage, root) as worker:
+            seconds, reply = _timed(worker.ask, "before", tool="write_file", args=violation)
+        assert reply["action"] == "block"
+        yield f"3,000 ADRs are loaded {when}, and a write is blocked", f"{seconds:.2f} s"
+
+
+def untracked_files(stage: Stage) -> Iterator[tuple[str, str]]:
+    root = commit(write(stage.scratch / "untracked", _policy("FORBID_LITERAL: banned")))
+    write(root, {f"data/{n // 1000}/{n}.txt": "text\n" for n in range(100_000)})
+    with Worker(stage, root) as worker:
+        seconds, _ = _timed(worker.ask, "turn", prompt="tidy up")
+    yield "A turn begins with 100,000 untracked files", f"{seconds:.2f} s"
+    ((seconds, message),) = _looks(stage, root, lambda: write(root, {"a.py": "banned\n"}))
+    assert "a.py" in message, message
+    yield "A look among them catches a violation", f"{seconds:.2f} s"
+
+
+def large_commands(stage: Stage) -> Iterator[tuple[str, str]]:
+    root = commit(write(stage.scratch / "commands", _policy("FORBID_LITERAL: banned")))
+    line = "value = compute(1, 2)\n"
+    commands = {
+        "a 1.8 MB unquoted heredoc": f"cat > a.py <<END\n{line * 82_000}banned\nEND",
+        "200,000 `[`": f"echo banned {'[' * 200_000} > a.py",
+        "1.9 MB of inline Python": f"python <<'END'\nopen('a.py', 'w').write(\"\"\"{line * 86_000}banned\"\"\")\nEND",
+    }
+    with Worker(stage, root) as worker:
+        worker.ask("turn", prompt="go on")
+        for name, command in commands.items():
+            seconds, reply = _timed(worker.ask, "before", tool="terminal", args={"command": command})
+            assert reply["action"] == "block"
+            yield f"A command with {name} is blocked", f"{seconds:.2f} s"
+
+
 def many_rules(stage: Stage) -> Iterator[tuple[str, str]]:
     kinds = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATTERN", "FORBID_CALL")
     source = "".join(f"def f{n}(x):\n    return x + {n}\n\n" for n in range(60))
@@ -123,7 +161,7 @@ def many_rules(stage: Stage) -> Iterator[tuple[str, str]]:
             worker.ask("turn", prompt="go on")
             for n in range(60):
                 edit = {"path": "src/a.py", "old_string": f"return x + {n}\n", "new_string": "return banned0x\n"}
-                seconds, reply = _timed(lambda: worker.ask("before", tool="patch", args=edit))  # noqa: B023
+                seconds, reply = _timed(worker.ask, "before", tool="patch", args=edit)
                 assert reply["action"] == "block"
                 times.append(seconds)
         return statistics.median(times)
@@ -132,8 +170,20 @@ def many_rules(stage: Stage) -> Iterator[tuple[str, str]]:
     yield "A block with 2 rules, and with 5,000", f"{few * 1000:.1f} ms, {many * 1000:.1f} ms (x{many / few:.1f})"
 
 
+_LOADS = (
+    formatter,
+    frozen_files,
+    many_decisions,
+    untracked_files,
+    blobless_clone,
+    minified_line,
+    large_commands,
+    many_rules,
+)
+
+
 def measure(stage: Stage) -> Iterator[str]:
     yield "| Load | Time |\n|---|---|"
-    for load in (formatter, frozen_files, blobless_clone, minified_line, many_rules):
+    for load in _LOADS:
         for name, figure in load(stage):
             yield f"| {name} | {figure} |"
