@@ -5,11 +5,13 @@ It is judged afresh, and not by the open findings, since the index may hold what
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from mneme.gate import required_runs
 from mneme.gate.blame import waits_for_the_end, with_findings
 from mneme.gate.calls import Effects
 from mneme.gate.marks import subtract
+from mneme.gate.refspecs import pushed_by
 from mneme.gate.staging import Publication, Staging
 from mneme.gate.watch import Watch
 from mneme.model import FileChange, Finding, Report
@@ -25,15 +27,28 @@ def judge_publications(watch: Watch, effects: Effects) -> Report:
     if repository is None:
         return Report()
     findings: list[Finding] = []
-    for publication in Staging(watch.project.disk(), repository, effects).publications():
-        contained = _findings_in(publication, watch, repository, effects)
+    stashed = {mark.path for mark in watch.state.stashed}
+    for publication in Staging(watch.project.disk(), repository, effects, stashed).publications():
         if publication.verb == "commit":
-            findings += contained
+            findings += _findings_in(publication, watch, repository, effects)
         elif publication.verb == "push":
-            findings += [*contained, *_open_in_working_tree(publication, watch, repository, effects)]
+            findings += _findings_pushed(publication, watch, repository, effects)
         else:  # A merge or a rebase goes on, so the work is not at its end.
-            findings += [finding for finding in contained if not waits_for_the_end(finding)]
+            findings += filterfalse(waits_for_the_end, _findings_in(publication, watch, repository, effects))
     return with_findings(Report(), list(dict.fromkeys(findings)))
+
+
+def _findings_pushed(push: Publication, watch: Watch, repository: Repository, effects: Effects) -> list[Finding]:
+    pushed = pushed_by(push.command, repository)
+    findings = []
+    if pushed.has_head:
+        findings += _findings_in(push, watch, repository, effects)
+        findings += _open_in_working_tree(push, watch, repository, effects)
+    for tip in pushed.other_tips:
+        # The rest of another branch may be older than the conversation, and so not its work.
+        introduced = _introduced(watch, GitTree.of_commit(watch.root, repository, tip), watch.state.flagged)
+        findings += filterfalse(waits_for_the_end, introduced)
+    return findings
 
 
 def _open_in_working_tree(push: Publication, watch: Watch, repository: Repository, effects: Effects) -> list[Finding]:

@@ -50,8 +50,9 @@ def publishes(command: Command) -> bool:
 class Staging:
     """HEAD, the index and the working tree, as each git command of a line would leave them."""
 
-    def __init__(self, disk: Tree, repository: Repository, effects: Effects) -> None:
-        self._disk, self._repository, self._effects = disk, repository, effects
+    def __init__(self, disk: Tree, repository: Repository, effects: Effects, stashed: set[str]) -> None:
+        """`stashed` are the files that had a finding when the agent made a stash."""
+        self._disk, self._repository, self._effects, self._stashed = disk, repository, effects, stashed
         self._written = final_contents(effects.changes)
         self._head_id, uncommitted = repository.status()
         self._head = GitTree.of_commit(disk.root, repository, self._head_id)
@@ -64,6 +65,7 @@ class Staging:
         self._restored: Contents = {}  # The working files that git has put back or removed.
         self._intended: set[str] = set()  # By `git add -N`.
         self._from_git: set[str] = set()
+        self._before_stashes: list[Contents] = []  # What `_restored` was before each stash that the line makes.
 
     def publications(self) -> Iterator[Publication]:
         for command in self._effects.commands:
@@ -98,6 +100,8 @@ class Staging:
                 self._restore(self._matching(command, operands), {"--staged", "--worktree"} if from_a_commit else set())
             case "stash" if operands[:1] in ([], ["push"], ["save"]) or "-m" in options:
                 self._stash(command, options, operands[1:] if "--" in command.words else [])
+            case "stash" if operands[:1] in (["pop"], ["apply"]):
+                self._unstash(operands[1] if operands[1:] else "0")
             case "clean" if options & {"-f", "--force"}:
                 paths = self._matching(command, operands or ["."])
                 self._restored |= {path: None for path in paths if not self._is_tracked(path)}
@@ -159,10 +163,27 @@ class Staging:
             self._restored |= {**dict.fromkeys(tracked), **index.read_many(tracked)}
 
     def _stash(self, command: Command, options: set[str], pathspecs: list[str]) -> None:
+        self._before_stashes.append(dict(self._restored))
         paths = self._matching(command, pathspecs) if pathspecs else {*self._candidates, *self._staged}
         if options & {"-u", "--include-untracked", "-a", "--all"}:
             self._restored |= {path: None for path in paths if not self._is_tracked(path)}
         self._restore(paths, set() if options & {"-k", "--keep-index"} else {"--staged", "--worktree"})
+
+    def _unstash(self, name: str) -> None:
+        """Only the agent's own findings are followed back, and only where git has nothing to merge."""
+        if self._before_stashes:  # It is the line's own stash, which git does not have yet.
+            self._restored = self._before_stashes.pop()
+            return
+        stash = f"stash@{{{name}}}" if name.isdigit() else name
+        base, tracked, untracked = (self._tree_of(stash + parent) for parent in ("^", "", "^3"))
+        for path in self._stashed:
+            content = untracked.read(path) or tracked.read(path)
+            if content is not None and self._disk.read(path) == base.read(path):
+                self._restored[path] = content
+                self._candidates.add(path)
+
+    def _tree_of(self, revision: str) -> Tree:
+        return GitTree.of_commit(self._disk.root, self._repository, self._repository.commit_id(revision))
 
     def _commit(self, command: Command) -> None:
         words = list(command.words[2:])

@@ -37,6 +37,7 @@ COMMIT = "git add -A && git commit -qm x"
         "git restore src/app.py && git add -A && git commit -qm x",
         "git checkout HEAD -- src && git add -A && git commit -qm x",
         "git stash -qu && git add -A && git commit --allow-empty -qm x",
+        "git stash -qu && git stash pop -q && git add -A && git commit -qm x",
         "git reset -q --hard && git add -A && git commit -qm x",
         "git reset -q main && git add docs && git commit -qm x",
         "git clean -qf src && git add -A && git commit -qm x",
@@ -68,6 +69,26 @@ def test_a_violation_left_in_head_by_an_earlier_turn_is_not_pushed(agent):
     agent.write("src/n.py", "fine\n")
     agent.turn()
     assert [agent.sh(command) for command in ("git push", f"{COMMIT} && git push")] == ["block", "allow"]
+
+
+@pytest.mark.parametrize("setup", [IN_NEW_FILE, IN_OLD_FILE], ids=["new", "old"])
+@pytest.mark.parametrize("unstash", ["pop", "apply stash@{0}"])
+def test_a_violation_that_comes_back_from_the_agents_stash_is_not_committed(agent, setup, unstash):
+    agent.sh(setup)
+    agent.sh("git stash -qu")
+    assert agent.sh(f"git stash {unstash} && {COMMIT}") == "block"
+
+
+def test_a_push_is_judged_by_the_branch_that_it_names(agent, project):
+    project.sh("git switch -qc older")
+    project.commit({"src/theirs.py": BAD}).sh("git switch -q main")
+    agent.turn()
+    agent.sh(f"git switch -qc work; {IN_NEW_FILE}; {COMMIT}")
+    harmless = ["git push origin older", "git push origin main", "git push -d origin work", "git push origin :work"]
+    assert [agent.sh(command) for command in harmless] == ["allow"] * 4
+    assert [agent.sh(command) for command in ("git push origin work", "git push origin HEAD:main")] == ["block"] * 2
+    agent.sh("git switch -q main")
+    assert [agent.sh(command) for command in ("git push origin +work:main", "git push")] == ["block", "allow"]
 
 
 def test_a_persons_uncommitted_work_can_be_committed_for_them(new_agent, project):
