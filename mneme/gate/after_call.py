@@ -30,7 +30,7 @@ def call_ended(conversation: Conversation, event: CallEnded) -> Outcome:
     agent = event.origin.agent
     if not agent:
         return Outcome()
-    news = "" if call.is_read_only else _news_for(conversation, agent, reports)
+    news = "" if call.is_read_only else _news_for(conversation, agent, call, reports)
     return Outcome(message=wording.paragraphs(news, call.warning), guidance=_file_rules_for(conversation, agent, call))
 
 
@@ -71,7 +71,7 @@ def _within(watch: Watch, paths: list[str]) -> set[str]:
     return set(filter(None, (relative_to(watch.root, path) for path in paths)))
 
 
-def _news_for(conversation: Conversation, agent: str, reports: dict[Watch, Report]) -> str:
+def _news_for(conversation: Conversation, agent: str, call: RunningCall, reports: dict[Watch, Report]) -> str:
     """What this agent has not heard yet. Something that is mended and comes back is news again."""
     unheard = {}
     for watch, report in reports.items():
@@ -91,8 +91,11 @@ def _news_for(conversation: Conversation, agent: str, reports: dict[Watch, Repor
         *(change for change in switched if change not in conversation.state.told_switches),
     ]
     conversation.state.told_switches = switched
+    # What was found although the call had passed it is a copy of old debt, and so may be the first step of a move.
+    found_in = {f"{watch.root}/{finding.path}" for watch, report in unheard.items() for finding in report.violations}
+    may_be_moving = not found_in.isdisjoint(call.passed_writes)
     return wording.paragraphs(
-        messages.caught(news.violations) if news.violations else "",
+        messages.caught(news.violations, may_be_moving) if news.violations else "",
         wording.landed_unapproved(news.needs_approval) if news.needs_approval else "",
         messages.weakened(weakenings) if weakenings else "",
     )

@@ -119,6 +119,8 @@ def _let_through(conversation: Conversation, watch: Watch, call_id: str, effects
     call, is_strict = conversation.state.running[call_id], conversation.is_strict(watch)
     conversation.records(watch, call_id, call.tool).not_blocked(report, is_strict, call.is_read_only)
     note_moves(watch.state.moves, effects.changes)
+    if is_strict:
+        call.passed_writes += [f"{watch.root}/{path}" for path in report.checked]
     if effects.commands and (incoming := watch.incoming):
         incoming.expect(effects.commands)
     if any(map(makes_a_stash, effects.commands)):

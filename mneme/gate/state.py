@@ -29,6 +29,7 @@ class RunningCall(Struct):
     is_read_only: bool = False
     is_opaque: bool = True  # It may write files that were not predicted.
     writes: list[str] = []
+    passed_writes: list[str] = []  # Those that were wholly checked beforehand, and had no finding.
     reads: list[str] = []
     others_writes: list[str] = []  # What other calls have written while it ran.
     asked_weakenings: list[PolicyChange] = []

@@ -77,10 +77,15 @@ def blocked(findings: Sequence[Finding]) -> str:
     )
 
 
-def caught(findings: Sequence[Finding]) -> str:
+def caught(findings: Sequence[Finding], may_be_moving: bool = False) -> str:
+    remedy = "Mend it before you go on."
+    if may_be_moving:
+        remedy = (
+            "If this is half of a move or a rename, finish that, which settles it. If not, mend it before you go on."
+        )
     return (
         f"This call ran, and the project now breaks an architecture decision.\n\n{evidence(findings)}\n\n"
-        f"Mend it before you go on. {_way_out(findings)}"
+        f"{remedy} {_way_out(findings)}"
     )
 
 

@@ -200,3 +200,8 @@ def test_the_agents_own_finding_is_its_own_again_when_a_later_turn_pops_it(agent
     assert [agent.sh(command) for command in (hidden(BAD, "src/app.py"), "git stash")] == ["catch", "allow"]
     agent.turn()
     assert agent.sh("git stash pop") == "catch"
+
+
+def test_only_a_copy_of_old_debt_is_told_that_finishing_the_move_settles_it(agent):
+    assert (agent.sh("cp src/debt.py src/new.py"), "half of a move" in agent.said) == ("catch", True)
+    assert (agent.sh("echo tneilc_ycagel | rev > src/o.py"), "half of a move" in agent.said) == ("catch", False)
