@@ -159,6 +159,14 @@ def test_only_settings_that_switch_the_gate_off_need_a_person(name, path, text, 
     assert started(name, project).write(path, text).action == action
 
 
+@pytest.mark.parametrize(("kind", "action"), [("command", "allow"), ("http", "deny")])
+def test_a_hook_that_makes_codex_skip_the_whole_file_needs_a_person(kind, action, project, home, mneme):
+    mneme("install", "codex")
+    settings = json.loads(project.read(".codex/hooks.json"))
+    settings["hooks"]["Stop"].append({"hooks": [{"type": kind}]})
+    assert started("codex", project).write(".codex/hooks.json", json.dumps(settings)).action == action
+
+
 @pytest.mark.parametrize("name", HOLDING)
 def test_two_installs_give_one_answer(name, project, home):
     session = started(name, project)
@@ -187,6 +195,13 @@ def test_a_bom_or_half_a_surrogate_pair_hides_nothing(name, project, home):
     payload = session.payload(session.events[1], session.writing(str(project.root / "src/a.py"), f"{BAD}# \ud800\n"))
     reply = session.fire(session.events[1], b"\xef\xbb\xbf" + json.dumps(payload).encode() + b"\r\n")
     assert session.meaning(session.events[1], reply)[0] == "deny"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_field_that_is_null_counts_as_absent(name, project, home):
+    session = SESSIONS[name](project.root)
+    call = session.writing(str(project.root / "src/a.py"), BAD)
+    assert session.before(call | {"cwd": None, "prompt": None}).action == "deny"
 
 
 @pytest.mark.parametrize("name", HOLDING)

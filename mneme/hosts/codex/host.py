@@ -19,7 +19,6 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
-from mneme.workspace import files
 
 _READING = re.compile(
     r"view_image|update_plan|request_user_input|tool_search|web_?(search|run)|list_agent_models"
@@ -100,10 +99,10 @@ class Codex(HookHost):
             has_plugin=any(_is_enabled(plugin) for name, plugin in plugins.items() if name.startswith("mneme@")),
         )
 
-    def obstacles(self, hooks_file: str) -> Iterator[Result]:
-        yield from super().obstacles(hooks_file)
-        if _HTTP_HOOK.search(files.read_text(hooks_file)):
-            yield Result(f"{hooks_file} has an `http` hook, so Codex skips the whole file", "Take that hook out.")
+    def obstacle_in(self, text: str) -> Result | None:
+        if _HTTP_HOOK.search(text):
+            return Result("an `http` hook", "Take that hook out.")
+        return super().obstacle_in(text)
 
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         patch = f"*** Begin Patch\n*** Add File: {path}\n+{content}*** End Patch\n"

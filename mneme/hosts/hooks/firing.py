@@ -26,7 +26,8 @@ class Firing:
     folder: str  # Where the hook was started.
 
     def read_as(self, shape: type[_Shape]) -> _Shape:
-        return msgspec.convert(self.payload, shape)
+        given = {name: value for name, value in self.payload.items() if value is not None}
+        return msgspec.convert(given, shape)
 
     @property
     def home(self) -> str:

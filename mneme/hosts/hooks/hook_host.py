@@ -11,7 +11,7 @@ from mneme.gate.switches import SettingsFile, Switches
 from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.installable import Installable
 from mneme.hosts.setup import launcher
-from mneme.hosts.setup.parts import OwnFile
+from mneme.hosts.setup.parts import JsonHooks, OwnFile
 from mneme.workspace.root import find_root, git_top
 
 
@@ -50,8 +50,11 @@ class HookHost(Installable):
 
     def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
         layout = self.layout(root, environment)
-        entries = [SettingsFile(part.path, part.provides) for part in layout.hook_files]
+        entries = [SettingsFile(part.path, partial(self._loaded, part)) for part in layout.hook_files]
         return entries + [SettingsFile(path, self.left_on) for path in layout.settings]
+
+    def _loaded(self, part: JsonHooks | OwnFile, text: str) -> frozenset[str]:
+        return frozenset() if self.obstacle_in(text) else part.provides(text)
 
     def left_on(self, text: str) -> frozenset[str]:
         settings = self.read_settings(text)

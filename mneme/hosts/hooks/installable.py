@@ -73,11 +73,15 @@ class Installable(ABC):
     def read_settings(self, text: str) -> Settings:
         return Settings()
 
-    def obstacles(self, hooks_file: str) -> Iterator[Result]:
-        """What else the file holds that keeps the host from loading it."""
-        if not self.reads_a_bom and files.read_text(hooks_file).startswith("\ufeff"):
-            text = f"{hooks_file} starts with a byte order mark, so {self.title} cannot read it"
-            yield Result(text, "Save it as UTF-8 without one.")
+    def obstacle_in(self, text: str) -> Result | None:
+        """What a file of hooks holds that keeps the host from loading any of them."""
+        if not self.reads_a_bom and text.startswith("\ufeff"):
+            return Result("a byte order mark", "Save it as UTF-8 without one.")
+        return None
+
+    def _obstacles(self, path: str) -> Iterator[Result]:
+        if obstacle := self.obstacle_in(files.read_text(path)):
+            yield Result(f"{path} has {obstacle.text}, so {self.title} does not load it", obstacle.remedy)
 
     def command(self, install: str, event: str) -> str:
         return launcher.hook_command(self.name, install, says_if_absent=event == "SessionStart")
@@ -124,7 +128,7 @@ class Installable(ABC):
         changed = parts.apply(wanted, present=True, top=self._top(root), private=root is None)
         launcher.acquire(layout.hooks.path)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
-        lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self.obstacles(layout.hooks.path)]
+        lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self._obstacles(layout.hooks.path)]
         if not has_mcp:
             lines.append(INSTALL_MCP)
         if root and not self.loads_from_subfolders:
@@ -173,7 +177,7 @@ class Installable(ABC):
             if hooks in layout.moved_hooks:
                 command = f"mneme uninstall {self.name} && {command}"
             yield _currency(hooks, command)
-            yield from self.obstacles(hooks.path)
+            yield from self._obstacles(hooks.path)
         for path in layout.settings:
             settings = self.read_settings(files.read_text(path))
             if settings.has_plugin:
