@@ -139,6 +139,8 @@ class Codex(Host):
             web_search = "disabled"
             analytics.enabled = false
             feedback.enabled = false
+            # The sandbox puts an empty .git in each writable folder, and leaves it there if it is killed.
+            sandbox_workspace_write.exclude_slash_tmp = true
             features.apps = false
             features.remote_plugin = false
             [model_providers.scripted]
