@@ -1,6 +1,7 @@
 """Where a project keeps its ADRs."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from mneme import limits
@@ -10,11 +11,12 @@ from mneme.decisions.names import is_cover, is_decision_name, is_numbered
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import Problem
-from mneme.workspace.root import relative_to
+from mneme.workspace.root import is_within, relative_to
 from mneme.workspace.tree import Children
 
 POINTER_FILE = ".adr-dir"
 USUAL_FOLDERS = ("adrs", "adr", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions")
+_SUBMODULE_PATH = re.compile(r"(?m)^\s*path *= *(.*\S)")
 _SKIPPED_FOLDERS = ("template", "templates", "node_modules")
 
 
@@ -34,9 +36,22 @@ def find_folders(files: PolicyFiles, configured: Sequence[Folder], problems: lis
         for usual in USUAL_FOLDERS:
             for path in _in_any_case(files, usual):
                 found.setdefault(path, Folder(path))
+        for path in _submodules_in(files, [*found, *USUAL_FOLDERS]):
+            if not files.children(path):
+                remedy = "Run `git submodule update --init`. In CI, check out submodules too."
+                problems.append(Problem("this submodule of decisions is not checked out", remedy, path))
+            elif not any(is_within(folder, path) for folder in found):
+                found.setdefault(path, Folder(path))
     except MnemeError as error:
         problems.append(Problem.of(error))
     return list(found.values())
+
+
+def _submodules_in(files: PolicyFiles, folders: Sequence[str]) -> list[str]:
+    """A commit does not list them as folders, and one that is not checked out looks empty."""
+    prefixes = tuple(f"{folder}/" for folder in folders)
+    paths = _SUBMODULE_PATH.findall(files.read(".gitmodules") or "")
+    return [path for path in paths if f"{path}/".startswith(prefixes)]
 
 
 def _placed(folder: Folder, root: str) -> Folder:

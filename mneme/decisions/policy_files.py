@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.model import Content, Opaque, PartialText
+from mneme.model import Content, Opaque, PartialText, Unreadable
 from mneme.workspace import files
 from mneme.workspace.root import relative_to
 from mneme.workspace.tree import Children, Tree, is_outside
@@ -42,7 +42,12 @@ class PolicyFiles:
         """Spares a tree from git one process for each file."""
         for path in paths:
             self._visit(path)
-        self.contents |= self._tree.read_many([path for path in paths if not is_outside(path)])
+        inside = [path for path in paths if not is_outside(path)]
+        self.contents |= self._tree.read_many(inside)
+        for path, filtered in self._tree.filtered(inside).items():
+            # No filter is ever run, so the text of such a file is known only where the disk has that version.
+            on_disk = None if filtered.disk_surely_differs else files.read(os.path.join(self.root, path))
+            self.contents[path] = on_disk or Unreadable(f"stored through the filter {filtered.driver!r}")
 
     def read(self, path: str) -> str | None:
         content = self._content(path)
@@ -62,7 +67,7 @@ class PolicyFiles:
             raise MnemeError("the file is not UTF-8", "Save it as UTF-8.", path=path, line=line) from error
 
     def _content(self, path: str) -> Content | None:
-        if isinstance(prefetched := self.contents.get(path), str):
+        if isinstance(prefetched := self.contents.get(path), str | Unreadable):
             return prefetched
         place = self._visit(path)
         if is_outside(place):

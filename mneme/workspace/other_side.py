@@ -16,8 +16,11 @@ class OtherSide(Tree):
 
     @cached_property
     def changed_paths(self) -> frozenset[str]:
+        """A file that this side has in just the same form brings nothing, whatever the base has."""
         paths = {*self.paths(), *self.base.paths()}
-        return frozenset(path for path in paths if self.version(path) != self.base.version(path))
+        return frozenset(
+            path for path in paths if self.version(path) not in (self.base.version(path), self.ours.version(path))
+        )
 
     def both_changed(self, path: str) -> bool:
         return path in self.changed_paths and self.ours.version(path) != self.base.version(path)

@@ -330,3 +330,12 @@ refactored:
     before: {"a.py": "def run(text):\n    code = text.strip()\n    return eval(code)\n\n\ndef keep():\n    return 1\n\n\ndef more():\n    return 2\n"}
     after: {"a.py": "def keep():\n    return 1\n\n\ndef more():\n    return 2\n\n\ndef total(rows, sep):\n    if not rows:\n        raise ValueError\n    n = eval('+'.join(map(str, rows)))\n    log(n)\n"}
     expect: ["a.py:12"]
+  - name: a part of the imported module is split off, and something new is imported too
+    rule: {FORBID_DEPENDENCY: {value: app.services, include_paths: [app/infra/**]}}
+    before: {app/services/conf.py: "LIMIT = 1\nSIZE = 2\n", app/infra/a.py: "from app.services.conf import LIMIT, SIZE\n"}
+    after:
+      app/services/conf.py: "LIMIT = 1\n"
+      app/services/sizes.py: "SIZE = 2\n"
+      app/services/mail.py: "def send(): ...\n"
+      app/infra/a.py: "from app.services.conf import LIMIT\nfrom app.services.sizes import SIZE\nfrom app.services.mail import send\n"
+    expect: ["app/infra/a.py:3"]

@@ -121,6 +121,21 @@ def test_their_debt_follows_a_function_that_we_moved(repo, mneme):
     assert findings(mneme) == ["b.py:1"]
 
 
+def test_their_import_follows_a_module_that_we_renamed(repo, mneme):
+    rule = "FORBID_DEPENDENCY:\n    value: app.services\n    include_paths: [app/infra/**]"
+    repo.commit({ADR_PATH: adr(rule), "app/services/conf.py": "LIMIT = 1\n", "app/infra/a.py": ""})
+    ours = {"app/services/conf.py": None, "app/services/settings.py": "LIMIT = 1\n"}
+    diverge(repo, ours, {"app/infra/a.py": "from app.services.conf import LIMIT\n"})
+    repo.write({"app/infra/a.py": "from app.services.settings import LIMIT\n"}).sh("git add -A")
+    assert findings(mneme) == []
+
+
+def test_what_both_sides_added_alike_excuses_no_second_one(repo, mneme):
+    diverge(repo, {"b.py": "eval(x)\n"}, {"b.py": "eval(x)\n"})
+    repo.write({"b.py": "eval(x)\neval(x)\n"}).sh("git add -A")
+    assert findings(mneme) == ["b.py:2"]
+
+
 def test_what_landed_in_its_own_file_excuses_no_copy(repo, mneme):
     diverge(repo, {"a.py": "x = 0\n" + BODY}, {"a.py": BODY + "eval(their_text)\n"})
     repo.write({"b.py": "eval(their_text)\n"}).sh("git add -A")
@@ -206,6 +221,27 @@ def test_a_clean_filter_is_never_run_and_what_it_hides_is_not_called_checked(rep
     repo.sh("git add -A")
     staged = mneme("check", "--staged", "--json")
     assert (staged.places, staged.json["checked"]) == (["vault/a.py"], [])
+
+
+def test_decisions_behind_a_filter_are_read_from_the_disk_or_not_at_all(repo, mneme):
+    repo.sh("git config filter.r.clean 'tr a-z n-za-m'; echo 'adrs/* filter=r' > .gitattributes")
+    repo.sh(f"touch -d '-1 minute' {ADR_PATH}; git add --renormalize .")
+    repo.commit().write({"b.py": "eval(x)\n"}).sh("git add b.py")
+    assert findings(mneme) == ["b.py:1"]
+    repo.write({ADR_PATH: RULES + "\nMore.\n"})
+    staged = mneme("check", "--staged")
+    assert (staged.code, "stored through the filter 'r'" in staged.err) == (3, True)
+
+
+@pytest.mark.parametrize("place", ["docs/adr", "adrs/shared"])
+def test_decisions_in_a_submodule_that_is_not_checked_out_are_a_fault(repo, mneme, tmp_path, place):
+    shared = Folder(tmp_path / "shared").commit({"0005-a.md": adr("FORBID_CALL: exec")})
+    repo.sh(f"git -c protocol.file.allow=always submodule -q add '{shared.root}' {place}; git commit -qm shared")
+    repo.write({"b.py": "exec(x)\n"}).sh("git add b.py")
+    assert findings(mneme) == ["b.py:1"]
+    repo.sh(f"git submodule -q deinit -f {place}")
+    outcome = mneme("check")
+    assert (outcome.code, "git submodule update --init" in outcome.err) == (3, True)
 
 
 def test_an_lfs_file_is_compared_with_its_pointer(repo, mneme):

@@ -55,11 +55,12 @@ def _write_off_what_they_replaced(home: Balance, theirs: Balance) -> None:
 def displaced(
     side: OtherSide, homes: Sequence[Balance], comparison: Comparison, compare: Compare, covers: Callable[[str], bool]
 ) -> Files:
-    """Their additions that did not land where they made them, as this side has moved that code, with the homes."""
+    """The homes, and their additions that did not land as they made them, since this side moved or renamed code."""
+    home_at = {home.new.path: home for home in homes if home.new}
     sources, moved = [], []
     for path in filter(covers, sorted(side.changed_paths)):
         is_gone = not comparison.after.is_file(path)
-        if not side.is_file(path) or not (is_gone or side.both_changed(path)):
+        if not side.is_file(path) or not (is_gone or path in home_at or side.both_changed(path)):
             continue
         theirs = _additions(side, path, comparison.before, compare)
         landed = compare(comparison.before, comparison.after, path)
@@ -69,13 +70,13 @@ def displaced(
             continue
         sources.append(theirs)
         if is_gone:
-            moved += [(theirs, home) for home in homes if _is_now_at(side, path, home, comparison.after)]
+            moved += [(theirs, home) for now, home in home_at.items() if _is_now_at(side, path, now, comparison.after)]
+        elif path in home_at:
+            moved.append((theirs, home_at[path]))
     return Files([*sources, *homes], moved)
 
 
-def _is_now_at(side: OtherSide, path: str, home: Balance, after: Tree) -> bool:
-    assert home.new
-    now = home.new.path
+def _is_now_at(side: OtherSide, path: str, now: str, after: Tree) -> bool:
     was_renamed = origins.are_alike(side.base.read(path), side.ours.read(now))
     return was_renamed or origins.are_alike(side.read(path), after.read(now))
 

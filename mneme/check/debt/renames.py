@@ -28,14 +28,15 @@ class Renames:
         def score(old: Site, new: Site) -> float:
             return 1.0 if old.hit.is_import and new.hit.is_import and self.are_one_import(old, new) else 0.0
 
-        replaced = [site for site in origin.lost if site.hit.is_import and len(site.hit.names) > 1]
         pair_alike([origin], [home], score)
+        divisible = [site for site in origin.had if site.hit.is_import and len(site.hit.names) > 1]
         for new in list(home.gained):
-            if any(self._is_a_share_of(old, new) for old in replaced):
+            if any(self._is_a_share_of(old, new) for old in divisible):
                 home.excuse(new, origin)
 
     def _is_a_share_of(self, old: Site, new: Site) -> bool:
-        return new.hit.is_import and old.standing == new.standing and self._names_moved(old, new)
+        is_comparable = new.hit.is_import and old.standing == new.standing
+        return is_comparable and old.hit.target != new.hit.target and self._names_moved(old, new)
 
     def are_one_import(self, old: Site, new: Site) -> bool:
         if old.plain_key == new.plain_key:

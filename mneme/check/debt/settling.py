@@ -1,6 +1,7 @@
 """The steps by which one rule's hits in a comparison are told to be old debt. What none of them excuses is new."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from mneme.check import hits
 from mneme.check.changed_files import ChangedFile, source_in
@@ -55,12 +56,15 @@ class Settlement:
             if source and source.path in everything and everything[source.path].had:
                 moved.append((everything[source.path], balance))
         files = moves.Files([balance for balance in everything.values() if balance.had or balance.has], moved)
-        scores, renames = self._scores(), Renames(self._rule, self._comparison)
-        moves.pair_code(files, scores.moved)
+        self._pair_across(files, Renames(self._rule, self._comparison))
+
+    def _pair_across(self, files: moves.Files, renames: Renames) -> None:
+        score = self._scores().moved
+        moves.pair_code(files, score)
         for origin, home in files.versions:
             renames.pair_imports(origin, home)
         moves.pair_manifest_entries(files.balances)
-        moves.excuse_what_came_along(files, scores.moved, renames.are_one_import)
+        moves.excuse_what_came_along(files, score, renames.are_one_import)
 
     def _pair_with_what_a_merge_displaced(self, balances: dict[str, Balance]) -> None:
         for balance in balances.values():
@@ -70,9 +74,7 @@ class Settlement:
             homes = [balance for balance in balances.values() if balance.gained]
             if homes and isinstance(side, OtherSide):
                 files = inherited.displaced(side, homes, self._comparison, self._compare, self._covers)
-                score, renames = self._scores().moved, Renames(self._rule, self._comparison)
-                moves.pair_code(files, score)
-                moves.excuse_what_came_along(files, score, renames.are_one_import)
+                self._pair_across(files, Renames(self._rule, replace(self._comparison, before=side, committed=None)))
 
     def _pair_with_standing_debt(self, balances: dict[str, Balance]) -> None:
         """A move often starts with a copy. So at a call, the likely originals are treated as if they had gone."""
