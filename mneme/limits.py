@@ -76,6 +76,10 @@ INDEXED_CHARS = 100_000  # The rest of an ADR is not searched.
 FINDINGS_TOLD = 8  # Further findings are counted in a message to the model.
 CIRCLE_LINKS_TOLD = 3
 PLACES_SHOWN = 10  # Further places are counted in the terminal and in a report.
+AUDIT_EXCERPTS = 3  # An audit that finds more lists them under their rules.
+TERMINAL_COLUMNS = 80
+LOG_EVENTS = 20  # What `mneme log` lists by default.
+LOG_DECISIONS = 5  # Those that it names as blocking most.
 GAPS_ANNOTATED = 50
 NOTICES_OF_A_SORT = 5  # In one event.
 NOTICE_CHARS = 800
@@ -88,6 +92,11 @@ TRIAL_COMMITS = 200  # How far back `mneme try` goes by default.
 TRIAL_TOOL_SECONDS = 3.0  # As a tool, a trial then stops going back, and says how far it got.
 TRIAL_REVIEW_SECONDS = 20.0  # The same in `mneme accept`.
 DRAFT_SOURCE_BYTES = 1 * MIB
+DRAFT_TITLE_CHARS = 80
+BANNED_TEXT_CHARS = 40  # Longer code in a sentence is an illustration, and no text to ban.
+MARKER_LINES = 10  # A comment further down does not mark a file as generated.
+PATTERN_SPELLINGS = 64  # A path pattern with more alternatives is not translated.
+PLACES_IN_REVIEW = 3  # Of each rule's debt and stopped commits, in `mneme accept`.
 
 # Judging
 GLOB_ALTERNATIVES = 1_000  # A glob whose braces give more is refused.

@@ -18,7 +18,6 @@ from mneme.render.tally import tally
 
 _QUESTION = "Accept? [y]es, [n]o and reject it, [s]kip for now, [q]uit: "
 _ANSWERS = {"y": "yes", "n": "no", "s": "skip", "": "skip", "q": "quit"}
-_PLACES_IN_REVIEW = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +92,7 @@ def _show(decision: Decision, trials: Sequence[Trial]) -> None:
     if decision.supersedes:
         print(one_line(f"Accepting it retires {', '.join(decision.supersedes)}."))
     for tried in trials:
-        print(*wording.trial(tried, _PLACES_IN_REVIEW), sep="\n")
+        print(*wording.trial(tried, limits.PLACES_IN_REVIEW), sep="\n")
 
 
 def _ask() -> str:

@@ -7,14 +7,13 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
+from mneme import limits
 from mneme.cli import common
 from mneme.errors import place
 from mneme.gate import journal
 from mneme.render.activity import summarise
 from mneme.render.phrases import counted, escaped
 
-_WIDTH = 80
-_USUAL_LIMIT = 20
 Event = dict[str, Any]
 
 
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     events, dropped = journal.read(path)
     summary = summarise(events, journal.OUTCOMES, dropped)
     listed = [event for event in events if args.outcome in (None, event["outcome"])]
-    usual_limit = len(listed) if args.json else _USUAL_LIMIT
+    usual_limit = len(listed) if args.json else limits.LOG_EVENTS
     limit = usual_limit if args.limit is None else args.limit
     listed = [{**event, "time": _local_time(event)} for event in listed[max(0, len(listed) - limit) :]]
     if args.json:
@@ -57,7 +56,7 @@ def _by_day(events: list[Event]) -> Iterator[str]:
 
 def _totals(summary: dict[str, Any]) -> Iterator[str]:
     lines = ["Calls: " + ", ".join(f"{count} {outcome}" for outcome, count in summary["outcomes"].items())]
-    if blocking := list(summary["blocks_by_decision"].items())[:5]:
+    if blocking := list(summary["blocks_by_decision"].items())[: limits.LOG_DECISIONS]:
         lines.append("Blocking most: " + ", ".join(f"{name} ({count})" for name, count in blocking))
     writes = counted(summary["writes"], "writing call")
     lines.append(f"Unevaluated beforehand: {summary['unevaluated_share']:.0%} of {writes}")
@@ -68,4 +67,4 @@ def _totals(summary: dict[str, Any]) -> Iterator[str]:
 
 
 def _wrapped(line: str, indent: int) -> list[str]:
-    return textwrap.wrap(escaped(line), _WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)
+    return textwrap.wrap(escaped(line), limits.TERMINAL_COLUMNS, subsequent_indent=" " * indent, break_on_hyphens=False)

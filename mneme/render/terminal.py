@@ -7,7 +7,6 @@ from mneme.model import Finding, Report, Rule, Severity
 from mneme.render import phrases
 from mneme.render.phrases import counted, one_line, rule_in_words, where
 
-_MOST_EXCERPTS = 3
 _COLOURS = {Severity.FAIL: 31, Severity.WARN: 33, Severity.ASK: 36}
 
 
@@ -15,7 +14,7 @@ def render(report: Report, whole_files: bool, colour: bool = False) -> str:
     """A few findings each get an excerpt. An audit that finds more lists them under their rules."""
     findings = [*report.violations, *report.needs_approval]
     lines: list[str] = []
-    if whole_files and len(findings) > _MOST_EXCERPTS:
+    if whole_files and len(findings) > limits.AUDIT_EXCERPTS:
         for group in by_rule(findings):
             lines += _group(group, colour)
     else:

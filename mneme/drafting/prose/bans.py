@@ -9,10 +9,11 @@ from mneme.drafting.prose.passages import TERM, Passage
 
 TESTS, SHIPPED = "tests", "shipped"
 _VERBS = {
-    "run": "run|execut|invok|start",
+    "run": "run|execut|invok|start|amend",
     "call": "call",
     "import": "import|depend|install",
     "create": "create",
+    "commit": "commit",
     "edit": "edit|hand.edit|modif|change|touch|update|make",
 }
 _SHAPES = (
@@ -28,22 +29,38 @@ _SHAPES = (
 
 
 class Ban(NamedTuple):
-    verb: str  # run, call, import, create, edit or use.
+    verb: str  # run, call, import, create, commit, edit or use.
     names: list[str]
     noun: str  # What the sentence calls them, such as "library".
     is_soft: bool  # It says "avoid" or "prefer".
     is_about_old_files: bool
-    inside: tuple[str, ...] = ()  # Paths, modules, TESTS or SHIPPED.
+    inside: tuple[str, ...] = ()  # Paths, modules, languages, TESTS or SHIPPED.
     outside: tuple[str, ...] = ()
+    is_a_contrast: bool = False  # It says "this, not that", which is said of much besides code.
+    is_for_one_purpose: bool = False
 
 
 def bans_in(passage: Passage) -> list[Ban]:
+    passage = _with_implied_never(passage)
     sentences = re.split(r"(?<=[.!?]) (?=[A-Z§])", passage.text)
-    # An exception in the next sentence, or a condition on the whole list, may take any ban back.
-    if _is_qualified(passage.lead_in) or any(map(grammar.OPENS_AN_EXCEPTION.match, sentences)):
+    # An exception in another sentence, or a condition on the whole list or section, may take any ban back.
+    if _is_under_a_condition(passage) or any(map(grammar.TAKES_IT_BACK.search, sentences)):
         return []
     found = [ban for sentence in sentences for ban in _in_sentence(passage, sentence, sentence is sentences[0])]
     return found or _by_reference(passage, sentences) or _by_lead_in(passage)
+
+
+def _with_implied_never(passage: Passage) -> Passage:
+    """Under "Don't", the item "Use X" bans X."""
+    label = passage.lead_in or passage.heading
+    if passage.is_an_item and grammar.LIST_OF_DONTS.fullmatch(label) and grammar.OPENS_WITH_A_VERB.match(passage.text):
+        return passage._replace(text=f"Never {passage.text}")
+    return passage
+
+
+def _is_under_a_condition(passage: Passage) -> bool:
+    is_for_one_case = grammar.FOR_ONE_CASE.match(passage.lead_in) or re.match(r"(when|if) ", passage.heading)
+    return bool(is_for_one_case) or _is_qualified(passage.lead_in)
 
 
 def _is_qualified(text: str) -> bool:
@@ -51,6 +68,9 @@ def _is_qualified(text: str) -> bool:
 
 
 def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ban]:
+    if ban := _only_there(passage, sentence):
+        yield ban
+        return
     if grammar.EXCEPTION.search(grammar.PLACE.sub("", sentence)):
         return
     taken: set[str] = set()
@@ -64,6 +84,15 @@ def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ba
             if ban and set(ban.names).isdisjoint(_names(passage, sentence[match.end() :])):
                 taken.add(match["terms"])
                 yield ban
+
+
+def _only_there(passage: Passage, sentence: str) -> Ban | None:
+    for shape in grammar.ONLY_THERE:
+        match = shape.match(sentence)
+        if match and not _unexplained(sentence[match.end() :]):
+            ban = _bare_ban(passage, match["terms"], match.groupdict())
+            return ban._replace(outside=(passage.terms[match["place"]],))
+    return None
 
 
 def _is_advice(match: re.Match[str]) -> bool:
@@ -82,18 +111,22 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
         return None
     places = [place for place in (opening_place, *grammar.PLACE.finditer(tail)) if place]
     ban = _placed(passage, _bare_ban(passage, match["terms"], parts), places)
+    if grammar.FOR_ONE_CASE.match(head) and not opening_place:
+        return None
     if match.re is grammar.CONTRAST:
+        if not _recommends_something(passage, head, parts["over"]):
+            return None
         is_soft = bool(parts["over"]) or "prefer" in head.lower()
-        return ban._replace(is_soft=is_soft) if _recommends_something(passage, head, parts["over"]) else None
+        is_for_one_purpose = bool(rest) and not grammar.EVERY_PURPOSE.match(rest)
+        return ban._replace(is_soft=is_soft, is_a_contrast=True, is_for_one_purpose=is_for_one_purpose)
     if match.re is grammar.DEPRECATED:
         return ban._replace(is_soft=True)
-    if subject := re.fullmatch(r"(?i)(?:(tests|test code)|production code) ", head):
+    if subject := re.fullmatch(r"(?i)(?:(tests|test code)|(?:production|library|application) code) ", head):
         return ban._replace(inside=(TESTS if subject[1] else SHIPPED,))
     importer = grammar.IMPORTER.search(head)
     if importer and match.re is grammar.IMPERATIVE and ban.verb in ("use", "import") and parts["verb"]:
         return ban._replace(verb="import", inside=(passage.terms[importer[1]],))
-    is_for_one_place = re.match(r"(?i)(in|inside|for|on|within) ", head) and not opening_place
-    return ban if _is_said_to_anyone(head) and not is_for_one_place else None
+    return ban if _is_said_to_anyone(head) else None
 
 
 def _recommends_something(passage: Passage, head: str, over: str | None) -> bool:
@@ -146,12 +179,20 @@ def _names(passage: Passage, text: str) -> list[str]:
 
 def _placed(passage: Passage, ban: Ban, places: Sequence[re.Match[str]]) -> Ban:
     for place in places:
-        named = _names(passage, place["paths"] or "") or [TESTS if place["tests"] else SHIPPED]
+        named = _named_by(passage, place)
         if place["side"].lower().startswith(("outside", "except")):
             ban = ban._replace(outside=(*ban.outside, *named))
         else:
             ban = ban._replace(inside=(*ban.inside, *named))
     return ban
+
+
+def _named_by(passage: Passage, place: re.Match[str]) -> list[str]:
+    if place["paths"]:
+        return _names(passage, place["paths"])
+    if place["language"]:
+        return [place["language"].lower()]
+    return [TESTS if place["tests"] else SHIPPED]
 
 
 def _ban_on_it(text: str) -> re.Match[str] | None:
@@ -169,7 +210,7 @@ def _by_reference(passage: Passage, sentences: Sequence[str]) -> list[Ban]:
         if prohibition is None or not _is_said_to_anyone(sentence[: prohibition.start()]):
             continue
         subject = grammar.SUBJECT.match(sentence if prohibition.start() else before)
-        if subject and not re.search(r"\b(generates|writes|produces)\b", subject.string):
+        if subject and not re.search(r"\b((re)?(generates|builds|writes)|produces|creates)\b", subject.string):
             return [_bare_ban(passage, subject["terms"], prohibition.groupdict())]
     return []
 
@@ -179,6 +220,7 @@ def _by_lead_in(passage: Passage) -> list[Ban]:
     item = grammar.ITEM.match(passage.text)
     if item is None or _is_qualified(passage.text):
         return []
-    lead_in = re.sub(r"(?i)(any of )?the following", "these", passage.lead_in or passage.heading)
-    prohibition = _ban_on_it(lead_in) or grammar.LIST_OF_BANS.fullmatch(lead_in)
+    label = passage.lead_in or passage.heading
+    prohibition = _ban_on_it(re.sub(r"(?i)(any of )?the following", "these", label))
+    prohibition = prohibition or grammar.LIST_OF_BANS.fullmatch(label)
     return [_bare_ban(passage, item["terms"], prohibition.groupdict())] if prohibition else []

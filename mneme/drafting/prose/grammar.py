@@ -4,6 +4,16 @@ import re
 
 from mneme.drafting.prose.passages import TERM
 
+LANGUAGE_FILES = {
+    "css": "*.{css,scss,sass,less}",
+    "python": "*.py",
+    "typescript": "*.{ts,tsx}",
+    "javascript": "*.{js,jsx,mjs,cjs}",
+    "go": "*.go",
+    "rust": "*.rs",
+    "java": "*.java",
+}
+
 
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
@@ -12,40 +22,44 @@ def _pattern(text: str) -> re.Pattern[str]:
 _NOUN = (
     r"(?: (?:shell )?(?:commands?|scripts?|librar(?:y|ies)|packages?|modules?|crates?|functions?|methods?|calls?|apis?"
     r"|class(?:es)?|types?|keyword|macros?|annotations?|decorators?|statements?|flags?|files?|folders?|director(?:y|ies)"
-    r"|imports?|comments?|hooks?|helpers?)\b)?"
+    r"|imports?|comments?|hooks?|helpers?|binary|cli|tool|casts?|casting|elements?|tags?|attributes?|components?"
+    r"|directives?|syntax|dependency)\b)?"
 )
 _ARTICLES = (
-    r"(?:(?:the|an?|any|raw|bare|plain|direct|native|old|legacy|deprecated|global|built-in|standard"
-    r"|(?:auto-?)?generated|\w+'s) )*"
+    r"(?:(?:the|an?|any|raw|bare|plain|direct|native|old|legacy|deprecated|global|built-in|standard|obsolete|debug"
+    r"|system(?:-wide)?|stdlib|typescript|(?:auto-?)?generated|\w+'s) )*"
 )
 _TERMS = rf"{_ARTICLES}(?P<terms>{TERM}(?:(?: ?[,/] ?| )(?:(?:or|and|nor) )?{_ARTICLES}{TERM})*)(?P<noun>{_NOUN})"
 _VERB = (
     r"(?P<verb>us(?:e|ing)|run(?:ning)?|execute|invoke|call(?:ing)?|import(?:ing)?(?: from)?|depend on|install|add"
     r"|introduce|reach for|write|create|leave|read|access|(?:hand[- ])?edit(?:ing)?|modify(?:ing)?|change|touch"
-    r"|update|make (?:any |manual )?changes (?:to|in))"
+    r"|update|commit|make (?:any |manual )?changes (?:to|in))"
     r"(?: (?:or|and) \w+)?"
 )
-_DONE = r"(?:must|should|shall)(?: not| never|n't) be (?:\w+ly )?(?P<done>used|run|called|imported|edited|modified)"
+_DONE = (
+    r"(?:must|should|shall|may)(?: not| never|n't) be (?:\w+ly )?"
+    r"(?P<done>used|run|invoked|executed|called|imported|installed|introduced|added|(?:hand-)?edited|modified)"
+)
 _NEVER = (
     r"(?P<never>(?:(?:must|should|shall|will) )?never|do not|don't|(?:must|should|shall|may|will) not|mustn't"
-    r"|shouldn't|(?:will )?no longer|avoid)(?: ever| directly| manually)?"
+    r"|shouldn't|(?:will )?no longer|(?:have )?decided not to|avoid)(?: ever| directly| manually)?"
 )
 _FILES = r"(?P<which>(?:[\w-]+ ){0,3}(?:files?|pages|code|anything|contents|migrations) (?:in|under|inside|of|like) )?"
-_FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted))"
-_THAT_THING = r"(?: (?:it|them|this|these|those)(?: (?:files?|scripts?|commands?|folders?|directory))?)?"
+_FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted)|off.limits)"
+_THAT_THING = r"(?: (?:it|them|this|these|those|there)(?: (?:files?|scripts?|commands?|folders?|directory))?)?"
 
 # Never use X. Do not edit the generated files under X.
 IMPERATIVE = _pattern(rf"\b{_NEVER} (?:{_VERB} )?{_FILES}{_TERMS}")
 # Never open connections with X.
 BY_MEANS = _pattern(rf"\b{_NEVER} (?:[\w-]+ ){{1,4}}(?:with|via|using) {_TERMS}")
 # Never edit generated files (X, Y). Do not start the server (X).
-IN_BRACKETS = _pattern(rf"\b{_NEVER} (?P<verb>edit|modify|run|start) (?:[\w-]+ ){{1,3}}\({_TERMS}\)")
+IN_BRACKETS = _pattern(rf"\b{_NEVER} (?P<verb>edit|modify|run|start|amend) (?:[\w-]+ ){{1,3}}\({_TERMS}\)")
 # X is deprecated; use Y.
 DEPRECATED = _pattern(rf"^{_TERMS} (?:is|are) deprecated(?=(?:[;,:]| -) use {TERM})")
 # X is forbidden. Reading X outside Y is banned. X must not be used.
 PASSIVE = _pattern(
     rf"(?:^|(?<=[:;-] ))(?:direct )?(?:(?:the )?use of |using |reading "
-    rf"|(?P<verb>running|calling|importing|imports (?:of|from)|editing) )?"
+    rf"|(?P<verb>running|calling|calls to|importing|imports (?:of|from)|editing) )?"
     rf"{_TERMS}(?P<where> (?:outside|in) [^,;]+?)? (?:(?:is|are) {_FORBIDDEN}|{_DONE})"
 )
 # No X. Banned: X.
@@ -53,25 +67,45 @@ CURT = _pattern(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
 # Use Y instead of X. Use Y, not X.
 CONTRAST = _pattern(
     r"(?:\binstead of|\brather than|\bin place of|(?P<over>\bover|(?<=\d )to)|(?:[,(-] ?|\band |(?<=\d ))(?:not|never))"
-    rf" (?:using |running |calling )?{_TERMS}"
+    rf" (?:using |running |calling |with |via |from )?{_TERMS}"
 )
 # Instead of X, use Y.
 CONTRAST_FIRST = _pattern(rf"^instead of {_TERMS},? (?:(?:always |we )?use|the {TERM}.* be used).*")
 # Do not edit it. Never run these. It must not be edited.
 REFERRING_BACK = _pattern(rf"\b(?:{_NEVER} {_VERB}{_THAT_THING}|(?:it |they )?{_DONE})")
 # Forbidden libraries:
-LIST_OF_BANS = _pattern(rf"{_FORBIDDEN}(?P<noun>{_NOUN}):?")
+LIST_OF_BANS = _pattern(rf"(?:the following \w+ are )?{_FORBIDDEN}(?P<noun>{_NOUN}):?")
+# A heading or a label that turns each item below it into a ban.
+LIST_OF_DONTS = _pattern(
+    r"(?:(?:what|things) (?:not to|to never|to avoid)|(?:you )?must (?:not|never)|never|do not|don'?ts?"
+    r"|anti-?patterns|(?:common )?mistakes)(?: do| to avoid)?(?: this| these)?:?"
+)
+OPENS_WITH_A_VERB = _pattern(rf"{_VERB} ")
+# Only X may import Y. Y may only be imported in X.
+ONLY_THERE = (
+    _pattern(rf"^only (?:code in |the )?(?P<place>{TERM}){_NOUN} (?:may|can) (?P<verb>import|call|use) {_TERMS}"),
+    _pattern(rf"^{_TERMS} (?:may|must) only be (?P<done>imported|called|used) (?:in|from) (?P<place>{TERM})"),
+)
 
 SUBJECT = _pattern(rf"^(?:(?:the|all|other|(?:auto-)?generated|files|code|lives?|is|are|in|under) )*{_TERMS}")
 ITEM = _pattern(rf"{_TERMS}(?= ?($|[:.(]|- ))")
 IMPORTER = _pattern(rf"(?:^|[:,-] )(?:code in |files in |the )?({TERM}){_NOUN} $")
 ANYONE = _pattern(r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all) )?code) ?)*")
-RECOMMENDS = _pattern(r"\b(use[sd]?|using|prefer|run|call|import|always)\b")
+RECOMMENDS = _pattern(rf"\b(use[sd]?|using|prefer|run|call|import|always)\b|\b(with|via) {TERM}")
+FOR_ONE_CASE = _pattern(r"(in|inside|for|on|within) (?!(this|our) (project|repo|repository|codebase)\b)")
 # Words before a contrast that make it a remark, or advice for one case: a label of several words is such a case.
-WEAKENS_A_CONTRAST = _pattern(r"\b(not|never|don't|can|may|could|would|might)\b|^for\b|^(\S+ ){2,}[^\s:]*:")
+WEAKENS_A_CONTRAST = _pattern(
+    r"\b(not|never|don't|can|may|could|would|might|example|e\.g|considered)\b|^(\S+ ){2,}[^\s:]*:"
+    r"|(?<!project)(?<!repo)(?<!repository)(?<!codebase) (uses|runs|calls)\b"
+    rf"|\b(in|under) {TERM} (must|should|are|is)\b"
+)
 
-EXCEPTION = _pattern(r"\b(unless|except|exceptions?|only (for|if|when)|otherwise|(is|are) (fine|ok|okay|acceptable))\b")
-OPENS_AN_EXCEPTION = _pattern(r"(the )?(only |one |sole )?(exceptions?|except|unless|however)\b")
+_PERMITS = r"(is|are) (still )?(fine|ok|okay|acceptable|allowed|permitted|exempt|(the|an) (only )?exceptions?)"
+EXCEPTION = _pattern(
+    rf"\b(unless|except|exceptions?|other than|apart from|only (for|if|when)|otherwise|ask first|{_PERMITS}"
+    r"|only (\S+ ){1,3}(may|can))\b"
+)
+TAKES_IT_BACK = _pattern(rf"^(the )?(only |one |sole )?(exceptions?|except|unless|however)\b|\b{_PERMITS}\b")
 CONDITION = _pattern(
     r"\b(if|when|whenever|until|while|without|before|after|during|where|sometimes|usually|generally|typically"
     r"|yet|currently|for now|may be|can be)\b"
@@ -85,14 +119,16 @@ ADDS_NOTHING = _pattern(
     r"\b(?:directly|by hand|manually|yourself|anywhere|everywhere|ever|at all|again|here|anymore|as part of .*"
     r"|under any circumstances|for any(?:thing| reason)|in (?:any|every) \w+(?: file)?"
     r"|for (?:logging|debugging|output|(?:package|dependency) management)|to install \w+"
-    r"|(?:in|for|throughout|across) (?:this|the|our) (?:project|repo|repository|codebase|code|app)"
-    r"|in (?:new |committed )?code)\b"
+    r"|(?:in|for|throughout|across) (?:this|the|our) (?:project|repo|repository|codebase|code|app|service)"
+    r"|in (?:new |committed )?code|in your (?:responses|answers))\b"
 )
 ONE_MORE_THING = _pattern(r"etc|(or|and) (any )?(other |similar )?(?!in |on |to )[\w-]+( [\w-]+)?")
 PURPOSE = _pattern(r"(?:for|to|as)(?: [\w/-]+){1,8}")
+EVERY_PURPOSE = _pattern(r"for (all|any|every)\b")
 PLACE = _pattern(
     r"\b(?P<side>in|inside|under|within|from|outside(?: of)?|except (?:in|for|under)) (?:the |any )?"
     r"(?:(?P<tests>(?:unit )?tests|test (?:code|files))"
     r"|(?P<shipped>(?:production|shipped|application|app|library|source|non-test) code|production)"
+    rf"|(?P<language>{'|'.join(LANGUAGE_FILES)})\b(?: code| files)?"
     rf"|(?P<paths>{TERM}(?:(?:,| or| and)+ {TERM})*){_NOUN})"
 )

@@ -13,9 +13,9 @@ TERM = r"§\d+"  # What stands in a passage's text for a name of code.
 # Package managers and a few libraries are often named without backticks.
 _TOOLS = r"npm|npx|yarn|pnpm|bun|pip3?|pipenv|poetry|pdm|uv|conda|pytest|lodash|axios|jquery|lombok"
 _NAME = re.compile(
-    rf"""(?P<ticks>`+) \ ?(?P<code>.+?)\ ? (?P=ticks)
+    rf"""(?P<ticks>`+) \ ?(?P<code>.+?)\ ? (?P=ticks) (?:s\b)?
     | (?<![\w/.@-]) (?P<bare>
-        (?:{_TOOLS}) (?:\ (?:install|add|run))? (?![\w/-]|\.\w)
+        (?i:{_TOOLS}) (?:\ (?:install|add|run))? (?![\w/-]|\.\w)
         | [A-Za-z_]\w+ (?:\.[A-Za-z_]\w+)* \(\)
         | (?:org|com|javax?|console|os) (?:\.[a-z]\w+)+ \b
         | (?<=\*\*) [\w.-]+ (?:/[\w.-]+)+ (?=\*\*) )""",
@@ -35,6 +35,7 @@ class Passage(NamedTuple):
     line: int
     quotation: str
     lead_in: str  # The text that introduces the list which it is in.
+    is_an_item: bool
     heading: str
     folder: str  # The folder that the document is for.
     scope: tuple[str, ...]  # The files that the document says it is for.
@@ -47,6 +48,7 @@ def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
     scope = _scope(front, folder)
     runners = tuple(runner for runner in _RUNNERS if re.search(rf"\b{runner.split()[0]}\b", body))
     blocks = parse(body, file.path if markup.is_document(file.path) else "").blocks
+    items = {block.line for block in blocks if block.kind == "item"}
     for block, lead_in in _with_lead_ins(blocks):
         # The first heading is the title, which may well have one of those words.
         if any(_NOT_BINDING.match(name) for name in block.headings[1:]):
@@ -55,9 +57,18 @@ def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
         text = _tokenised(block.text, terms)
         if not terms:
             continue
-        quotation = f"{lead_in} {block.text}".strip()
-        heading = block.headings[-1] if block.headings else ""
-        yield Passage(text, terms, block.line, quotation, _tokenised(lead_in, terms), heading, folder, scope, runners)
+        yield Passage(
+            text=text,
+            terms=terms,
+            line=block.line,
+            quotation=f"{lead_in} {block.text}".strip(),
+            lead_in=_tokenised(lead_in, terms),
+            is_an_item=block.line in items,
+            heading=block.headings[-1].replace("\u2019", "'") if block.headings else "",
+            folder=folder,
+            scope=scope,
+            runners=runners,
+        )
 
 
 def _without_front_matter(text: str) -> tuple[str, str]:
@@ -74,6 +85,8 @@ def _scope(front: str, folder: str) -> tuple[str, ...]:
         return ()
     patterns = re.findall(r"""(?:\{[^}]*\}|[^\s,"'\[\]])+""", written[1])
     globs = [pattern if "/" in pattern else f"**/{pattern}" for pattern in patterns if pattern != "-"]
+    if {"**/*", "**/**"} & set(globs):
+        return ()
     return tuple(f"{folder}/{glob.removeprefix('./')}".lstrip("/") for glob in globs)
 
 
@@ -97,12 +110,15 @@ def _with_lead_ins(blocks: list[Block]) -> Iterator[tuple[Block, str]]:
 def _tokenised(markdown: str, terms: dict[str, str]) -> str:
     def token(name: re.Match[str]) -> str:
         key = f"§{len(terms)}"
-        terms[key] = name["code"] or name["bare"]
+        written = name["code"] or name["bare"]
+        terms[key] = written.lower() if re.fullmatch(_TOOLS, written.lower()) else written
         return key
 
-    unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", " ".join(markdown.replace("§", " ").split()))
+    standing = re.sub(r"~~.+?~~", "", " ".join(markdown.replace("§", " ").split()))
+    unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", standing)
     spaced = re.sub(rf"(?<![\w`/])({_TOOLS})/(?=(?:{_TOOLS})\b(?![/`]))", r"\1 / ", unlinked)  # As in npm/yarn.
     text = _NAME.sub(token, spaced).replace("\u2019", "'")
     text = re.sub(r"\s*(\u2013|\u2014|\u2192| --? | -> )\s*", " - ", text)
+    text = re.sub("^\u274c\\W*(?=Us(e|ing) )", "Never ", text)
     text = re.sub("\u274c|\U0001f6ab|\u26d4", " ", text)
     return " ".join(re.sub(r"""[^\w\s§.,:;!?()/'&-]|(?<!\w)_+|_+(?!\w)""", "", text).split())

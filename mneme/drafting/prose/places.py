@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from mneme.drafting.prose.bans import SHIPPED, TESTS, Ban
+from mneme.drafting.prose.grammar import LANGUAGE_FILES
 from mneme.drafting.prose.passages import Passage
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
@@ -41,7 +42,15 @@ def scope_of(tree: Tree, passage: Passage, ban: Ban) -> dict[str, list[str]] | N
         excluded += _TEST_FILES
     if not included and not excluded and re.search(r"\btest(s|ing)\b", passage.heading):
         included = _place(tree, passage, TESTS)
+    if re.search(r"\b(directly|raw)\b", passage.text):
+        excluded += _wrappers(tree, passage, ban)
     return {"include_paths": included or list(passage.scope) or own_folder(passage), "exclude_paths": excluded}
+
+
+def _wrappers(tree: Tree, passage: Passage, ban: Ban) -> list[str]:
+    """In "never read X directly, use `env.ts`", that file has to read X."""
+    others = [name for name in passage.terms.values() if name not in (*ban.names, *ban.inside, *ban.outside)]
+    return [glob for name in others if FILE_NAME.fullmatch(name) for glob in existing(tree, passage, name)]
 
 
 def own_folder(passage: Passage) -> list[str]:
@@ -51,6 +60,8 @@ def own_folder(passage: Passage) -> list[str]:
 def _place(tree: Tree, passage: Passage, name: str) -> list[str]:
     if name == TESTS:
         return [posixpath.join(passage.folder, glob) for glob in _TEST_FILES]
+    if name in LANGUAGE_FILES:
+        return [posixpath.join(passage.folder, "**", LANGUAGE_FILES[name])]
     if found := existing(tree, passage, name):
         return found
     if FILE_NAME.fullmatch(name):

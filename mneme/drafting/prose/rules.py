@@ -6,13 +6,14 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from mneme import limits
+from mneme import ecosystems, limits
 from mneme.decisions.document import plain
 from mneme.drafting.prose import places
 from mneme.drafting.prose.bans import Ban
 from mneme.drafting.prose.passages import TERM, Passage
 from mneme.drafting.prose.places import FILE_NAME
 from mneme.languages import table as languages
+from mneme.languages.source import Source
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
@@ -33,7 +34,11 @@ _SYNTAX = {
     "enum": {"kind": "enum_declaration"},
     "var": {"kind": "variable_declaration"},
 }
-_BUILT_IN_FUNCTIONS = ("print", "println", "printf", "eval", "exec", "alert", "fetch", "panic")
+_BUILT_IN_FUNCTIONS = re.compile(
+    r"print(ln|f)?|eval|exec|alert|fetch|panic|(get|set|has)attr|str(cpy|cat|tok)|sprintf|gets|malloc|atoi"
+)
+_OFTEN_REPLACED = ("axios", "lodash", "underscore", "moment", "jquery", "requests", "pandas", "enzyme", "lombok")
+_LEFT_FROM_DEBUGGING = re.compile(r"[\w.]+(\(\)|!|\.only|\.skip)|console\.\w+")
 _CSS_FUNCTIONS = ("rgb", "rgba", "hsl", "hsla", "oklch", "calc")
 _USUAL_METHODS = ("unwrap", "expect", "forEach", "then")
 _NOT_A_MODULE = re.compile(
@@ -55,7 +60,8 @@ class Writer:
 
     @property
     def title(self) -> str:
-        return textwrap.shorten(f"Do not {self._ban.verb} {', '.join(self._ban.names)}", 80, placeholder=" ...")
+        whole = f"Do not {self._ban.verb} {', '.join(self._ban.names)}"
+        return textwrap.shorten(whole, limits.DRAFT_TITLE_CHARS, placeholder=" ...")
 
     def rules(self) -> Iterator[Written]:
         shared = {"severity": "warn" if self._ban.is_soft else "", "instead": self._instead()}
@@ -68,6 +74,8 @@ class Writer:
             return
         scope = places.scope_of(self._tree, self._passage, self._ban)
         for name in self._ban.names:
+            if self._ban.verb == "commit" and not _LEFT_FROM_DEBUGGING.fullmatch(name):
+                continue  # It is most often a file, or a secret.
             is_command = self._is_command(name)
             if is_command or (name in _RUN_AND_IMPORTED and self._ban.verb == "use"):
                 yield from self._for_command(name)
@@ -129,18 +137,20 @@ class Writer:
         if module := self._module(name):
             below = [other for other in self._others if other.startswith((f"{module}.", f"{module}/"))]
             return "FORBID_DEPENDENCY", {"value": module, "except": below}
+        if self._ban.is_for_one_purpose:
+            return None  # A library is chosen once, but a function that is wrong for one job is right for another.
         if name in _SYNTAX:
             return self._for_syntax(name)
         if element := re.fullmatch(r"<(\w+) ?/?>", name):
             return self._pattern(f"<{element[1]}")
         callee = re.sub(r"\((\.\.\.|\u2026)?\)$", "", name)
-        is_known_function = name in _BUILT_IN_FUNCTIONS or name.startswith("console.")
+        is_known_function = _BUILT_IN_FUNCTIONS.fullmatch(name) or name.startswith("console.")
         is_call = callee != name or self._ban.verb == "call" or is_known_function
         if callee in _CSS_FUNCTIONS:  # They stand in strings and style sheets, where they are no calls.
             return self._pattern(callee, r"\(")
         if callee in _USUAL_METHODS:
             return self._pattern(f".{callee}", r"\(")
-        if name in _BUILT_IN_FUNCTIONS and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
+        if _BUILT_IN_FUNCTIONS.fullmatch(name) and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
             return None  # It recommends a namesake, as in "no global fetch, use undici's fetch".
         if is_call and re.fullmatch(r"\.?\w+((\.|::)\w+)*", callee):
             if not callee.startswith(".") and self._tree.derive(_has_readable_code):
@@ -166,13 +176,21 @@ class Writer:
                 r"[A-Z]\w+|[a-z]+[A-Z]\w*", name
             )
             return None if is_a_member else name.rstrip("/")
-        if ban.verb != "use" or FILE_NAME.fullmatch(name) or name in (*_SYNTAX, *_BUILT_IN_FUNCTIONS):
+        if ban.verb != "use" or FILE_NAME.fullmatch(name) or name in _SYNTAX or _BUILT_IN_FUNCTIONS.fullmatch(name):
             return None
         first, dot, _ = name.partition(".")
         if dot and first in sys.stdlib_module_names and not _GO_MEMBER.fullmatch(name):
             return name
         is_package = re.fullmatch(r"[a-z][a-z0-9]+(/[a-z-]+)?|@[\w.-]+/[\w/-]+|(org|com|javax?|github)\..*", name)
-        return name if is_package and not ban.noun else None
+        is_in_doubt = ban.is_a_contrast and name.isalnum() and not self._is_about_packages(name)
+        return name if is_package and not ban.noun and not is_in_doubt else None
+
+    def _is_about_packages(self, name: str) -> bool:
+        """Whether a plain word is a package, as in "`dayjs`, not `moment`", and unlike "`left`, not `right`"."""
+        if name in _OFTEN_REPLACED or name in sys.stdlib_module_names:
+            return True
+        declared = self._tree.derive(_declared_packages)
+        return not declared or not declared.isdisjoint((name, *self._others))
 
     def _pattern(self, text: str, ending: str = "") -> Written | None:
         start = r"\b" if re.match(r"\w", text) else ""
@@ -196,6 +214,11 @@ def _way_to_run(recommended: str, banned: str) -> str | None:
     return recommended if re.fullmatch(rf"\S+ (run|exec)|{re.escape(banned)}[\d.]+", recommended) else None
 
 
+def _declared_packages(tree: Tree) -> set[str]:
+    manifests = [Source(path, tree.text(path) or "", tree) for path in tree.paths() if ecosystems.can_read(path)]
+    return {package.name for manifest in manifests for package in ecosystems.declared_in(manifest).packages}
+
+
 def _has_readable_code(tree: Tree) -> bool:
     """False for a project that is mostly in languages with no reader, where only a text match would work."""
     sources = list(filter(languages.is_source, tree.paths()))
@@ -204,9 +227,9 @@ def _has_readable_code(tree: Tree) -> bool:
 
 def _is_distinctive(name: str) -> bool:
     """Whether a text is unlikely to turn up with another meaning."""
-    if _NOT_A_MODULE.fullmatch(name) or FILE_NAME.fullmatch(name) or len(name) > 40:
+    if _NOT_A_MODULE.fullmatch(name) or FILE_NAME.fullmatch(name) or len(name) > limits.BANNED_TEXT_CHARS:
         return False
-    is_identifier = re.fullmatch(r"[@!]?[A-Za-z_]\w*((\.|::|-)\w+)*(!|\(\w+\))?", name)
+    is_identifier = re.fullmatch(r"[@!*]?[A-Za-z_]\w*((\.|::|-)\w+)*(!|\(\w+\))?", name)
     has_parts = re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]|\w[_.:-]+\w|[@!(]", name)
-    is_directive = re.fullmatch(r"(#|//) ?[\w@: -]+|as any|export default", name)
+    is_directive = re.fullmatch(r"(#|//) ?[\w@: -]+|as any|export default|using namespace \w+|from \w+ import \w+", name)
     return bool((is_identifier and has_parts) or is_directive)

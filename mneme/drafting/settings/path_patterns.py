@@ -2,11 +2,11 @@
 
 import re
 
+from mneme import limits
 from mneme.errors import MnemeError
 from mneme.workspace.tree import Tree
 
 _ANYTHING = "\0"  # Stands for `.*` while a pattern is being rewritten.
-_MOST_SPELLINGS = 64
 _GROUP = re.compile(r"(?<!\\)\((?:\?:)?([^()]*)\)(\?)?")
 _LETTERS = re.compile(r"(?<!\\)\[(\w+)\](\?)?")
 _OPTIONAL_LETTER = re.compile(r"(?<!\\)(\w)(\?)")
@@ -35,7 +35,7 @@ def _spelt_out(pattern: str) -> list[str]:
         if choice[2]:
             options.append("")
         pending += [current[: choice.start()] + option + current[choice.end() :] for option in options]
-        if len(done) + len(pending) > _MOST_SPELLINGS:
+        if len(done) + len(pending) > limits.PATTERN_SPELLINGS:
             raise MnemeError("a path pattern has too many alternatives")
     return done
 
