@@ -23,7 +23,7 @@ Reader = Callable[[File, Tree], Iterator[Draft | Untranslated]]
 
 # Settings in these folders are samples, or someone else's.
 _NOT_THE_PROJECTS = re.compile(
-    r"(^|/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|templates?|examples?|tests?/assets)/|\{\{"
+    r"(^|/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|templates?|examples?|skills|tests?/assets)/|\{\{"
 )
 
 
@@ -81,9 +81,8 @@ def _read(reader: Reader, tree: Tree, path: str) -> list[Draft | Untranslated]:
         return [] if is_missing else [Untranslated(path, None, "it cannot be read as UTF-8 text")]
     if len(text) > limits.DRAFT_SOURCE_BYTES:
         return [Untranslated(path, None, f"it is over {limits.DRAFT_SOURCE_BYTES // limits.MIB} MiB")]
-    clean = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).encode(errors="replace").decode()
     try:
-        return list(reader(File(path, clean), tree))
+        return list(reader(File.read(tree, path), tree))
     except MnemeError as error:
         return [Untranslated(path, error.line, error.message)]
 

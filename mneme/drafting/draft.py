@@ -1,11 +1,13 @@
 """What a reader of the project's own files gives back."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mneme.decisions.authoring import rule_text
 from mneme.errors import place
+from mneme.workspace.tree import Tree
 
 
 class Origin(NamedTuple):
@@ -48,6 +50,18 @@ class Untranslated(NamedTuple):
 class File(NamedTuple):
     path: str
     text: str
+
+    @classmethod
+    def read(cls, tree: Tree, path: str) -> "File":
+        """The file with plain line ends and no BOM. One that is missing, or is no text, is empty."""
+        text = (tree.text(path) or "").removeprefix("\ufeff")
+        return cls(path, re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode())
+
+    def below(self, tree: Tree, name_pattern: str) -> list["File"]:
+        """The files of such a name in the subfolders of this one's folder."""
+        prefix = posixpath.join(self.folder, "")
+        wanted = re.compile(rf"{re.escape(prefix)}.+/({name_pattern})")
+        return [File.read(tree, path) for path in sorted(filter(wanted.fullmatch, tree.paths()))]
 
     @property
     def folder(self) -> str:

@@ -56,7 +56,7 @@ def marker_line(text: str) -> int | None:
     if "generated" not in top.lower():
         return None
     header = []
-    for number, line in enumerate(top.split("\n", limits.MARKER_LINES)[:limits.MARKER_LINES], 1):
+    for number, line in enumerate(top.split("\n", limits.MARKER_LINES)[: limits.MARKER_LINES], 1):
         if _COMMENT.match(line):
             header.append((number, line))
         elif line.strip() and not line.startswith(("<?", " ", "\t")):

@@ -47,6 +47,15 @@ def drafts(text, path="AGENTS.md"):
             ["FORBID_COMMAND make deploy", "FORBID_COMMAND make wipe"],
         ),
         ("## Forbidden libraries\n\n- `axios`", ["FORBID_DEPENDENCY axios"]),
+        ("## Don't\n\n- Use `eval()`\n- Run `git rebase`", ["FORBID_CALL eval", "FORBID_COMMAND git rebase"]),
+        ("The following commands are forbidden:\n\n- `make a`", ["FORBID_COMMAND make a"]),
+        ("No `console.*` - use the logger.", [r"FORBID_PATTERN \bconsole\.\w+\("]),
+        ("Don't call `cargo fmt` directly.", ["FORBID_COMMAND cargo fmt"]),
+        ("Use Bun, never NPM.", ["FORBID_COMMAND npm"]),
+        ("Do not commit `it.only`.", [r"FORBID_PATTERN \bit\.only\b"]),
+        ("Calls to `Math.random()` are forbidden.", ["FORBID_CALL Math.random"]),
+        ("`strcpy` must not be used.", ["FORBID_CALL strcpy"]),
+        ("Check types with `pnpm check`, never with `tsc`.", ["FORBID_COMMAND tsc"]),
     ],
 )
 def test_a_flat_ban_is_drafted(text, expected):
@@ -79,6 +88,18 @@ def test_a_flat_ban_is_drafted(text, expected):
         "Forms refetch often. Use `useState` for defaults instead of `useEffect`.",
         "Response schemas (from providers): use `.nullish()` instead of `.optional()`",
         "No global `fetch` - use undici's `fetch`.",
+        "On Windows, use `py` instead of `python3`.",
+        "In server components:\n\n- Never use `useState`",
+        "## When writing migrations\n\n- Never import `app.models`.",
+        "No `console.log`. It is fine in scripts.",
+        "Never use `os.environ`; only the settings module may.",
+        "~~Never use `bun`~~",
+        "The job calls `twine`, never `uv publish`.",
+        "CI uses `npm ci`, not `npm install`.",
+        "Use `logger.warning` rather than `logger.error` for retries.",
+        "Evals in `evals/` must be run with `pnpm evals` (not `pnpm test`)",
+        "## Anti-patterns\n\n- Using `axios` instead of `ky`",
+        "Never commit `node_modules`.",
     ],
 )
 def test_anything_else_is_left_alone(text):
@@ -97,11 +118,21 @@ def test_anything_else_is_left_alone(text):
         ("AGENTS.md", "- Use `uv`.\n- Never use `python` directly.", "unless", "uv run"),
         ("AGENTS.md", "Use `python3`, not `python`.", "unless", "python3"),
         ("AGENTS.md", "Prefer `dayjs` over `moment`.", "severity", "warn"),
+        ("AGENTS.md", "Only `gen/` may import `grpc`.", "exclude_paths", "gen/**"),
+        ("AGENTS.md", "`grpc` may only be imported in `gen/`.", "exclude_paths", "gen/**"),
+        ("AGENTS.md", "Never use `print()` in Python code.", "include_paths", "**/*.py"),
+        ("AGENTS.md", "Never read `process.env` directly. Use `config/a.ts`.", "exclude_paths", "src/config/a.ts"),
     ],
 )
 def test_a_rule_is_no_wider_than_its_sentence(path, text, field, expected):
     (draft,) = drafts(text, path)
     assert expected in draft.fields[field]
+
+
+def test_a_plain_word_is_a_package_only_if_the_project_has_one_of_the_two():
+    tree = TREE.with_pending({"package.json": '{"dependencies": {"dayjs": "1"}}'})
+    text = "- Use `dayjs`, not `luxon`.\n- Use `left`, not `right`."
+    assert [draft.fields["value"] for draft in prose.translate(File("AGENTS.md", text), tree)] == ["luxon"]
 
 
 WORDS = [

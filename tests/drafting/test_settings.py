@@ -40,6 +40,15 @@ def contract(body, session=""):
     return f'[tool.importlinter]\nroot_package = "app"\n{session}\n[[tool.importlinter.contracts]]\nname = "Shape"\n{body}\n'
 
 
+def restricted(*options, level="error"):
+    return {"rules": {"no-restricted-imports": [level, *options]}}
+
+
+def forbidden(source, target, **options):
+    return json.dumps({"forbidden": [{"name": "no", "from": source, "to": target}], "options": options})
+
+
+BANNED = '[lint.flake8-tidy-imports.banned-api]\nrequests.msg = "No."\n'
 INI = "[importlinter]\nroot_package = app\n\n[importlinter:contract:1]\nname = Shape\ntype = layers\nlayers =\n    app.web\n    # A comment.\n    app.db\n"
 UPWARD = ("src/app/db/tables.py", "import app.web.views")
 DOWNWARD = ("src/app/web/views.py", "import app.db.tables")
@@ -90,6 +99,73 @@ WEB = {
     "src/features/y/c.ts": "",
 }
 CASES = {
+    "a source among the forbidden": (
+        {"pyproject.toml": contract('type = "forbidden"\nsource_modules = ["app.db"]\nforbidden_modules = ["app.*"]')},
+        [UPWARD],
+        [("src/app/db/__init__.py", "import app.db.tables")],
+    ),
+    "the forbidden within a source": (
+        {"pyproject.toml": contract('type = "forbidden"\nsource_modules = ["app"]\nforbidden_modules = ["app.db"]')},
+        [DOWNWARD],
+        [("src/app/db/__init__.py", "import app.db.tables")],
+    ),
+    "tach with a closed layer and an exclusion": (
+        {
+            "tach.toml": 'source_roots = ["src"]\nexclude = ["**/old"]\n'
+            'layers = ["x", {name = "y", closed = true}, "z"]\n'
+            'modules = [{path = "app.web", layer = "x"}, {path = "app.db", layer = "z", unchecked = true}]'
+        },
+        [DOWNWARD],
+        [UPWARD, ("src/app/web/old/a.py", "import app.db")],
+    ),
+    "tach with a wildcard": (
+        {"tach.toml": TACH.replace('{ path = "app.db" }', '"app.db.**"')},
+        [UPWARD],
+        [DOWNWARD],
+    ),
+    "ruff's choice of files": (
+        {
+            "ruff.toml": 'exclude = ["tests"]\nlint.per-file-ignores."!src/**" = ["TID251"]\n' + BANNED,
+            "tests/a.py": "",
+            "src/own/pyproject.toml": "[tool.ruff]\n",
+            "src/heir/ruff.toml": 'extend = "../../ruff.toml"\n',
+        },
+        [(path, "import requests") for path in ("src/app/a.pyi", "src/heir/a.py")],
+        [(path, "import requests") for path in ("a.py", "src/app/tests/a.py", "src/own/a.py")],
+    ),
+    "eslint below a package": (
+        {".eslintrc.json": json.dumps(restricted({"patterns": ["lodash/*", "!lodash/fp", "@mui/*/*/*"]}))},
+        [("a.ts", "import 'lodash/get'"), ("a.ts", "import '@mui/material/Button/x'")],
+        [("a.ts", "import('lodash/get')")]
+        + [("a.ts", f"import '{name}'") for name in ("lodash", "lodash/fp/get", "@mui/material/Button")],
+    ),
+    "eslint's choice of files": (
+        {
+            ".eslintrc.json": json.dumps(
+                restricted("moment", level="warn") | {"overrides": [{"files": "ui/**", **restricted()}]}
+            ),
+            ".eslintignore": "# Built.\r\nout/\r\n",
+            "own/.eslintrc.json": json.dumps(restricted(level="off")),
+        },
+        [("a.ts", "import 'moment'"), ("ui/a.ts", "import 'moment'")],
+        [("out/a.ts", "import 'moment'"), ("own/a.ts", "import 'moment'")],
+    ),
+    "dependency-cruiser's choice of files": (
+        {".dependency-cruiser.json": forbidden({}, {"path": "/core/"}, includeOnly="^src", exclude="old"), **WEB},
+        [("src/a.ts", "import './core/c'")],
+        [("a.ts", "import './src/core/c'"), ("src/old.ts", "import './core/c'")],
+    ),
+    "peers with a public file": (
+        {
+            ".dependency-cruiser.json": forbidden(
+                {"path": "^src/features/([^/]+)/"},
+                {"path": "^src/features/", "pathNot": ["^src/features/$1/", "c.ts$"]},
+            ),
+            **WEB,
+        },
+        [("src/features/x/a.ts", "import '../y/b'")],
+        [("src/features/x/a.ts", "import '../y/c'"), ("src/features/all.ts", "import './y/b'")],
+    ),
     "layers in containers": (
         {
             "pyproject.toml": contract(
@@ -203,7 +279,13 @@ def test_the_verdicts_are_the_tools_own(verdicts, files, bad, good):
         ("tach.toml", "modules = 1", "not as its tool documents"),
         ("eslint.config.js", "export default [{rules: {'no-restricted-imports': 2}}]", "mneme runs none"),
         (".eslintrc", '{"rules": {"no-restricted-imports": [2, {"name": "a", "importNames": ["b"]}]}}', "importNames"),
-        (".eslintrc", '{"rules": {"no-restricted-imports": [2, {"patterns": ["a/*"]}]}}', "would cover a itself"),
+        (".eslintrc", json.dumps(restricted({"name": "fs", "message": "Use node:fs."})), "how an import is spelt"),
+        ("ruff.toml", 'lint.ignore = ["TID"]\n' + BANNED, "told to ignore TID251"),
+        (".eslintrc", json.dumps(restricted("a", level="Error")), "the level 'Error' is none of"),
+        (".dependency-cruiser.json", '{"forbidden": [{"severity": "Error"}]}', "the severity 'Error' is none of"),
+        ("tach.toml", "[[modules]]", "a module has no path"),
+        ("tach.toml", 'root_module = "forbid"', "root_module has no exact counterpart"),
+        (".dependency-cruiser.json", forbidden({}, {"path": "node_modules"}), "every package"),
         (
             ".dependency-cruiser.json",
             '{"forbidden": [{"name": "lonely", "from": {"orphan": true}}]}',

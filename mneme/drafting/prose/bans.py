@@ -42,7 +42,7 @@ class Ban(NamedTuple):
 
 def bans_in(passage: Passage) -> list[Ban]:
     passage = _with_implied_never(passage)
-    sentences = re.split(r"(?<=[.!?]) (?=[A-Z§])", passage.text)
+    sentences = re.split(r"(?<=[.!?]) (?![a-z])", passage.text)
     # An exception in another sentence, or a condition on the whole list or section, may take any ban back.
     if _is_under_a_condition(passage) or any(map(grammar.TAKES_IT_BACK.search, sentences)):
         return []
@@ -119,6 +119,8 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
         is_soft = bool(parts["over"]) or "prefer" in head.lower()
         is_for_one_purpose = bool(rest) and not grammar.EVERY_PURPOSE.match(rest)
         return ban._replace(is_soft=is_soft, is_a_contrast=True, is_for_one_purpose=is_for_one_purpose)
+    if _is_advice(match) and grammar.DESCRIBES.search(head):
+        return None
     if match.re is grammar.DEPRECATED:
         return ban._replace(is_soft=True)
     if subject := re.fullmatch(r"(?i)(?:(tests|test code)|(?:production|library|application) code) ", head):
@@ -130,7 +132,7 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
 
 
 def _recommends_something(passage: Passage, head: str, over: str | None) -> bool:
-    if grammar.WEAKENS_A_CONTRAST.search(head):
+    if grammar.WEAKENS_A_CONTRAST.search(head) or grammar.DESCRIBES.search(head):
         return False
     if passage.lead_in and not grammar.RECOMMENDS.search(passage.lead_in):
         return False  # The list is about one case, which its label names.

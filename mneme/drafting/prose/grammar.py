@@ -60,7 +60,7 @@ DEPRECATED = _pattern(rf"^{_TERMS} (?:is|are) deprecated(?=(?:[;,:]| -) use {TER
 PASSIVE = _pattern(
     rf"(?:^|(?<=[:;-] ))(?:direct )?(?:(?:the )?use of |using |reading "
     rf"|(?P<verb>running|calling|calls to|importing|imports (?:of|from)|editing) )?"
-    rf"{_TERMS}(?P<where> (?:outside|in) [^,;]+?)? (?:(?:is|are) {_FORBIDDEN}|{_DONE})"
+    rf"{_TERMS}(?P<where> (?:outside|in) [^,;]+?)?(?: directly)? (?:(?:is|are) {_FORBIDDEN}|{_DONE})"
 )
 # No X. Banned: X.
 CURT = _pattern(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
@@ -96,9 +96,10 @@ FOR_ONE_CASE = _pattern(r"(in|inside|for|on|within) (?!(this|our) (project|repo|
 # Words before a contrast that make it a remark, or advice for one case: a label of several words is such a case.
 WEAKENS_A_CONTRAST = _pattern(
     r"\b(not|never|don't|can|may|could|would|might|example|e\.g|considered)\b|^(\S+ ){2,}[^\s:]*:"
-    r"|(?<!project)(?<!repo)(?<!repository)(?<!codebase) (uses|runs|calls)\b"
     rf"|\b(in|under) {TERM} (must|should|are|is)\b"
 )
+# "CI runs X, not Y" says what happens, and not what to do.
+DESCRIBES = _pattern(r"(?<!project)(?<!repo)(?<!repository)(?<!codebase) (uses|runs|calls)\b")
 
 _PERMITS = r"(is|are) (still )?(fine|ok|okay|acceptable|allowed|permitted|exempt|(the|an) (only )?exceptions?)"
 EXCEPTION = _pattern(

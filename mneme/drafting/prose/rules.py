@@ -116,7 +116,7 @@ class Writer:
         ban = self._ban
         if ban.verb == "run" or ban.noun.startswith(("command", "script")) or name == "--no-verify":
             return True
-        return ban.verb == "use" and _PROGRAMS.fullmatch(name) is not None
+        return ban.verb in ("use", "call") and _PROGRAMS.fullmatch(name) is not None
 
     def _for_command(self, name: str) -> Iterator[Written]:
         if self._ban.inside or self._ban.outside:
@@ -141,6 +141,8 @@ class Writer:
             return None  # A library is chosen once, but a function that is wrong for one job is right for another.
         if name in _SYNTAX:
             return self._for_syntax(name)
+        if name == "console.*":
+            return self._pattern("console.", r"\w+\(")
         if element := re.fullmatch(r"<(\w+) ?/?>", name):
             return self._pattern(f"<{element[1]}")
         callee = re.sub(r"\((\.\.\.|\u2026)?\)$", "", name)
@@ -196,7 +198,7 @@ class Writer:
         start = r"\b" if re.match(r"\w", text) else ""
         if ending and start and "." not in text:
             start = r"(^|[^\w.])"  # A method of that name is something else.
-        if not ending and re.search(r"\w$", text):
+        if not ending and re.search(r"\w$", text) and text != "eslint-disable":  # That one has longer forms.
             ending = r"($|[^\w-])" if "-" in text else r"\b"
         pattern = start + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", text) + ending
         if any(re.search(pattern, other) for other in self._others):
@@ -231,5 +233,7 @@ def _is_distinctive(name: str) -> bool:
         return False
     is_identifier = re.fullmatch(r"[@!*]?[A-Za-z_]\w*((\.|::|-)\w+)*(!|\(\w+\))?", name)
     has_parts = re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]|\w[_.:-]+\w|[@!(]", name)
-    is_directive = re.fullmatch(r"(#|//) ?[\w@: -]+|as any|export default|using namespace \w+|from \w+ import \w+", name)
+    is_directive = re.fullmatch(
+        r"(#|//) ?[\w@: -]+|as any|export default|using namespace \w+|from \w+ import \w+", name
+    )
     return bool((is_identifier and has_parts) or is_directive)

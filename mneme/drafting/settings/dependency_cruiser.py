@@ -15,6 +15,7 @@ from mneme.workspace.tree import Tree
 _SOURCE_FILES = "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
 _SEVERITIES = {"error": "", "warn": "warn", "info": "warn"}
 _EACH_FOLDER = re.compile(r"\(?\^\(?([\w./-]+?)/?\)?/?\(\[\^/\][+*]\)/?(?:\.[+*])?")
+_REFERS_BACK = re.compile(r"\$[12]/?(\.[+*])?$")
 
 
 class _Rule(Struct):
@@ -39,7 +40,7 @@ def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
     written = parsing.json(file, tree)
     settings = parsing.shaped(written, _Settings)
     for rule in settings.forbidden:
-        if rule.severity not in _SEVERITIES:
+        if rule.severity == "ignore":
             continue
         line = file.line_of(f'"{rule.name}"')
         try:
@@ -64,11 +65,17 @@ def _translated(rule: _Rule, options: dict[str, Any], file: File, tree: Tree) ->
         return [_from_root(file, glob) for pattern in _patterns(end, key) for glob in as_globs(pattern, below)]
 
     _require_plain_conditions(rule)
+    unseen = paths(_filter(options, "exclude"), "path")  # No import from these counts, nor any of them.
+    left_out = paths(rule.source, "pathNot") + unseen
     if folder := _folder_of_peers(rule):
-        return "REQUIRE_INDEPENDENCE", {"value": file.beside(f"{folder}/*")}
-    scope, left_out = paths(rule.source, "path"), paths(rule.source, "pathNot")
-    excluded = options.get("exclude")
-    left_out += paths(excluded if isinstance(excluded, dict) else {"path": excluded}, "path")
+        public = [pattern for pattern in _patterns(rule.to, "pathNot") if not _REFERS_BACK.search(pattern)]
+        loose_files = file.beside(f"{folder}/*.*")  # A rule would take each for a member.
+        return "REQUIRE_INDEPENDENCE", {
+            "value": file.beside(f"{folder}/*"),
+            "except": [loose_files, *paths({"path": public}, "path"), *unseen],
+            "exclude_paths": [loose_files, *left_out],
+        }
+    scope = paths(rule.source, "path") or paths(_filter(options, "includeOnly"), "path")
     if rule.to.get("circular"):
         if rule.to.keys() & {"path", "pathNot"}:
             raise MnemeError("the circle is narrowed to some targets")
@@ -77,16 +84,26 @@ def _translated(rule: _Rule, options: dict[str, Any], file: File, tree: Tree) ->
     targets = paths(rule.to, "path")
     if not targets:
         raise MnemeError("no path is named as the target")
+    if any("node_modules" in target for target in targets):
+        raise MnemeError("the target is every package")
     return "FORBID_DEPENDENCY", {
         "value": one_or_list(targets),
-        "except": paths(rule.to, "pathNot"),
+        "except": paths(rule.to, "pathNot") + [glob for glob in unseen if "node_modules" not in glob],
         "include_paths": scope or [file.beside(f"**/{_SOURCE_FILES}")],
         "exclude_paths": left_out,
         "indirect": rule.to.get("reachable") is True,
     }
 
 
+def _filter(options: dict[str, Any], key: str) -> dict[str, Any]:
+    """An option that is patterns, or a mapping with them as its `path`."""
+    written = options.get(key)
+    return written if isinstance(written, dict) else {"path": written}
+
+
 def _require_plain_conditions(rule: _Rule) -> None:
+    if rule.severity not in _SEVERITIES:
+        raise MnemeError(f"the severity {rule.severity!r} is none of error, warn, info and ignore")
     others = (rule.source.keys() | rule.to.keys()) - {"path", "pathNot"}
     others -= {key for key in ("circular", "reachable") if rule.to.get(key) is True}
     if rule.to.get("dependencyTypesNot") == ["type-only"]:
@@ -103,13 +120,9 @@ def _patterns(end: dict[str, Any], key: str) -> list[str]:
 
 def _folder_of_peers(rule: _Rule) -> str | None:
     """The folder whose children may not import each other, which is written with a group and `$1`."""
-    sources, targets, excepted = (
-        _patterns(rule.source, "path"),
-        _patterns(rule.to, "path"),
-        _patterns(rule.to, "pathNot"),
-    )
-    each = _EACH_FOLDER.fullmatch(sources[0]) if len(sources) == len(targets) == len(excepted) == 1 else None
-    if each is None or "pathNot" in rule.source or not re.search(r"\$[12]/?(\.[+*])?$", excepted[0]):
+    sources, targets = _patterns(rule.source, "path"), _patterns(rule.to, "path")
+    each = _EACH_FOLDER.fullmatch(sources[0]) if len(sources) == len(targets) == 1 else None
+    if each is None or not any(map(_REFERS_BACK.search, _patterns(rule.to, "pathNot"))):
         return None
     is_same_folder = re.fullmatch(rf"\^({re.escape(each[1])}/|\$1)(\(?\[\^/\][+*]\)?/?)?(\.[+*])?", targets[0])
     return each[1] if is_same_folder else None
@@ -118,5 +131,5 @@ def _folder_of_peers(rule: _Rule) -> str | None:
 def _from_root(file: File, glob: str) -> str:
     """A path in node_modules stands for the package."""
     _, is_package, name = glob.rpartition("node_modules/")
-    package = name.removesuffix("/**").removesuffix("*")
+    package = name.removesuffix("/**")
     return package if is_package and package.strip("*") else file.beside(glob)

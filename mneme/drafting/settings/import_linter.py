@@ -86,14 +86,32 @@ def _from_ini(file: File) -> tuple[_Options, list[_Options]]:
 
 
 def _forbidden(contract: _Contract) -> Iterator[Draft | Untranslated]:
-    scope = contract.modules.globs(contract.options.texts("source_modules"))
-    if not scope:
+    modules = contract.modules
+    sources = [name for pattern in contract.options.texts("source_modules") for name in modules.expand(pattern)]
+    sources = list(filter(modules.place, sources))
+    if not sources:
         yield contract.untranslated("none of the source modules was found")
         return
     forbidden = [name for written in contract.options.texts("forbidden_modules") for name in _names(contract, written)]
     indirect = not contract.options.flag("allow_indirect_imports")
-    fields = {"value": one_or_list(forbidden), "include_paths": scope, "indirect": indirect}
-    yield contract.draft("FORBID_DEPENDENCY", fields)
+
+    def draft(importers: list[str], names: list[str], more: Mapping[str, object]) -> Draft:
+        fields = {"value": one_or_list(names), "include_paths": modules.globs(importers), "indirect": indirect}
+        return contract.draft("FORBID_DEPENDENCY", {**fields, **more})
+
+    # Where a source and a forbidden module overlap, imports within the overlap are allowed.
+    overlapping = [s for s in sources if any(_is_within(s, name) or _is_within(name, s) for name in forbidden)]
+    if apart := [source for source in sources if source not in overlapping]:
+        yield draft(apart, forbidden, {})
+    for source in overlapping:
+        if outer := [name for name in forbidden if not _is_within(name, source)]:
+            yield draft([source], outer, {"except": [source]})
+        for inner in (name for name in forbidden if name.startswith(f"{source}.")):
+            yield draft([source], [inner], {"exclude_paths": modules.globs([inner])})
+
+
+def _is_within(module: str, package: str) -> bool:
+    return f"{module}.".startswith(f"{package}.")
 
 
 def _names(contract: _Contract, written: str) -> list[str]:

@@ -46,7 +46,7 @@ def _globs(spelling: str, tree: Tree) -> list[str]:
     body = re.sub(f"{_ANYTHING}+", _ANYTHING, body).replace("\\.", ".").replace("\\-", "-").replace("\1", "*")
     is_open = body.endswith(_ANYTHING)
     body = body.removesuffix(_ANYTHING)
-    body = re.sub(f"(^|/){_ANYTHING}/", r"\1**/", body)
+    body = re.sub(f"(^|/){_ANYTHING}/", r"\1*/**/", body)  # The slash needs a folder before it.
     body = re.sub(f"(^|/){_ANYTHING}\\*?", r"\1**/*", body)
     if not is_open:
         return [body]
