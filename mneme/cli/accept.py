@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from mneme import limits
 from mneme.cli import common, trial
+from mneme.cli.wrapping import print_wrapped
 from mneme.decisions import authoring
 from mneme.decisions.corpus import Corpus
 from mneme.drafting import proposals, wording
@@ -86,13 +87,12 @@ def _review(project: Project, decisions: Sequence[Decision], commits: int) -> li
 
 
 def _show(decision: Decision, trials: Sequence[Trial]) -> None:
-    print(
-        one_line(f'From {proposals.source_of(decision) or decision.path}: "{decision.summary or decision.title}"', 800)
-    )
+    source = proposals.source_of(decision) or decision.path
+    print_wrapped([one_line(f'From {source}: "{decision.summary or decision.title}"', 800)])
     if decision.supersedes:
         print(one_line(f"Accepting it retires {', '.join(decision.supersedes)}."))
     for tried in trials:
-        print(*wording.trial(tried, limits.PLACES_IN_REVIEW), sep="\n")
+        print_wrapped(wording.trial(tried, limits.PLACES_IN_REVIEW))
 
 
 def _ask() -> str:

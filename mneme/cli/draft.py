@@ -5,6 +5,7 @@ import os
 import sys
 
 from mneme.cli import common
+from mneme.cli.wrapping import print_wrapped
 from mneme.drafting import discovery, proposals, reference, wording
 from mneme.errors import MnemeError
 from mneme.render.phrases import counted, one_line
@@ -36,10 +37,10 @@ def run(args: argparse.Namespace) -> int:
         folder = one_line(os.path.dirname(saved[0].path) or ".")
         print(f"\nProposed {counted(len(saved), 'decision')} in {folder}. Nothing is enforced before `mneme accept`.")
     elif found.drafts:
-        print(*wording.drafts(found.drafts), sep="\n")
+        print_wrapped(wording.drafts(found.drafts))
         print(f"{counted(len(found.drafts), 'rule')} drafted. `mneme draft --write` saves them as proposals.")
     else:
-        print("Nothing new to draft. Your agent can draft more: `mneme install` gives it the mneme-draft skill.")
+        print("Nothing new to draft.\nYour agent can draft more: `mneme install` gives it the mneme-draft skill.")
     sys.stdout.flush()
     for entry in found.untranslated:
         print(f"not translated: {one_line(str(entry), 1000)}", file=sys.stderr)

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     for folder, count in Counter(os.path.dirname(decision.path) for decision in corpus.decisions).items():
         print(f"Found {counted(count, 'decision')} in {one_line(folder or 'the top folder')}.")
     if not corpus.decisions:
-        print(f"Found no ADRs, and none are needed to start. If you have some, name their folder in {CONFIG_FILE}.")
+        print(f"Found no ADRs, and none are needed to start.\nIf you have some, name their folder in {CONFIG_FILE}.")
     print(f"{tally(corpus, tree)}.\n\nNext:")
     unsaved = len(discover(corpus, tree).drafts)
     saved = sum(len(decision.rules) for decision in proposals.waiting(corpus))
@@ -54,10 +54,10 @@ def _next_steps(corpus: Corpus, unsaved: int, saved: int) -> dict[str, str]:
     if unsaved or saved:
         steps["mneme accept"] = "see what each would do, and take or leave it"
     else:
-        steps['mneme new "TITLE"'] = "write a decision, as with --rule 'FORBID_DEPENDENCY: requests'"
+        steps['mneme new "TITLE"'] = "write a decision, as with --rule 'FORBID_CALL: eval'"
     if corpus.rules:
         steps["mneme check --all"] = "see the old debt, which never blocks"
-    steps["mneme install"] = "wire the gate into your agents, with a skill that drafts more rules"
+    steps["mneme install"] = "wire the gate into your agents, which can draft more"
     steps["mneme doctor"] = "prove that it blocks"
     return steps
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from mneme import limits
 from mneme.cli import common
 from mneme.cli.progress import progress_line
+from mneme.cli.wrapping import print_wrapped
 from mneme.drafting import wording
 from mneme.drafting.trial import Trial, subject_of, try_out
 from mneme.errors import MnemeError
@@ -32,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         common.print_json({"schema": "mneme.try/v1", "rules": [trial.to_dict() for trial in trials]})
     else:
-        print("\n\n".join("\n".join(wording.trial(trial)) for trial in trials))
+        paragraphs = ("\n".join(wording.trial(trial)) for trial in trials)
+        print_wrapped("\n\n".join(paragraphs).split("\n"))
     return 0
 
 

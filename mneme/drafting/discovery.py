@@ -38,13 +38,12 @@ def discover(corpus: Corpus, tree: Tree, named: Sequence[str] = ()) -> Found:
     everything = sorted(path for path in tree.paths() if owner(path) is None)
     paths = named or [path for path in everything if not _NOT_THE_PROJECTS.search(path)]
     adrs = {decision.path for decision in corpus.in_force if _is_written_by_hand(decision)}
-    results: list[Draft | Untranslated] = []
+    results: list[Draft | Untranslated] = [*generated.from_lock_files(paths)]  # First, since they say what to run.
     for path in paths:
         if reader := _reader(path, is_prose=path in adrs or (bool(named) and markup.is_document(path))):
             results += _read(reader, tree, path)
         elif named and not _is_generated(tree, path):
             results.append(Untranslated(path, None, "this is no kind of file that rules are drafted from"))
-    results += generated.from_lock_files(paths)
     protected = _protected_globs(corpus, results)
     unprotected = [path for path in paths if not globs.first_match(protected, path)]
     results += generated.from_markers(tree, unprotected, everything)

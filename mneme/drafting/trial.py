@@ -86,6 +86,9 @@ def subject_of(corpus: Corpus, text: str) -> Decision:
     """The decision with this id, or else one that holds this rule alone."""
     directive = Directive.of(text.strip())
     if directive is None or not (directive.has_colon or directive.is_meant_as_rule):
+        if " " in text.strip() and not any(decision.id == text.strip() for decision in corpus.decisions):
+            remedy = "Write a kind and a value, as in 'FORBID_COMMAND: npm'. `mneme draft --reference` lists the kinds."
+            raise MnemeError(f"{text.strip()!r} is no rule, and no decision's id", remedy)
         decision = corpus.find(text.strip())
         if not decision.rules:
             raise MnemeError(

@@ -8,7 +8,8 @@ from mneme.decisions.authoring import as_bullet
 from mneme.drafting.draft import Draft
 from mneme.drafting.proposals import by_origin
 from mneme.drafting.trial import Trial, shows_in_commits
-from mneme.render.phrases import counted, escaped, one_line, where, whole_rule
+from mneme.render.phrases import counted, escaped, one_line, sample, where, whole_rule
+from mneme.rules import kind_named
 
 
 def drafts(found: Sequence[Draft]) -> Iterator[str]:
@@ -27,7 +28,7 @@ def trial(tried: Trial, most: int = limits.PLACES_SHOWN) -> Iterator[str]:
     covered = tried.coverage
     if covered.reads_files:
         yield f"  Reads {counted(covered.readable, 'file')}."
-    elif covered.covered:
+    elif covered.covered or kind_named(tried.rule.kind).named_paths(tried.rule):
         yield f"  Covers {counted(covered.covered, 'file')}."
     if covered.unreadable:
         yield f"  Has no reader for {len(covered.unreadable):,} more, such as {one_line(covered.unreadable[0])}."
@@ -45,7 +46,7 @@ def _debt(tried: Trial, most: int) -> Iterator[str]:
         return
     files = counted(len({finding.path for finding in tried.debt}), "file")
     yield f"  Debt today, which never blocks: {counted(len(tried.debt), 'finding')} in {files}."
-    for finding in tried.debt[:most]:
+    for finding in sample(tried.debt, most):
         yield f"    {where(finding)}: {one_line(finding.snippet.strip() or finding.trigger, 80)}"
     yield from _more(len(tried.debt), most)
 

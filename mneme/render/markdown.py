@@ -32,7 +32,7 @@ def project(standings: Sequence[Standing], audit: Report, tally: str) -> str:
 
 def _row(standing: Standing) -> list[str]:
     decision = standing.decision
-    name = _text(f"{decision.id}: {decision.title}")
+    name = _prose(f"{decision.id}: {decision.title}")
     if not standing.coverage:
         return [name, "guidance only" if decision.status is Status.ACCEPTED else decision.status.value, "", "", ""]
     figures = (len(standing.debt), len(standing.waivers), sum(standing.stops.values()))
@@ -42,7 +42,7 @@ def _row(standing: Standing) -> list[str]:
 
 def _section(standing: Standing) -> Iterator[str]:
     decision = standing.decision
-    yield f"## {_text(f'{decision.id}: {decision.title}')}"
+    yield f"## {_prose(f'{decision.id}: {decision.title}')}"
     rules = []
     for entry in standing.coverage:
         line = f"Rule: {_prose(whole_rule(entry.rule))}."
@@ -91,8 +91,8 @@ def branch(report: Report, base: str, tree: Tree) -> str:
 
 def _findings(group: Sequence[Finding], tree: Tree) -> Iterator[str]:
     decision, rule = group[0].decision, group[0].rule
-    yield f"## {phrases.level(group[0]).capitalize()}: {_text(f'{decision.id}: {decision.title}')}"
-    notes = {"Rule": f"{whole_rule(rule)}.", "Why": decision.why, "Instead": rule.instead}
+    yield f"## {phrases.level(group[0]).capitalize()}: {_prose(f'{decision.id}: {decision.title}')}"
+    notes = {"Rule": f"{whole_rule(rule)}.", "Why": phrases.why(group[0]), "Instead": rule.instead}
     yield " ".join(f"**{label}:** {_prose(text)}" for label, text in notes.items() if text)
     yield _bullets([_finding(finding) for finding in group], limits.GAPS_ANNOTATED)
     yield from (f"```mermaid\n{diagram}\n```" for diagram in diagrams([rule], group, tree))

@@ -1,6 +1,8 @@
 """Wording that the renderers share."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from mneme.errors import place
 from mneme.model import Finding, Report, Rule, Severity, Unevaluated
@@ -52,6 +54,23 @@ def level(finding: Finding) -> str:
 
 def where(finding: Finding) -> str:
     return one_line(place(finding.path, finding.line))
+
+
+def sample(findings: Sequence[Finding], most: int) -> list[Finding]:
+    """Up to `most`, in their order, and from as many files as possible. One file's worth says little about a rule."""
+    seen: Counter[str] = Counter()
+    ranks = []
+    for position, finding in enumerate(findings):
+        ranks.append((seen[finding.path], position))
+        seen[finding.path] += 1
+    chosen = sorted(position for _, position in sorted(ranks)[:most])
+    return [findings[position] for position in chosen]
+
+
+def why(finding: Finding) -> str:
+    """The decision's reason, unless the rule's advice says the same."""
+    reason = finding.decision.why
+    return "" if reason == finding.rule.instead else reason
 
 
 def chain(finding: Finding) -> str:

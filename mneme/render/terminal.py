@@ -78,7 +78,7 @@ def _excerpt(finding: Finding, margin: str, remark: str) -> Iterator[str]:
 def _group(findings: Sequence[Finding], colour: bool) -> Iterator[str]:
     files = counted(len({finding.path for finding in findings}), "file")
     yield f"{_heading(findings[0], colour)} ({counted(len(findings), 'finding')} in {files})"
-    for finding in findings[: limits.PLACES_SHOWN]:
+    for finding in phrases.sample(findings, limits.PLACES_SHOWN):
         yield f"  --> {where(finding)}: {one_line(finding.snippet.strip() or finding.trigger, 100)}"
         if finding.chain:
             yield f"      through {phrases.chain(finding)}"
@@ -91,7 +91,7 @@ def _group(findings: Sequence[Finding], colour: bool) -> Iterator[str]:
 def _about_the_rule(finding: Finding) -> dict[str, str]:
     return {
         "rule": rule_in_words(finding.rule),
-        "why": finding.decision.why,
+        "why": phrases.why(finding),
         "instead": finding.rule.instead,
         "from": f"{finding.source} (mneme show {finding.decision.id})",
     }

@@ -20,9 +20,10 @@ def shortened(prompt: str) -> str:
 
 
 def paths_in(prompt: str) -> list[str]:
-    """The words that look like a file or a folder."""
+    """The words that look like a file or a folder. Several hosts have the user mark one with `@`."""
     words = [word for word in re.findall(r"[\w@./-]+", prompt) if re.search(r"\w[/.]\w|\w/$", word)]
-    return [word.removeprefix("./").rstrip(".").strip("/") for word in words[: limits.PROMPT_PATHS]]
+    unmarked = [word.removeprefix("@").removeprefix("./") for word in words[: limits.PROMPT_PATHS]]
+    return [word.rstrip(".").strip("/") for word in unmarked]
 
 
 def is_about(rule: Rule, path: str) -> bool:

@@ -14,6 +14,8 @@ from mneme.errors import MnemeError
 from mneme.gate import journal
 from mneme.gate.project import Project
 from mneme.gate.tools import TOOL_NAMES, Tools
+from mneme.render import context
+from mneme.retrieval.focus import Focus
 from mneme.rules import DIRECTIVES
 from tests.support.projects import ADR_PATH, BAD, PLUGIN, adr, tree
 
@@ -106,6 +108,37 @@ def test_a_trial_shows_files_debt_and_commits_and_changes_nothing(project, mneme
     assert tree(project.root) == before
     assert "It judges an agent's calls" in mneme("try", "FORBID_COMMAND: npm").out
     assert "Did you mean FORBID_DEPENDENCY?" in mneme("try", "FORBID_IMPORT: a").err
+
+
+def test_a_trial_samples_many_files_and_says_what_is_amiss(folder, mneme):
+    folder.commit({"a.py": "eval(x)\n" * 20, "z.py": "eval(y)\n"})
+    assert "z.py:1: eval(y)" in mneme("try", "FORBID_CALL: eval").out
+    assert "Covers 0 files." in mneme("try", "FORBID_HAND_EDIT: gen/**").out
+    assert "Write a kind and a value" in mneme("try", "never use npm").err
+
+
+def test_a_terminal_gets_whole_words(folder):
+    folder.commit({"a.py": ""})
+    screen, terminal = pty.openpty()
+    narrow = os.environ | {"COLUMNS": "40"}
+    subprocess.run(["mneme", "try", "FORBID_HAND_EDIT: a.py"], stdout=terminal, env=narrow, check=True)
+    lines = os.read(screen, 4096).decode().splitlines()
+    os.close(screen), os.close(terminal)
+    assert lines[:2] == ["FORBID_HAND_EDIT (fail): do not edit", "    `a.py` by hand, but only by running"]
+
+
+def test_a_finding_gives_a_drafted_sentence_once(folder, mneme):
+    folder.commit(INSTRUCTIONS)
+    mneme("draft", "--write")
+    mneme("accept", "--all")
+    assert mneme("check", "--command", "npm i").out.count("Use pnpm, never npm.") == 1
+
+
+@pytest.mark.parametrize("mention", ["src/p59/a.py", "@src/p59/a.py", "./src/p59/a.py:12"])
+def test_the_rule_that_a_prompt_is_about_is_kept(project, mention):
+    rules = [f"FORBID_CALL:\n    value: f{n}\n    include_paths: [src/p{n}/**]" for n in range(60)]
+    project.commit({ADR_PATH: adr(*rules)})
+    assert "`f59`" in context.render(Project.around(".").corpus.decisions, 2000, focus=Focus.of(f"Tidy {mention}."))
 
 
 def test_a_rule_that_can_read_nothing_is_never_called_enforced(folder, mneme):

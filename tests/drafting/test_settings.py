@@ -318,7 +318,7 @@ def test_generated_files_and_lock_files(folder, mneme):
     folder.commit(files)
     drafts = mneme("draft", "--json").json
     values = [draft["rule"].split("value: ")[1].split("\n")[0].strip("'") for draft in drafts]
-    assert values == ["**/*.html", "web/yarn.lock", "api/gen/**", "**/*.pb.go"]
+    assert values == ["web/yarn.lock", "**/*.html", "api/gen/**", "**/*.pb.go"]
     assert drafts[2]["source"] == {"path": "api/gen/a.go", "line": 1}
 
 

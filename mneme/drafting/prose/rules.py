@@ -60,7 +60,8 @@ class Writer:
 
     @property
     def title(self) -> str:
-        whole = f"Do not {self._ban.verb} {', '.join(self._ban.names)}"
+        names = ", ".join(f"`{name}`" for name in self._ban.names)
+        whole = f"Do not {self._ban.verb} {names}"
         return textwrap.shorten(whole, limits.DRAFT_TITLE_CHARS, placeholder=" ...")
 
     def rules(self) -> Iterator[Written]:
