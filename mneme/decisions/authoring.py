@@ -15,7 +15,7 @@ from mneme.decisions.directives import GUIDANCE_ONLY, Directive
 from mneme.decisions.document import parse
 from mneme.decisions.markup import is_document
 from mneme.decisions.markup.blocks import RULES_LANGUAGE
-from mneme.decisions.names import id_from_name, is_decision_name
+from mneme.decisions.names import id_from_name, is_decision_name, may_be_an_index
 from mneme.decisions.status import stated_status
 from mneme.decisions.vocabulary import STATUS_WORDS
 from mneme.errors import MnemeError
@@ -142,7 +142,8 @@ def _next_name(corpus: Corpus, folder: str, title: str) -> str:
     ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall(r"[a-z0-9]+", ascii_title))[:_LONGEST_SLUG].strip("-")
     name = f"{prefix}-{slug}.md"
-    return name if slug and is_decision_name(name) else f"{prefix}-decision.md"
+    is_usable = slug and is_decision_name(name) and not may_be_an_index(name)
+    return name if is_usable else f"{prefix}-decision.md"
 
 
 def set_status(corpus: Corpus, decision: Decision, status: Status) -> None:
