@@ -26,12 +26,13 @@ def measure(stage: Stage) -> Iterator[str]:
     yield "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
     edit = {"path": "shop/big.py", "functions": 170, "new": "return pickle.loads(x)"}
     roots = {gate: stage.shop(f"latency-{gate}", gate) for gate in ("mneme", "mneme-hq")}
-    ours, theirs = (stage.dispatch(gate, root, edit) / 1000 for gate, root in roots.items())
-    yield _row("A block through Hermes dispatch, 510-line file", ours, "mneme-hq", theirs)
     crowded = stage.shop("crowded", "mneme", _decisions(1000, rules_each=5))
-    yield _row(
-        "The same with 5,000 rules in 1,000 ADRs", stage.dispatch("mneme", crowded, edit) / 1000, "2 rules", ours
-    )
+    sides = [*roots.items(), ("mneme", crowded)]
+    # One of mneme's series lasts under a second, so a single one would measure that moment's load.
+    in_turn = [[stage.dispatch(gate, root, edit) / 1000 for gate, root in sides] for _ in range(5)]
+    ours, theirs, with_many = map(statistics.median, zip(*in_turn, strict=True))
+    yield _row("A block through Hermes dispatch, 510-line file", ours, "mneme-hq", theirs)
+    yield _row("The same with 5,000 rules in 1,000 ADRs", with_many, "2 rules", ours)
     parsed = stage.shop("parsed", "mneme", adr(3, "FORBID_DEPENDENCY", "requests"))
     ours = stage.dispatch("mneme", parsed, {"path": "shop/big.py", "functions": 667, "new": "import requests"})
     yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"
