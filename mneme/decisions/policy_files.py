@@ -10,6 +10,8 @@ from mneme.workspace import files
 from mneme.workspace.root import relative_to
 from mneme.workspace.tree import Children, Tree, is_outside
 
+_FILTERED = "stored through the filter"
+
 
 class PolicyFiles:
     def __init__(self, tree: Tree) -> None:
@@ -46,8 +48,8 @@ class PolicyFiles:
         self.contents |= self._tree.read_many(inside)
         for path, filtered in self._tree.filtered(inside).items():
             # No filter is ever run, so the text of such a file is known only where the disk has that version.
-            on_disk = None if filtered.disk_surely_differs else files.read(os.path.join(self.root, path))
-            self.contents[path] = on_disk or Unreadable(f"stored through the filter {filtered.driver!r}")
+            on_disk = files.read(os.path.join(self.root, path)) if filtered.disk_surely_matches else None
+            self.contents[path] = on_disk or Unreadable(f"{_FILTERED} {filtered.driver!r}")
 
     def read(self, path: str) -> str | None:
         content = self._content(path)
@@ -55,6 +57,10 @@ class PolicyFiles:
             return None
         if isinstance(content, PartialText):
             raise MnemeError("the file is only partly known", "Write it out in full.", path=path)
+        if isinstance(content, Unreadable) and content.reason.startswith(_FILTERED):
+            message = f"the file is {content.reason}, and the disk may hold another version"
+            remedy = "Keep decisions out of the filter. If the file was only touched, run `git status` and try again."
+            raise MnemeError(message, remedy, path=path)
         if isinstance(content, Opaque):
             message = f"the file is {content.reason}, not UTF-8 text"
             raise MnemeError(message, "Save it as a plain UTF-8 file.", path=path)

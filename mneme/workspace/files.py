@@ -102,6 +102,13 @@ def stamp(path: str, follow: bool = False) -> Stamp:
     return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now if is_fresh else 0)
 
 
+def modified_second(path: str) -> int | None:
+    try:
+        return os.lstat(path).st_mtime_ns // _SECOND
+    except OSError:
+        return None
+
+
 def size(path: str) -> int | None:
     try:
         return os.lstat(path).st_size

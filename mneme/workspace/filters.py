@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from mneme.workspace.git import Blob, Repository
 
 _POINTER = re.compile(r"version https://git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\nsize (\d+)\n")
-_INDEX_ENTRY = re.compile(r"\d+ (\w+) \d\t([^\0]*)\0(?:  .*\n)*?  size: (\d+)\t.*\n")
+_INDEX_ENTRY = re.compile(r"\d+ (\w+) \d\t([^\0]*)\0  ctime: .*\n  mtime: (\d+):.*\n(?:  .*\n)*?  size: (\d+)\t.*\n")
 _EMPTY_VARIABLE = "MNEME_NO_FILTER"
 
 
@@ -25,6 +25,14 @@ class Pointer(NamedTuple):
 
     sha256: str
     size: int
+
+
+class _CheckedOut(NamedTuple):
+    """A blob in the index, with the time and the size that its file had on disk when the two were equal."""
+
+    oid: str = ""
+    modified_second: int = 0
+    size: int = 0
 
 
 def lfs_pointer(content: Content | None) -> Pointer | None:
@@ -107,17 +115,21 @@ class Filters:
         checked_out = self._checked_out(drivers)
         described = {}
         for path, driver in drivers.items():
-            oid, size = checked_out.get(path, ("", 0))
             if pointer := lfs_pointer(stored[path]):
-                differs = not self._disk_has(path, pointer)
+                matches = self._disk_has(path, pointer)
+                differs = not matches
             else:
+                entry, full = checked_out.get(path, _CheckedOut()), f"{self._git.root}/{path}"
                 # Git records a size of 0 for a file that it means to look at again.
-                differs = oid != blobs[path].oid or size not in (0, files.size(f"{self._git.root}/{path}"))
-            described[path] = Filtered(driver, disk_surely_differs=differs)
+                differs = entry.oid != blobs[path].oid or entry.size not in (0, files.size(full))
+                matches = not differs and entry.modified_second == files.modified_second(full)
+            described[path] = Filtered(driver, disk_surely_differs=differs, disk_surely_matches=matches)
         return described
 
-    def _checked_out(self, paths: Collection[str]) -> dict[str, tuple[str, int]]:
-        """For each path, the blob in the index, and the size that the file had on disk when the two were equal."""
+    def _checked_out(self, paths: Collection[str]) -> dict[str, _CheckedOut]:
         query = ("--literal-pathspecs", "ls-files", "-z", "--stage", "--debug", "--", *self._git.pathspecs(paths))
         entries = _INDEX_ENTRY.findall(os.fsdecode(self._git.run(*query)))
-        return {path.removeprefix(self._git.prefix): (oid, int(size)) for oid, path, size in entries}
+        return {
+            path.removeprefix(self._git.prefix): _CheckedOut(oid, int(second), int(size))
+            for oid, path, second, size in entries
+        }

@@ -21,6 +21,7 @@ class Filtered(NamedTuple):
 
     driver: str
     disk_surely_differs: bool  # Whether the file on disk is known to be another version.
+    disk_surely_matches: bool  # Neither holds for a file that was touched and has kept its size.
 
 
 class Tree(ABC):

@@ -233,6 +233,19 @@ def test_decisions_behind_a_filter_are_read_from_the_disk_or_not_at_all(repo, mn
     assert (staged.code, "stored through the filter 'r'" in staged.err) == (3, True)
 
 
+def test_an_edit_that_keeps_a_filtered_decisions_size_is_not_taken_for_the_stored_version(repo, mneme):
+    repo.sh("git config filter.r.clean 'tr a-z n-za-m'; echo 'adrs/* filter=r' > .gitattributes")
+    repo.sh(f"touch -d '-1 minute' {ADR_PATH}; git add --renormalize .")
+    repo.commit().write({"b.py": "eval(x)\n"}).sh("git add b.py")
+    repo.write({ADR_PATH: RULES.replace("eval", "evil")})
+    staged = mneme("check", "--staged")
+    assert staged.code == 3
+    assert "run `git status`" in staged.err
+
+    repo.write({ADR_PATH: RULES}).sh(f"touch -d '-30 seconds' {ADR_PATH}; git status")
+    assert mneme("check", "--staged").code == 2
+
+
 @pytest.mark.parametrize("place", ["docs/adr", "adrs/shared"])
 def test_decisions_in_a_submodule_that_is_not_checked_out_are_a_fault(repo, mneme, tmp_path, place):
     shared = Folder(tmp_path / "shared").commit({"0005-a.md": adr("FORBID_CALL: exec")})
