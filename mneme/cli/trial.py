@@ -33,8 +33,10 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         common.print_json({"schema": "mneme.try/v1", "rules": [trial.to_dict() for trial in trials]})
     else:
-        paragraphs = ("\n".join(wording.trial(trial)) for trial in trials)
-        print_wrapped("\n\n".join(paragraphs).split("\n"))
+        for number, trial in enumerate(trials):
+            if number:
+                print()
+            print_wrapped(wording.trial(trial))
     return 0
 
 

@@ -48,10 +48,9 @@ def find_folders(files: PolicyFiles, configured: Sequence[Folder], problems: lis
 
 
 def _submodules_in(files: PolicyFiles, folders: Sequence[str]) -> list[str]:
-    """A commit does not list them as folders, and one that is not checked out looks empty."""
-    prefixes = tuple(f"{folder}/" for folder in folders)
+    """The submodules at or below these folders. A commit lists none as a folder, so .gitmodules is read."""
     paths = _SUBMODULE_PATH.findall(files.read(".gitmodules") or "")
-    return [path for path in paths if f"{path}/".startswith(prefixes)]
+    return [path for path in paths if any(is_within(folder, path) for folder in folders)]
 
 
 def _placed(folder: Folder, root: str) -> Folder:

@@ -81,7 +81,7 @@ def _read(reader: Reader, tree: Tree, path: str) -> list[Draft | Untranslated]:
     if len(text) > limits.DRAFT_SOURCE_BYTES:
         return [Untranslated(path, None, f"it is over {limits.DRAFT_SOURCE_BYTES // limits.MIB} MiB")]
     try:
-        return list(reader(File.read(tree, path), tree))
+        return list(reader(File.cleaned(path, text), tree))
     except MnemeError as error:
         return [Untranslated(path, error.line, error.message)]
 

@@ -52,10 +52,15 @@ class File(NamedTuple):
     text: str
 
     @classmethod
+    def cleaned(cls, path: str, text: str) -> "File":
+        """The file with plain line ends and no BOM."""
+        lines = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        return cls(path, lines.encode(errors="replace").decode())
+
+    @classmethod
     def read(cls, tree: Tree, path: str) -> "File":
-        """The file with plain line ends and no BOM. One that is missing, or is no text, is empty."""
-        text = (tree.text(path) or "").removeprefix("\ufeff")
-        return cls(path, re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode())
+        """A file that is missing, or is no text, is empty."""
+        return cls.cleaned(path, tree.text(path) or "")
 
     def below(self, tree: Tree, name_pattern: str) -> list["File"]:
         """The files of such a name in the subfolders of this one's folder."""

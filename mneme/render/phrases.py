@@ -57,7 +57,7 @@ def where(finding: Finding) -> str:
 
 
 def sample(findings: Sequence[Finding], most: int) -> list[Finding]:
-    """Up to `most`, in their order, and from as many files as possible. One file's worth says little about a rule."""
+    """Up to `most` findings, in their order. Every file's first is chosen before any file's second, and so on."""
     seen: Counter[str] = Counter()
     ranks = []
     for position, finding in enumerate(findings):

@@ -123,7 +123,8 @@ def test_a_terminal_gets_whole_words(folder):
     narrow = os.environ | {"COLUMNS": "40"}
     subprocess.run(["mneme", "try", "FORBID_HAND_EDIT: a.py"], stdout=terminal, env=narrow, check=True)
     lines = os.read(screen, 4096).decode().splitlines()
-    os.close(screen), os.close(terminal)
+    os.close(screen)
+    os.close(terminal)
     assert lines[:2] == ["FORBID_HAND_EDIT (fail): do not edit", "    `a.py` by hand, but only by running"]
 
 

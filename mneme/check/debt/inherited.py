@@ -55,7 +55,10 @@ def _write_off_what_they_replaced(home: Balance, theirs: Balance) -> None:
 def displaced(
     side: OtherSide, homes: Sequence[Balance], comparison: Comparison, compare: Compare, covers: Callable[[str], bool]
 ) -> Files:
-    """The homes, and their additions that did not land as they made them, since this side moved or renamed code."""
+    """The files to pair when this side has moved or renamed code that the other side added debt to.
+
+    They are the other side's files whose additions did not land unchanged, and the `homes`, which have gained hits.
+    """
     home_at = {home.new.path: home for home in homes if home.new}
     sources, moved = [], []
     for path in filter(covers, sorted(side.changed_paths)):

@@ -114,11 +114,12 @@ def _tokenised(markdown: str, terms: dict[str, str]) -> str:
         terms[key] = written.lower() if re.fullmatch(_TOOLS, written.lower()) else written
         return key
 
-    standing = re.sub(r"~~.+?~~", "", " ".join(markdown.replace("§", " ").split()))
-    unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", standing)
+    one_line = " ".join(markdown.replace("§", " ").split())
+    not_struck_out = re.sub(r"~~.+?~~", "", one_line)
+    unlinked = re.sub(r"!?\[([^][]*)\]\([^()]*\)", r"\1", not_struck_out)
     spaced = re.sub(rf"(?<![\w`/])({_TOOLS})/(?=(?:{_TOOLS})\b(?![/`]))", r"\1 / ", unlinked)  # As in npm/yarn.
     text = _NAME.sub(token, spaced).replace("\u2019", "'")
     text = re.sub(r"\s*(\u2013|\u2014|\u2192| --? | -> )\s*", " - ", text)
-    text = re.sub("^\u274c\\W*(?=Us(e|ing) )", "Never ", text)
-    text = re.sub("\u274c|\U0001f6ab|\u26d4", " ", text)
+    text = re.sub("^\N{CROSS MARK}\\W*(?=Us(e|ing) )", "Never ", text)
+    text = re.sub("\N{CROSS MARK}|\N{NO ENTRY SIGN}|\N{NO ENTRY}", " ", text)
     return " ".join(re.sub(r"""[^\w\s§.,:;!?()/'&-]|(?<!\w)_+|_+(?!\w)""", "", text).split())

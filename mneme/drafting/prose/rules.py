@@ -139,7 +139,7 @@ class Writer:
             below = [other for other in self._others if other.startswith((f"{module}.", f"{module}/"))]
             return "FORBID_DEPENDENCY", {"value": module, "except": below}
         if self._ban.is_for_one_purpose:
-            return None  # A library is chosen once, but a function that is wrong for one job is right for another.
+            return None  # "Use X, not Y, for retries" leaves the function Y free for other jobs.
         if name in _SYNTAX:
             return self._for_syntax(name)
         if name == "console.*":
@@ -199,7 +199,8 @@ class Writer:
         start = r"\b" if re.match(r"\w", text) else ""
         if ending and start and "." not in text:
             start = r"(^|[^\w.])"  # A method of that name is something else.
-        if not ending and re.search(r"\w$", text) and text != "eslint-disable":  # That one has longer forms.
+        has_longer_forms = text == "eslint-disable"  # Its ban covers eslint-disable-next-line too.
+        if not ending and re.search(r"\w$", text) and not has_longer_forms:
             ending = r"($|[^\w-])" if "-" in text else r"\b"
         pattern = start + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", text) + ending
         if any(re.search(pattern, other) for other in self._others):

@@ -100,7 +100,7 @@ def _forbidden(contract: _Contract) -> Iterator[Draft | Untranslated]:
         return contract.draft("FORBID_DEPENDENCY", {**fields, **more})
 
     # Where a source and a forbidden module overlap, imports within the overlap are allowed.
-    overlapping = [s for s in sources if any(_is_within(s, name) or _is_within(name, s) for name in forbidden)]
+    overlapping = [source for source in sources if any(_overlap(source, name) for name in forbidden)]
     if apart := [source for source in sources if source not in overlapping]:
         yield draft(apart, forbidden, {})
     for source in overlapping:
@@ -108,6 +108,10 @@ def _forbidden(contract: _Contract) -> Iterator[Draft | Untranslated]:
             yield draft([source], outer, {"except": [source]})
         for inner in (name for name in forbidden if name.startswith(f"{source}.")):
             yield draft([source], [inner], {"exclude_paths": modules.globs([inner])})
+
+
+def _overlap(one: str, other: str) -> bool:
+    return _is_within(one, other) or _is_within(other, one)
 
 
 def _is_within(module: str, package: str) -> bool:

@@ -59,13 +59,14 @@ def _scope(file: File, tree: Tree, settings: dict[str, Any], lint: dict[str, Any
     for table in ("per-file-ignores", "extend-per-file-ignores"):
         ignores = parsing.shaped(lint.get(table, {}), dict[str, list[str]])
         left_out += [pattern for pattern, selectors in ignores.items() if _precision(selectors, code)]
+    # An ignore for "!src/**" means that the check applies only in src.
     only = [pattern[1:] for pattern in left_out if pattern.startswith("!")]
     included = [_glob(file, pattern) for pattern in only or _texts(settings, "include")]
     excluded = [_glob(file, pattern) for pattern in left_out if not pattern.startswith("!")]
+    # Ruff's `include` usually lists pyproject.toml too, which holds no imports.
+    code_globs = [glob for glob in included or [file.beside("**")] if not glob.endswith(".toml/**")]
     return {
-        "include_paths": [
-            _python_in(glob) for glob in included or [file.beside("**")] if not glob.endswith(".toml/**")
-        ],
+        "include_paths": [_python_in(glob) for glob in code_globs],
         "exclude_paths": list(dict.fromkeys(excluded + _governed_below(file, tree))),
     }
 

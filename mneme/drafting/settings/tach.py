@@ -111,8 +111,9 @@ def _is_forbidden(settings: _Settings, places: Modules, module: _Module, other: 
     layers = [_Layer(layer) if isinstance(layer, str) else layer for layer in settings.layers]
     names = [layer.name for layer in layers]
     if module.layer in names and other.layer in names and module.layer != other.layer:
-        own, others = names.index(module.layer), names.index(other.layer)
-        if others < own or any(layer.closed for layer in layers[own + 1 : others]):
+        importer, imported = names.index(module.layer), names.index(other.layer)
+        layers_between = layers[importer + 1 : imported]
+        if imported < importer or any(layer.closed for layer in layers_between):
             return True
         if not settings.layers_explicit_depends_on:
             return False
