@@ -3,8 +3,8 @@
 TYPE_CHECKING = False  # Every hook imports this package, and importing `typing` would be a third of its time.
 
 if TYPE_CHECKING:
+    from mneme.api.library import Gate
     from mneme.errors import MnemeError
-    from mneme.gate.library import Gate
     from mneme.model import FileChange
     from mneme.retrieval.retriever import DecisionRetriever
 
@@ -14,7 +14,7 @@ __all__ = ["DecisionRetriever", "FileChange", "Gate", "MnemeError"]
 _HOMES = {
     "DecisionRetriever": "mneme.retrieval.retriever",
     "FileChange": "mneme.model",
-    "Gate": "mneme.gate.library",
+    "Gate": "mneme.api.library",
     "MnemeError": "mneme.errors",
 }
 

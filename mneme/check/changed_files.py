@@ -8,7 +8,7 @@ from mneme.languages.source import Source
 from mneme.model import Binary, Content, FileChange, Link, Opaque, Unevaluated, Unreadable
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison
-from mneme.workspace.filters import lfs_pointer
+from mneme.workspace.git.filters import lfs_pointer
 from mneme.workspace.tree import Filtered, Tree
 
 _OTHER_CODE = (".bat", ".css", ".html", ".ps1", ".psm1", ".sql", ".tf", ".yaml", ".yml")

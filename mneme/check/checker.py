@@ -13,7 +13,7 @@ from mneme.languages.source import Source
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Unevaluated, Unreadable
 from mneme.rules.kind import Breach, Hit
 from mneme.workspace.comparison import Comparison
-from mneme.workspace.other_side import is_brought
+from mneme.workspace.git.other_side import is_brought
 from mneme.workspace.tree import Tree
 
 __all__ = ["applies", "check_changes", "check_commands", "is_exempt"]
@@ -111,7 +111,7 @@ def _in_order(report: Report, paths: Sequence[str]) -> Report:
     unread = {gap.path for gap in report.unevaluated}
     return replace(
         report,
-        violations=tuple(sorted(report.violations, key=place)),
+        findings=tuple(sorted(report.findings, key=place)),
         waived=tuple(sorted(dict.fromkeys(report.waived), key=lambda waived: place(waived.finding))),
         unevaluated=tuple(dict.fromkeys(report.unevaluated)),
         checked=tuple(path for path in rank if path not in unread),

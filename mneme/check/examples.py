@@ -49,7 +49,7 @@ def _trials(corpus: Corpus, tree: Tree, decision: Decision, rule: Rule, paths: S
         return _is_caught(scoped, tree, FileChange(example, "old", "new"))
 
     def as_command(example: str) -> bool:
-        return bool(check_commands(unscoped, predict_command(example, "/", "/").commands, tree).violations)
+        return bool(check_commands(unscoped, predict_command(example, "/", "/").commands, tree).findings)
 
     def as_file(path: str) -> Trial:
         # An example is tried in the rule's own scope where it can be, since `"*"` leaves that scope alone.
@@ -88,7 +88,7 @@ def _sample_paths(corpus: Corpus, rule: Rule, paths: Sequence[str]) -> list[str]
 
 
 def _is_caught(corpus: Corpus, tree: Tree, change: FileChange) -> bool:
-    return bool(check_changes(corpus, Comparison.of_changes(tree, [change], Occasion.AUDIT)).violations)
+    return bool(check_changes(corpus, Comparison.of_changes(tree, [change], Occasion.AUDIT)).findings)
 
 
 def _mistakes(trial: Trial, rule: Rule) -> int:

@@ -7,7 +7,7 @@ from mneme.check import weakening
 from mneme.check.checker import check_changes, check_commands
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
-from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Severity
+from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report
 from mneme.rules import kind_named
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
@@ -45,7 +45,7 @@ def judge(
     report = Report.joined(reports)
     if not is_audit:
         report = _without_ignored_files(report, comparison.after)
-    return _with_asks_apart(report)
+    return _each_once(report)
 
 
 def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callable[[str], str | None]:
@@ -80,7 +80,7 @@ def _policy_in(tree: Tree, folder: str) -> Corpus:
 def _without_ignored_files(report: Report, tree: Tree) -> Report:
     """What git ignores never reaches CI, so it is left alone everywhere."""
     waiver_paths = {change.path for change in report.policy_changes if change.kind == "waiver"}
-    paths = waiver_paths | {finding.path for finding in report.violations if _can_be_ignored(finding)}
+    paths = waiver_paths | {finding.path for finding in report.findings if _can_be_ignored(finding)}
     paths |= {gap.path for gap in report.unevaluated if gap.path and (gap.fault or gap.lacks_reader)}
     ignored = tree.ignored(paths) if paths else set()
     if not ignored:
@@ -88,9 +88,7 @@ def _without_ignored_files(report: Report, tree: Tree) -> Report:
     ignored_waivers = ignored & waiver_paths
     return replace(
         report,
-        violations=tuple(
-            found for found in report.violations if found.path not in ignored or not _can_be_ignored(found)
-        ),
+        findings=tuple(found for found in report.findings if found.path not in ignored or not _can_be_ignored(found)),
         checked=tuple(path for path in report.checked if path not in ignored),
         unevaluated=tuple(gap for gap in report.unevaluated if gap.path not in ignored),
         policy_changes=tuple(change for change in report.policy_changes if change.path not in ignored_waivers),
@@ -101,12 +99,7 @@ def _can_be_ignored(finding: Finding) -> bool:
     return finding.path != COMMAND_PATH and not kind_named(finding.rule.kind).covers_ignored_files
 
 
-def _with_asks_apart(report: Report) -> Report:
-    """The branches of a condition may give one finding twice, so each is kept once."""
-    findings = dict.fromkeys(report.violations)
-    return replace(
-        report,
-        violations=tuple(finding for finding in findings if finding.rule.severity is not Severity.ASK),
-        needs_approval=tuple(finding for finding in findings if finding.rule.severity is Severity.ASK),
-        policy_changes=tuple(dict.fromkeys(report.policy_changes)),
-    )
+def _each_once(report: Report) -> Report:
+    """The branches of a condition may give one finding twice."""
+    findings = tuple(dict.fromkeys(report.findings))
+    return replace(report, findings=findings, policy_changes=tuple(dict.fromkeys(report.policy_changes)))

@@ -14,8 +14,8 @@ from mneme.decisions.names import is_numbered_record
 from mneme.languages.source import Source
 from mneme.model import Decision, FileChange, Problem, Rule
 from mneme.rules import kind_named
+from mneme.rules.files.paths import unmatched
 from mneme.rules.kind import Doubt
-from mneme.rules.paths import unmatched
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree

@@ -46,10 +46,10 @@ def findings_of(entry: Entry, source: Source, hits: Iterable[Hit]) -> list[Findi
 
 def report_of(findings: Iterable[tuple[Finding, Waiver | None]]) -> Report:
     """Each finding comes with the waiver that covers it, if one does."""
-    violations, waived = [], []
+    standing, waived = [], []
     for finding, waiver in findings:
         if waiver is None:
-            violations.append(finding)
+            standing.append(finding)
         else:
             waived.append(Waived(finding, waiver.reason, waiver.until, waiver.line))
-    return Report(tuple(violations), waived=tuple(waived))
+    return Report(tuple(standing), waived=tuple(waived))

@@ -16,7 +16,7 @@ from mneme.languages.source import Source
 from mneme.model import Report, Unevaluated
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.other_side import OtherSide
+from mneme.workspace.git.other_side import OtherSide
 
 
 def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedFile]) -> Report:

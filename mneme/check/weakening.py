@@ -12,7 +12,7 @@ from mneme.rules import kind_named
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 
-_SERIOUSNESS = (Severity.ASK, Severity.WARN, Severity.FAIL)
+_SERIOUSNESS = (Severity.NOTE, Severity.ASK, Severity.WARN, Severity.FAIL)
 _PLUGIN = re.compile(r"\.[^/]+/plugins/mneme(/|\.\w+$|$)")
 
 

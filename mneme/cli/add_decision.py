@@ -6,7 +6,7 @@ from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.errors import MnemeError
 from mneme.model import Status, id_key
-from mneme.rules import phrase
+from mneme.rules.text import phrase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

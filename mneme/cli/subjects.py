@@ -21,7 +21,7 @@ from mneme.workspace.root import is_within, relative_to, seen_from
 from mneme.workspace.tree import Tree
 
 if TYPE_CHECKING:
-    from mneme.workspace.git import Repository
+    from mneme.workspace.git.repository import Repository
 
 
 def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
@@ -75,8 +75,8 @@ def _repository(project: Project) -> "Repository":
 
 def _pinned_policy(project: Project, revision: str) -> Tree | None:
     """None if there are no decisions there, so that the change that adds the first is judged by its own."""
-    from mneme.workspace import revisions
-    from mneme.workspace.git_tree import GitTree
+    from mneme.workspace.git import revisions
+    from mneme.workspace.git.git_tree import GitTree
 
     repository = _repository(project)
     tree = GitTree.of_commit(project.root, repository, revisions.require_commit(repository, revision))
@@ -84,7 +84,7 @@ def _pinned_policy(project: Project, revision: str) -> Tree | None:
 
 
 def _revision(project: Project, base: str | None, staged: bool) -> Comparison:
-    from mneme.workspace import revisions
+    from mneme.workspace.git import revisions
 
     repository = _repository(project)
     if staged:
@@ -94,7 +94,7 @@ def _revision(project: Project, base: str | None, staged: bool) -> Comparison:
 
 
 def _diff(project: Project, name: str) -> list[FileChange]:
-    from mneme.predict.unified_diff import changes_in
+    from mneme.predict.patches.unified_diff import changes_in
 
     if name == "-":
         data = sys.stdin.buffer.read()

@@ -20,7 +20,7 @@ from mneme.decisions.status import stated_status
 from mneme.decisions.vocabulary import STATUS_WORDS
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
-from mneme.workspace import files
+from mneme.workspace.saving import replace_atomically
 
 DEFAULT_FOLDER = "docs/adr"
 _LONGEST_SLUG = 60
@@ -156,7 +156,7 @@ def set_status(corpus: Corpus, decision: Decision, status: Status) -> None:
     stated = stated_status(parse(_as_loaded(text), decision.path))
     for edited in _edits(text, stated.line or 1, status):
         if stated_status(parse(_as_loaded(edited), decision.path)).status is status:
-            files.replace_atomically(full, edited)
+            replace_atomically(full, edited)
             return
     raise MnemeError(f"the status {stated.written!r} is not a word for proposed", by_hand, path=decision.path)
 
@@ -192,4 +192,4 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
             document.pop("adr_dirs", None)
             document["adr_dirs"] = listed
         listed.extend(folders)
-    files.replace_atomically(path, tomlkit.dumps(document))
+    replace_atomically(path, tomlkit.dumps(document))

@@ -18,7 +18,7 @@ from mneme.model import Decision, Problem, Rule, Severity, Status
 from mneme.rules import DIRECTIVES
 from mneme.rules.building import build_rule
 from mneme.rules.fields import Fields
-from mneme.rules.phrase import is_prohibition
+from mneme.rules.text.phrase import is_prohibition
 
 _MEND = "Mend the file, or restore it from git."
 _PATH_RULE = re.compile(r"(?i)(FORBID_PATH) (.*)", re.DOTALL)  # mneme-hq keeps this one among the constraints.

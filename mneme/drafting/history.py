@@ -8,8 +8,8 @@ from cachetools import LRUCache
 from mneme import limits
 from mneme.model import Content
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 
 _Shared: TypeAlias = "LRUCache[Hashable, Content]"
 

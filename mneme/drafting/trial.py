@@ -46,7 +46,7 @@ class Trial:
         return self.coverage.rule
 
     def own(self, report: Report) -> list[Finding]:
-        findings = (*report.violations, *report.needs_approval)
+        findings = report.findings
         return [f for f in findings if f.rule == self.rule and f.decision.path == self.coverage.decision.path]
 
     def to_dict(self, most: int | None = None) -> dict[str, Any]:

@@ -78,11 +78,10 @@ def _news_for(conversation: Conversation, agent: str, call: RunningCall, reports
         told = watch.state.told.setdefault(agent, Told())
         keep_latest(watch.state.told, limits.REMEMBERED_AGENTS)
         unheard[watch] = Report(
-            tuple(subtract(report.violations, told.findings)),
-            tuple(subtract(report.needs_approval, told.findings)),
+            tuple(subtract(report.findings, told.findings)),
             policy_changes=tuple(change for change in report.policy_changes if change not in told.weakenings),
         )
-        told.findings = marks_of([*report.violations, *report.needs_approval])
+        told.findings = marks_of(report.findings)
         told.weakenings = list(report.policy_changes)
     news = merged(unheard)
     switched = conversation.switches_changed()

@@ -9,8 +9,8 @@ from mneme.model import FileChange
 from mneme.rules import kind_named
 from mneme.workspace import files, globs
 from mneme.workspace.comparison import changes_between
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 from mneme.workspace.root import inner_root_finder
 from mneme.workspace.tree import EmptyTree, PendingTree, Tree
 

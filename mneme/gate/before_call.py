@@ -88,7 +88,7 @@ def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, e
     conversation.note_policy_trouble(watch)
     report = judge_call(watch.project, watch.policy, effects)
     conversation.notices.add_gaps(report)
-    findings = [f for f in (*report.violations, *report.needs_approval) if not watch.blame.is_approved(f)]
+    findings = [f for f in report.findings if not watch.blame.is_approved(f)]
     report = with_findings(report, _new_in_this_turn(watch, findings, effects) if findings else [])
     if threats := tuple(conversation.switches.threatened_by(event.prediction)):
         others = [change for change in report.policy_changes if change.kind != "plugin"]
@@ -154,7 +154,7 @@ def _new_in_this_turn(watch: Watch, findings: list[Finding], effects: Effects) -
     remaining = set()
     for changes in _orders(effects.changes):
         report = watch.blame.unexcused(watch.judge_since_baseline(changes, effects.hand_written))
-        remaining |= {in_its_file(finding) for finding in (*report.violations, *report.needs_approval)}
+        remaining |= {in_its_file(finding) for finding in report.findings}
     return [finding for finding in findings if finding.path == COMMAND_PATH or in_its_file(finding) in remaining]
 
 

@@ -17,7 +17,7 @@ def waits_for_the_end(item: Finding | Mark) -> bool:
 
 
 def _all_findings(report: Report) -> list[Finding]:
-    return [*report.violations, *report.needs_approval]
+    return list(report.findings)
 
 
 class Blame:
@@ -118,6 +118,5 @@ class Blame:
 def with_findings(report: Report, findings: Sequence[Finding]) -> Report:
     return replace(
         report,
-        violations=tuple(finding for finding in findings if finding.rule.severity is not Severity.ASK),
-        needs_approval=tuple(finding for finding in findings if finding.rule.severity is Severity.ASK),
+        findings=tuple(findings),
     )

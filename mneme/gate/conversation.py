@@ -109,7 +109,7 @@ class Conversation:
         report = watch.look(occasion, self.activity(watch), is_settled)
         self.notices.add_gaps(report)
         self.note_policy_trouble(watch)
-        findings = subtract([*report.violations, *report.needs_approval], was_open)
+        findings = subtract(report.findings, was_open)
         weakenings = [change for change in report.policy_changes if change not in was_weakened]
         self.records(watch, call_id, tool).found_afterwards(findings, weakenings, self.is_strict(watch))
         return report
@@ -163,7 +163,6 @@ def merged(reports: Mapping[Watch, Report]) -> Report:
         return tuple(by_place.values())
 
     return Report(
-        once_each((watch, finding) for watch, report in reports.items() for finding in report.violations),
-        once_each((watch, finding) for watch, report in reports.items() for finding in report.needs_approval),
+        once_each((watch, finding) for watch, report in reports.items() for finding in report.findings),
         policy_changes=tuple(dict.fromkeys(c for report in reports.values() for c in report.policy_changes)),
     )

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from mneme import limits
 from mneme.gate.snapshot import Snapshot
-from mneme.workspace.git import Repository
+from mneme.workspace.git.repository import Repository
 
 _ONLY_MOVES_HEAD = re.compile(
     r"checkout:|reset:|clone:|initial pull|.*: fast-forward|[^:]*\((start|finish|abort)\)", re.I

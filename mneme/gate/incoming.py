@@ -11,8 +11,8 @@ from mneme.gate.state import GitState
 from mneme.model import UNKNOWN, Command, FileChange
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 
 _BRINGING = ("checkout", "switch", "restore", "merge", "pull", "rebase", "reset", "cherry-pick", "revert")
 _TAKING_A_STASH = ("pop", "apply", "branch")

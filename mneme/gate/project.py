@@ -13,7 +13,7 @@ from mneme.workspace.root import find_root
 from mneme.workspace.tree import Tree
 
 if TYPE_CHECKING:
-    from mneme.workspace.git import Repository
+    from mneme.workspace.git.repository import Repository
 
 
 class Project:
@@ -44,7 +44,7 @@ class Project:
 
     @property
     def repository(self) -> "Repository | None":
-        from mneme.workspace.git import Repository
+        from mneme.workspace.git.repository import Repository
 
         if self.git_failure:
             return None
@@ -57,21 +57,21 @@ class Project:
 
     def other_sides(self) -> tuple[Tree, ...]:
         """What a merge, rebase or cherry-pick in progress is bringing in."""
-        from mneme.workspace.merges import other_sides
+        from mneme.workspace.git.merges import other_sides
 
         repository = self.repository
         return tuple(other_sides(self.root, repository)) if repository else ()
 
     def branch_changes(self) -> Sequence[FileChange]:
         """What the current branch's own commits have changed."""
-        from mneme.workspace.revisions import branch_changes
+        from mneme.workspace.git.revisions import branch_changes
 
         repository = self.repository
         return branch_changes(self.root, repository, repository.commit_id("HEAD")) if repository else []
 
     def head(self) -> Tree | None:
         """None without git, where every existing file counts as committed."""
-        from mneme.workspace.git_tree import GitTree
+        from mneme.workspace.git.git_tree import GitTree
 
         repository = self.repository
         return GitTree.of_head(self.root, repository) if repository else None

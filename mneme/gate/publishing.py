@@ -16,8 +16,8 @@ from mneme.gate.staging import Publication, Staging
 from mneme.gate.watch import Watch
 from mneme.model import FileChange, Finding, Report
 from mneme.workspace.comparison import Occasion, changes_between
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 from mneme.workspace.tree import Tree
 
 
@@ -82,7 +82,7 @@ def _findings_in(publication: Publication, watch: Watch, repository: Repository,
     working_tree = watch.project.disk().with_pending(publication.working_files)
     changes = changes_between(watch.baseline.tree, working_tree, paths)
     owed = required_runs.owed_at(publication.command, effects, watch.policy, watch.state, changes)
-    return findings + [f for f in (*owed.violations, *owed.needs_approval) if not watch.blame.is_approved(f)]
+    return findings + [f for f in owed.findings if not watch.blame.is_approved(f)]
 
 
 def _last_commits_changes(watch: Watch, repository: Repository) -> list[FileChange]:
@@ -101,7 +101,7 @@ def _introduced(
     # A waiver that was in the working tree when the turn began is a person's.
     open_weakenings = tuple(change for change in found.policy_changes if change in watch.state.weakenings)
     report = watch.blame.unexcused(replace(found, policy_changes=open_weakenings))
-    return [*report.violations, *report.needs_approval]
+    return list(report.findings)
 
 
 def _persons_findings(watch: Watch, paths: set[str]) -> list[Finding]:

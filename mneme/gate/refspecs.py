@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mneme.gate.pathspecs import split_arguments
 from mneme.model import Command
-from mneme.workspace.git import Repository
+from mneme.workspace.git.repository import Repository
 
 
 class Pushed(NamedTuple):

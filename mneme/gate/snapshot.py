@@ -12,7 +12,7 @@ from mneme import limits
 from mneme.errors import MnemeError
 from mneme.model import Binary, Content, Link, Unreadable
 from mneme.workspace import files
-from mneme.workspace.git import Repository
+from mneme.workspace.git.repository import Repository
 
 _NOT_KEPT = Unreadable("there was too much uncommitted content to remember how it began")
 

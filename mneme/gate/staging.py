@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mneme.gate.calls import Effects
 from mneme.gate.pathspecs import matching, split_arguments
 from mneme.model import Command, Content, final_contents
-from mneme.workspace.git import Repository
-from mneme.workspace.git_tree import GitTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 from mneme.workspace.tree import Tree
 
 _COMMIT_SHORT = "aqvsnezioepuSm:F:C:c:t:"

@@ -23,8 +23,8 @@ from mneme.gate.snapshot import Listing, Snapshot, keep, list_working_tree, take
 from mneme.gate.state import FileVersion, WatchState
 from mneme.model import FileChange, Report, final_contents
 from mneme.rules import kind_named
-from mneme.workspace import revisions
 from mneme.workspace.comparison import Comparison, Occasion, changes_between
+from mneme.workspace.git import revisions
 from mneme.workspace.tree import Tree
 
 
@@ -99,7 +99,7 @@ class Watch:
 
         found = self._judge_working_tree(Listing(snapshot.head, snapshot.stamps), Occasion.LOOK)
         self.guard.approve(found.policy_changes)
-        state.excused = marks_of(subtract([*found.violations, *found.needs_approval], state.open))
+        state.excused = marks_of(subtract(found.findings, state.open))
         state.open = [mark for mark in state.open if mark.path in snapshot.carried or not waits_for_the_end(mark)]
         state.changed = {change.path: FileVersion(ctime_of(f"{self.root}/{change.path}")) for change in self.changes}
         report = self.blame.own_share(found)

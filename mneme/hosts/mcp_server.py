@@ -9,13 +9,13 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.check.judge import judge
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
-from mneme.gate.tools import TOOL_NAMES, Tools
 from mneme.model import Finding
 from mneme.version import VERSION
-from mneme.workspace import revisions
+from mneme.workspace.git import revisions
 
 
 def serve(project: Project | None, port: int | None) -> None:

@@ -13,6 +13,7 @@ class Severity(StrEnum):
     FAIL = "FAIL"
     WARN = "WARN"
     ASK = "ASK"  # A person must approve. It does not alter a verdict.
+    NOTE = "NOTE"  # It is told and listed, and stops nothing.
 
 
 class Status(StrEnum):

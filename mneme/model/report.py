@@ -94,8 +94,7 @@ class PolicyChange(NamedTuple):
 class Report:
     """The outcome of one check. A file is in `checked` only if every rule that covers it has read it."""
 
-    violations: tuple[Finding, ...] = ()
-    needs_approval: tuple[Finding, ...] = ()  # The findings of rules whose severity is `ask`.
+    findings: tuple[Finding, ...] = ()
     checked: tuple[str, ...] = ()
     unevaluated: tuple[Unevaluated, ...] = ()
     waived: tuple[Waived, ...] = ()
@@ -105,6 +104,21 @@ class Report:
     old_debt: int = 0
     mode: str = "strict"
     fails_on_weakening: bool = False  # The policy was weakened, and the check was asked to fail for that.
+
+    @property
+    def violations(self) -> tuple[Finding, ...]:
+        return self._of_severity(Severity.FAIL, Severity.WARN)
+
+    @property
+    def needs_approval(self) -> tuple[Finding, ...]:
+        return self._of_severity(Severity.ASK)
+
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        return self._of_severity(Severity.NOTE)
+
+    def _of_severity(self, *severities: Severity) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.rule.severity in severities)
 
     @property
     def verdict(self) -> Verdict:
@@ -119,8 +133,7 @@ class Report:
         if len(reports) == 1:
             return reports[0]
         return cls(
-            violations=tuple(finding for report in reports for finding in report.violations),
-            needs_approval=tuple(finding for report in reports for finding in report.needs_approval),
+            findings=tuple(finding for report in reports for finding in report.findings),
             checked=tuple(path for report in reports for path in report.checked),
             unevaluated=tuple(gap for report in reports for gap in report.unevaluated),
             waived=tuple(waived for report in reports for waived in report.waived),
@@ -138,8 +151,7 @@ class Report:
 
         return replace(
             self,
-            violations=tuple(map(moved, self.violations)),
-            needs_approval=tuple(map(moved, self.needs_approval)),
+            findings=tuple(map(moved, self.findings)),
             checked=tuple(f"{folder}/{path}" for path in self.checked),
             unevaluated=tuple(gap._replace(path=gap.path and f"{folder}/{gap.path}") for gap in self.unevaluated),
             waived=tuple(waived._replace(finding=moved(waived.finding)) for waived in self.waived),
@@ -156,6 +168,7 @@ class Report:
             "applicability": list(self.applicability),
             "violations": [finding.to_dict() for finding in self.violations],
             "needs_approval": [finding.to_dict() for finding in self.needs_approval],
+            "notes": [finding.to_dict() for finding in self.notes],
             "freshness": [],
             "checked": list(self.checked),
             "unevaluated": [{"path": gap.path, "reason": gap.reason} for gap in self.unevaluated],

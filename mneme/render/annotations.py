@@ -14,13 +14,13 @@ from mneme.render import phrases
 from mneme.render.phrases import escaped, one_line
 from mneme.version import VERSION
 
-_SARIF_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "note"}
-_GITHUB_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "warning"}
+_SARIF_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "note", Severity.NOTE: "note"}
+_GITHUB_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "warning", Severity.NOTE: "notice"}
 
 
 def sarif(report: Report, prefix: str) -> dict[str, Any]:
     """`prefix` leads from the top of the repository to the project's root."""
-    findings = [*report.violations, *report.needs_approval]
+    findings = report.findings
     decisions = {finding.decision.id: finding.decision for finding in findings}
     seen: Counter[tuple[str, ...]] = Counter()
     results = []
@@ -82,7 +82,7 @@ def _sarif_text(text: str) -> str:
 
 def github(report: Report, prefix: str) -> Iterator[str]:
     """GitHub shows ten annotations of a level, and its log drops their properties, so each text names its place."""
-    findings = [*report.violations, *report.needs_approval]
+    findings = report.findings
     for finding in findings:
         path = prefix + finding.path
         text = f"{escaped(place(path, finding.line))}: {phrases.message(finding)}"

@@ -7,7 +7,8 @@ from itertools import pairwise, product
 
 from mneme.model import Finding, Rule
 from mneme.render.phrases import counted
-from mneme.rules import kind_named, names
+from mneme.rules import kind_named
+from mneme.rules.imports import names
 from mneme.workspace.tree import Tree
 
 Layers = Sequence[Sequence[str]]

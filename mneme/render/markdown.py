@@ -77,7 +77,7 @@ def branch(report: Report, base: str, tree: Tree) -> str:
     if report.old_debt:
         summary += f"; {counted(report.old_debt, 'older finding')} not counted"
     blocks = [f"# Decisions: {phrases.result(report)}", f"{summary}."]
-    for group in by_rule([*report.violations, *report.needs_approval]):
+    for group in by_rule(report.findings):
         blocks += _findings(group, tree)
     if report.policy_changes:
         blocks += ["## The policy is weakened", _bullets([_text(change.message) for change in report.policy_changes])]

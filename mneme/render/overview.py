@@ -54,7 +54,7 @@ def standings(
     """`stops` has, for each outcome, the number of calls by decision."""
     found = []
     for decision in corpus.decisions:
-        debt = [finding for finding in (*audit.violations, *audit.needs_approval) if finding.decision is decision]
+        debt = [finding for finding in audit.findings if finding.decision is decision]
         found.append(
             Standing(
                 decision,

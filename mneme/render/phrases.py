@@ -8,7 +8,7 @@ from mneme.errors import place
 from mneme.model import Finding, Report, Rule, Severity, Unevaluated
 
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval"}
+_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval", Severity.NOTE: "note"}
 
 
 def escaped(text: str) -> str:
@@ -100,6 +100,8 @@ def totals(report: Report) -> str:
     text = f"{counted(errors, 'error')} and {counted(len(report.violations) - errors, 'warning')}"
     if report.needs_approval:
         text += f"; {len(report.needs_approval):,} for a person to approve"
+    if report.notes:
+        text += f"; {counted(len(report.notes), 'note')}"
     return text
 
 

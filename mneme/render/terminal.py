@@ -7,12 +7,12 @@ from mneme.model import Finding, Report, Rule, Severity
 from mneme.render import phrases
 from mneme.render.phrases import counted, one_line, rule_in_words, where
 
-_COLOURS = {Severity.FAIL: 31, Severity.WARN: 33, Severity.ASK: 36}
+_COLOURS = {Severity.FAIL: 31, Severity.WARN: 33, Severity.ASK: 36, Severity.NOTE: 34}
 
 
 def render(report: Report, whole_files: bool, colour: bool = False) -> str:
     """A few findings each get an excerpt. An audit that finds more lists them under their rules."""
-    findings = [*report.violations, *report.needs_approval]
+    findings = report.findings
     lines: list[str] = []
     if whole_files and len(findings) > limits.AUDIT_EXCERPTS:
         for group in by_rule(findings):

@@ -29,7 +29,7 @@ def build_rule(kind_name: str, fields: Fields, line: int | None = None) -> Rule:
         options,
         include_paths=fields.globs("include_paths"),
         exclude_paths=fields.globs("exclude_paths"),
-        severity=Severity(fields.choice("severity", ("fail", "warn", "ask")).upper()),
+        severity=Severity(fields.choice("severity", ("fail", "warn", "ask", "note")).upper()),
         instead=" ".join(fields.text("instead").split()),
         bad_examples=bad_examples,
         good_examples=good_examples,

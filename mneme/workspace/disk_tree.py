@@ -10,7 +10,7 @@ from mneme.workspace import files
 from mneme.workspace.tree import Children, EmptyTree, Filtered, Tree
 
 if TYPE_CHECKING:
-    from mneme.workspace.git import Repository
+    from mneme.workspace.git.repository import Repository
 
 _SPARSE_PATTERNS = "/info/sparse-checkout"
 
@@ -53,7 +53,7 @@ class DiskTree(Tree):
     def _left_out(self) -> Tree:
         if not self._is_sparse or self.repository is None:
             return EmptyTree(self.root)
-        from mneme.workspace.git_tree import GitTree
+        from mneme.workspace.git.git_tree import GitTree
 
         return GitTree.of_left_out(self.root, self.repository)
 

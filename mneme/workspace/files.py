@@ -148,21 +148,3 @@ def _is_generated_folder(folder: str) -> bool:
     name = os.path.basename(folder)
     is_hidden_cache = name.startswith(".") and name.endswith("_cache")  # Such as .mypy_cache.
     return name in _GENERATED_FOLDERS or is_hidden_cache or is_environment(folder)
-
-
-def replace_atomically(path: str, text: str) -> None:
-    """Write through any link and keep the permissions, so that a failure leaves the old file whole."""
-    path = os.path.realpath(path)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    scratch = f"{path}.{os.getpid()}.tmp"
-    try:
-        with open(scratch, "wb") as file:
-            if os.path.exists(path):
-                os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
-            file.write(encode(text))
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(scratch, path)
-    finally:
-        if os.path.exists(scratch):
-            os.unlink(scratch)

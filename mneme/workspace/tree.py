@@ -10,7 +10,7 @@ from mneme import limits
 from mneme.model import Content, Link
 
 if TYPE_CHECKING:
-    from mneme.workspace.git import Repository
+    from mneme.workspace.git.repository import Repository
 
 T = TypeVar("T")
 Children = Mapping[str, bool]  # Each name in a folder, and whether it is a folder too.

@@ -9,11 +9,11 @@ import subprocess
 
 import pytest
 
+from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.drafting import reference
 from mneme.errors import MnemeError
 from mneme.gate import journal
 from mneme.gate.project import Project
-from mneme.gate.tools import TOOL_NAMES, Tools
 from mneme.render import context
 from mneme.retrieval.focus import Focus
 from mneme.rules import DIRECTIVES

@@ -15,7 +15,7 @@ from mneme.index import cache, graph, parsing, store
 from mneme.index.graph import Graph
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.source import Source
-from mneme.rules.graph.components import components, shortest_path
+from mneme.rules.imports.graph.components import components, shortest_path
 from mneme.workspace.tree import EmptyTree
 
 PYTHON = ["", "import a.b", "from . import b, c", "from a import c", "import b", "from ..b import x", "import a.b.c"]

@@ -3,7 +3,7 @@
 import pytest
 
 from mneme import Gate
-from mneme.predict.python import predict_python
+from mneme.predict.python.script import predict_python
 from mneme.predict.shell import predict_command
 from tests.support.projects import places, tree
 

@@ -8,7 +8,7 @@ from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
 from mneme.rules.building import build_rule
 from mneme.rules.fields import Fields
-from mneme.rules.required_command import for_file
+from mneme.rules.work.required_command import for_file
 from tests.support.projects import ADR_PATH, adr
 
 # A rule's value and its `unless`, the commands that it blocks, and those that it allows. `,` separates commands.

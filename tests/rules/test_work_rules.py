@@ -6,7 +6,7 @@ import pytest
 
 from mneme import Gate
 from mneme.predict.prediction import predict
-from mneme.predict.python import predict_python
+from mneme.predict.python.script import predict_python
 from tests.support.projects import ADR_PATH, REPOSITORY, adr
 
 

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 from mneme import FileChange, Gate
-from mneme.workspace.git import Repository
-from mneme.workspace.merges import other_sides
+from mneme.workspace.git.merges import other_sides
+from mneme.workspace.git.repository import Repository
 from tests.support.projects import ADR_PATH, BAD, Folder, adr, places
 
 RULES = adr("FORBID_CALL: eval", "FORBID_DEPENDENCY: requests", "FREEZE_PATH: vault/**")

@@ -8,7 +8,7 @@ from mneme.check.debt.balance import Balance, pair_equal
 from mneme.check.debt.moves import Files
 from mneme.check.debt.sites import Site
 from mneme.workspace.comparison import Comparison
-from mneme.workspace.other_side import OtherSide
+from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.tree import Tree
 
 Compare = Callable[[Tree, Tree, str], Balance]  # One rule's balance for a path, from the first tree to the second.

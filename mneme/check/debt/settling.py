@@ -15,7 +15,7 @@ from mneme.check.waivers import waivers_of
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.other_side import OtherSide
+from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.tree import Tree
 
 

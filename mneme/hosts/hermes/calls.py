@@ -76,7 +76,7 @@ def predict_call(tool: str, args: Any, place: Place) -> Prediction:
             cwd = file_tools.absolute(str(workdir), place.terminal_cwd, place.home) if workdir else place.terminal_cwd
             return predict_command(command, cwd, place.home)
         case "execute_code", {"code": str(code)}:
-            from mneme.predict.python import predict_python
+            from mneme.predict.python.script import predict_python
 
             return predict_python(
                 code, place.cwd if place.code_cwd_is_known else None, harmless_modules=("hermes_tools",)

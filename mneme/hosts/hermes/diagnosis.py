@@ -16,6 +16,7 @@ from mneme.hosts.hermes import config, install
 from mneme.hosts.host import Result
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
+from mneme.workspace.saving import replace_atomically
 
 _PROBE_ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbidden_by_the_doctor\n"
 _INSTALL = "Run `mneme install hermes`."
@@ -97,7 +98,7 @@ def _run_probe(folder: Path, environment: dict[str, str]) -> dict[str, Any]:
     command = [*_hermes_python(), "-B", str(Path(__file__).with_name("probe.py")), str(folder)]
     with tempfile.TemporaryDirectory() as scratch:
         project = f"{scratch}/project"
-        files.replace_atomically(f"{project}/adrs/0001-doctor.md", _PROBE_ADR)
+        replace_atomically(f"{project}/adrs/0001-doctor.md", _PROBE_ADR)
         os.mkdir(f"{project}/.mneme")
         settings = {
             "HERMES_HOME": str(install.hermes_home()),

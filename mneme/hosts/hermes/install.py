@@ -8,6 +8,7 @@ from pathlib import Path
 from mneme.errors import MnemeError
 from mneme.hosts.hermes import config as hermes_config
 from mneme.workspace import files
+from mneme.workspace.saving import replace_atomically
 
 PLUGIN_FOLDER = ".hermes/plugins/mneme"
 WORKER_RECORD = "mneme-python"  # In Hermes's home, since the plugin never trusts a path from the project.
@@ -62,10 +63,10 @@ def install(root: str | None) -> Path:
     _require_ours(folder)
     old, new, config_path = _set_enabled(True)  # Worked out first, so that a bad config leaves nothing half done.
     for name in sorted(wanted, key=lambda name: name != "plugin.yaml"):
-        files.replace_atomically(str(folder / name), wanted[name])
-    files.replace_atomically(str(hermes_home() / WORKER_RECORD), sys.executable + "\n")
+        replace_atomically(str(folder / name), wanted[name])
+    replace_atomically(str(hermes_home() / WORKER_RECORD), sys.executable + "\n")
     if new != old:
-        files.replace_atomically(config_path, new)
+        replace_atomically(config_path, new)
     return folder
 
 
@@ -76,7 +77,7 @@ def uninstall(root: str | None) -> bool:
     if not (root and plugin_folder(None).exists()):  # The user's own copy still needs its entry.
         old, new, config_path = _set_enabled(False)
         if new != old:
-            files.replace_atomically(config_path, new)
+            replace_atomically(config_path, new)
         (hermes_home() / WORKER_RECORD).unlink(missing_ok=True)
     existed = folder.exists()
     if folder.is_symlink():

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
+from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
 from mneme.gate.journal import digest
 from mneme.gate.keeper import Gatekeeper, Standing
 from mneme.gate.switches import Switches
-from mneme.gate.tools import TOOL_NAMES, Tools
 from mneme.gate.turns import closing_report
 from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from mneme.errors import WillNotApply
 from mneme.gate.events import CallEnded, CallStarting, Origin, PromptSubmitted
-from mneme.predict.apply_patch import apply_patch
 from mneme.predict.overlay import Overlay
+from mneme.predict.patches.apply_patch import apply_patch
+from mneme.predict.patches.unified_diff import known_text
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
-from mneme.predict.unified_diff import known_text
 from mneme.workspace import files
 
 _BOM = "\ufeff"

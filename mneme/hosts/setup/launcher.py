@@ -13,6 +13,7 @@ from pathlib import Path
 
 from mneme.hosts import address
 from mneme.workspace import files
+from mneme.workspace.saving import replace_atomically
 
 HOOK = "mneme-gate-hook"
 FOLDER = ".local/share/mneme/bin"  # From the user's home.
@@ -55,7 +56,7 @@ def acquire(hooks_file: str) -> None:
     """Write the scripts, for the entries in this file."""
     folder = Path.home() / FOLDER
     for name, script in scripts().items():
-        files.replace_atomically(str(folder / name), script)
+        replace_atomically(str(folder / name), script)
         (folder / name).chmod(0o755)
     _record_users(lambda users: users | {hooks_file})
 
@@ -75,5 +76,5 @@ def release(hooks_file: str) -> None:
 def _record_users(change: Callable[[set[str]], set[str]]) -> set[str]:
     path = str(Path.home() / FOLDER / _USERS)
     users = change(set(filter(os.path.exists, files.read_text(path).splitlines())))
-    files.replace_atomically(path, "".join(f"{user}\n" for user in sorted(users)))
+    replace_atomically(path, "".join(f"{user}\n" for user in sorted(users)))
     return users

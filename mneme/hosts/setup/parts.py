@@ -15,6 +15,7 @@ from mneme.errors import MnemeError
 from mneme.hosts.setup import json_text, launcher
 from mneme.workspace import files
 from mneme.workspace.root import ancestors
+from mneme.workspace.saving import replace_atomically
 
 _SERVER_NAME = "mneme"
 
@@ -236,9 +237,9 @@ def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False)
 
 def _store(path: str, text: str, top: str) -> None:
     if text:
-        files.replace_atomically(path, text)
+        replace_atomically(path, text)
     elif os.path.islink(path):  # The user keeps this file elsewhere, as among their dotfiles.
-        files.replace_atomically(path, "{}\n" if path.endswith(".json") else "")
+        replace_atomically(path, "{}\n" if path.endswith(".json") else "")
     else:
         os.unlink(path)
         with suppress(OSError):

@@ -9,7 +9,7 @@ from mneme.predict.shell.handlers.process import Process, Reach, has_any, has_op
 from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
-from mneme.workspace.git import Repository
+from mneme.workspace.git.repository import Repository
 from mneme.workspace.root import git_top, is_within
 
 _READING = "status diff log show blame grep ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base"

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from mneme.errors import CannotTell
 from mneme.model import UNKNOWN
-from mneme.predict import unified_diff
-from mneme.predict.apply_patch import apply_patch
 from mneme.predict.overlay import Overlay
+from mneme.predict.patches import unified_diff
+from mneme.predict.patches.apply_patch import apply_patch
 from mneme.predict.shell.handlers.process import Process, Reach, has_any
 from mneme.predict.shell.status import Outcome
 from mneme.workspace.root import git_top, is_within

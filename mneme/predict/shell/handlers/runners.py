@@ -120,7 +120,7 @@ def python(process: Process) -> Outcome:
 
 
 def _python_code(process: Process, code: str, name: str, arguments: list[str]) -> Outcome:
-    from mneme.predict.inline_python import Unfinished, run_python
+    from mneme.predict.python import Unfinished, run_python
 
     try:
         succeeds = run_python(process.shell.overlay, code, process.shell.cwd, [name, *arguments])

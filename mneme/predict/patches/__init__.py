@@ -1,0 +1,1 @@
+"""Applying the patch formats that agents write."""

@@ -1,0 +1,120 @@
+"""FORBID_CODE: a match of an ast-grep pattern or rule."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mneme import limits
+from mneme.errors import MnemeError, OverLimit, did_you_mean
+from mneme.languages.source import Source
+from mneme.model import Rule
+from mneme.rules.code import ast_grep
+from mneme.rules.code.syntax_hits import hit_at
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Doubt, Hit, Kind
+
+_RELATIONS = {"inside": "is inside", "has": "holds", "follows": "follows", "precedes": "precedes"}
+
+
+class Options(NamedTuple):
+    languages: tuple[str, ...]
+    config: str  # ast-grep's `rule`, with any `constraints` and `utils`, as JSON.
+
+
+def _read(fields: Fields) -> tuple[str, Options]:
+    languages = tuple(_language(name, fields) for name in fields.texts("language"))
+    if not languages:
+        raise MnemeError("FORBID_CODE needs a language", "Use the long form, with `value:` and `language:` below it.")
+    written = fields.raw("value")
+    if isinstance(written, str):
+        value, config = written.strip(), {"rule": {"pattern": written.strip()}}
+    elif isinstance(written, dict):
+        value, config = json.dumps(written, ensure_ascii=False), written if "rule" in written else {"rule": written}
+    else:
+        remedy = "Put a pattern that starts with [ in quotes. For several, write `any: [{pattern: A}, {pattern: B}]`."
+        raise fields.error("value", "value is neither a pattern nor an ast-grep rule", remedy)
+    options = Options(languages, json.dumps(config))
+    for language in languages:
+        try:
+            ast_grep.validate(options.config, language)
+        except MnemeError as error:
+            raise fields.error("value", error.message, error.remedy) from error
+    return value, options
+
+
+def _language(name: str, fields: Fields) -> str:
+    if language := ast_grep.language_named(name):
+        return language
+    raise fields.error("language", f"{name!r} is not a language of ast-grep", did_you_mean(name, ast_grep.LANGUAGES))
+
+
+def _concerns(rule: Rule, path: str) -> bool:
+    return ast_grep.grammar_for(path, rule.options.languages) is not None
+
+
+def _find(rule: Rule, source: Source) -> Iterator[Hit]:
+    grammar = ast_grep.grammar_for(source.path, rule.options.languages)
+    if grammar is None or not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
+        return
+    if len(source.data) > limits.PARSED_BYTES:
+        raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
+    for start, end in ast_grep.matches(rule.options.config, grammar, source):
+        yield hit_at(source, start, end)
+
+
+def _in_words(rule: dict[str, Any]) -> str:
+    """An ast-grep rule as a noun phrase."""
+    subject = f"any {rule['kind'].replace('_', ' ')}" if "kind" in rule else "code"
+    clauses = _clauses({name: part for name, part in rule.items() if name != "kind"})
+    return f"{subject} that {clauses}" if clauses else subject
+
+
+def _clauses(rule: dict[str, Any]) -> str:
+    clauses = []
+    for name, part in rule.items():
+        if name == "pattern":
+            clauses.append(f"looks like `{part['context'] if isinstance(part, dict) else part}`")
+        elif name == "kind":
+            clauses.append(f"is of the kind {part.replace('_', ' ')}")
+        elif name == "regex":
+            clauses.append(f"has text matching `{part}`")
+        elif name in _RELATIONS:
+            clauses.append(f"{_RELATIONS[name]} ({_in_words(part)})")
+        elif name == "not":
+            clauses.append(f"is not code that {_clauses(part)}")
+        elif name in ("all", "any"):
+            clauses.append((" and " if name == "all" else " or ").join(map(_clauses, part)))
+        elif name not in ("stopBy", "field"):
+            clauses.append(f"has `{name}: {part}`")
+    return " and ".join(clauses)
+
+
+def _describe(rule: Rule) -> str:
+    config = json.loads(rule.options.config)
+    words = f"in {' or '.join(rule.options.languages)}, do not write {_in_words(config['rule'])}"
+    conditions = [f"${name} {_clauses(part)}" for name, part in config.get("constraints", {}).items()]
+    if not conditions and re.search(r"\$[A-Z_$]", words):
+        conditions = ["each $ name stands for any code"]
+    return f"{words}, where {' and '.join(conditions)}" if conditions else words
+
+
+def _doubts(rule: Rule) -> Iterator[Doubt]:
+    if found := re.search(r"\$_(GET|POST|SERVER|SESSION|COOKIE|REQUEST|FILES|ENV)\b", rule.value):
+        remedy = f"Write the rule `{{kind: variable_name, regex: '^\\{found[0]}$'}}`."
+        yield Doubt(f"{found[0]} is a wildcard in a pattern, so it matches any code", remedy)
+
+
+def _is_as_strict(new: Rule, old: Rule) -> bool:
+    return new.options.config == old.options.config and set(new.options.languages) >= set(old.options.languages)
+
+
+KIND = Kind(
+    describe=_describe,
+    fields=("language",),
+    read=_read,
+    in_text=_find,
+    concerns=_concerns,
+    is_as_strict=_is_as_strict,
+    doubts=_doubts,
+)

@@ -1,0 +1,92 @@
+"""FORBID_SYNTAX: the `@match` capture of a tree-sitter query."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from mneme.errors import CannotTell, MnemeError, did_you_mean
+from mneme.languages.source import Captures, Source
+from mneme.languages.table import LANGUAGES, grammar, language_of
+from mneme.model import Rule
+from mneme.rules.code.syntax_hits import hit_at
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Hit, Kind
+from mneme.rules.text.pattern import compiled
+
+if TYPE_CHECKING:
+    from tree_sitter import Query
+
+_PREDICATES = ("eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "match?", "not-match?")
+_PREDICATE = re.compile(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)')  # Its name and its arguments.
+
+
+class Options(NamedTuple):
+    language: str
+
+
+@lru_cache(maxsize=1024)
+def _query(language: str, text: str) -> "Query":
+    import tree_sitter
+
+    # tree-sitter would give `#match?` to Python's backtracking engine, so it is renamed and answered with RE2.
+    return tree_sitter.Query(grammar(language), re.sub(r"\(#(not-)?match\?", r"(#\1re2?", text))
+
+
+def _holds(predicate: str, args: list[tuple[str, Any]], pattern_index: int, captures: Captures) -> bool:
+    (capture, _), (pattern, _) = args
+    found = all(compiled(pattern).search(node.text or b"") for node in captures.get(capture, ()))
+    return not found if predicate.startswith("not-") else found
+
+
+def _check_predicate(name: str, arguments: str) -> None:
+    if name not in _PREDICATES:
+        raise MnemeError(f"#{name} is not a known predicate", did_you_mean(name, _PREDICATES))
+    if name.endswith("match?"):
+        given = re.fullmatch(r'\s*@[\w.-]+\s*"(.*)"\s*', arguments, re.DOTALL)
+        if given is None:
+            raise MnemeError(f"#{name} has the wrong arguments", "Give it a capture and a quoted pattern.")
+        pattern = re.sub(r"\\(.)", r"\1", given[1])
+        compiled(pattern)
+
+
+def _read(fields: Fields) -> tuple[str, Options]:
+    value, language = fields.text("value"), fields.text("language").lower()
+    if language not in LANGUAGES:
+        message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
+        raise MnemeError(message, did_you_mean(language, LANGUAGES))
+    for name, arguments in _PREDICATE.findall(value):
+        _check_predicate(name, arguments)
+    try:
+        query = _query(language, value)
+    except ValueError as error:
+        remedy = f"Check its brackets, and its node names against the {language} grammar."
+        raise MnemeError(f"the query is not valid ({error})", remedy) from error
+    if "match" not in map(query.capture_name, range(query.capture_count)):
+        raise MnemeError("the query has no @match capture", "Put @match after the node that is forbidden.")
+    return value, Options(language)
+
+
+def _concerns(rule: Rule, path: str) -> bool:
+    language = language_of(path)
+    return language is not None and rule.options.language in (language.name, language.dialect_of)
+
+
+def _find(rule: Rule, source: Source) -> list[Hit]:
+    import tree_sitter
+
+    try:
+        query = _query(source.grammar, rule.value)
+    except ValueError as error:
+        raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
+    matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
+    spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
+    return [hit_at(source, start, end) for start, end in sorted(spans)]
+
+
+KIND = Kind(
+    describe=lambda rule: f"do not write syntax matching `{rule.value}`",
+    fields=("language",),
+    read=_read,
+    in_text=_find,
+    concerns=_concerns,
+)

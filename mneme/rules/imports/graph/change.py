@@ -1,0 +1,130 @@
+"""One change to a project, as one rule about the graph sees it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from mneme import limits
+from mneme.errors import NoReader
+from mneme.index import background, deadline
+from mneme.languages import table as languages
+from mneme.languages.imports import reader_of
+from mneme.languages.source import Source
+from mneme.model import Opaque, Rule, Unevaluated, Unreadable
+from mneme.rules.imports.graph.ancestry import Ancestry
+from mneme.rules.imports.graph.parts import Part, Partition
+from mneme.rules.imports.graph.walk import Route, Step, Walk
+from mneme.rules.kind import Breach
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import Tree
+
+_LARGE_BATCH = 40  # An audit with so many files in one batch is taken to be of the whole project.
+_SHARE_WHILE_BUILDING = 0.1  # Of the time limit. To parse here what the background is parsing only slows both.
+
+
+class GraphChange:
+    def __init__(self, rule: Rule, partition: Partition, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.now = comparison.after.derive(Walk, rule, partition)
+        self.earlier = [tree.derive(Walk, rule, partition) for tree in (comparison.before, *comparison.inherited)]
+        self.is_audit = comparison.occasion is Occasion.AUDIT
+
+    @cached_property
+    def written(self) -> list[str]:
+        """The changed files that a route can start at or pass through."""
+        changed = dict.fromkeys(change.path for change in self.comparison.changes if change.after is not None)
+        sources = filter(languages.may_be_source, changed)
+        return [path for path in sources if self.now.home_of(path) or self._is_passed_through(path)]
+
+    def _is_passed_through(self, path: str) -> bool:
+        return self.now.partition.indirect and not self.now.part_of(path)
+
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        return Ancestry(self.comparison)
+
+    @cached_property
+    def added(self) -> dict[tuple[str, str], Step]:
+        """The imports that the change adds, by their two ends."""
+        for walk in (self.now, *self.earlier):
+            walk.graph.load(self.written)
+        steps = [step for path in self.written for step in self.now.first_steps(path).values()]
+        return {
+            (step.importer, step.end): step
+            for step in steps
+            if not any(step.end in walk.first_steps(step.importer) for walk in self.earlier)
+        }
+
+    def last_added(self, route: Route) -> Step | None:
+        """The added import that completes a route."""
+        return next((step for step in reversed(route) if (step.importer, step.end) in self.added), None)
+
+    def sources(self, matters: Callable[[Part, Part], bool]) -> list[str]:
+        """The files with a route to another part, of a sort that matters, that may hold an added import."""
+        own: set[str] = set()
+        passed: set[str] = set()
+        reached: set[Part] = set()
+        self.now.load(step.end for step in self.added.values() if self.now.goes_on(step))
+        for step in self.added.values():
+            home, parts = self.now.home_of(step.importer), self.now.nearest(step)
+            if home and any(matters(home, part) for part in parts):
+                own.add(step.importer)
+            elif parts and not home:
+                passed.add(step.importer)
+                reached.update(parts)
+        if not passed:
+            return sorted(own)
+        homes = [paths for home, paths in self.now.homes.items() if any(matters(home, part) for part in reached)]
+        return sorted(own.union(self.now.leading_to(passed, [path for paths in homes for path in paths])))
+
+    def gaps(self, paths: Iterable[str]) -> Iterator[Unevaluated]:
+        """Those of the changed files whose imports cannot all be followed, if a route may reach them."""
+        wanted = set(paths)
+        if self.is_audit and len(self.comparison.changes) >= _LARGE_BATCH:
+            wanted = set(filter(self._is_reached, wanted))  # That is known already, and spares reading the others.
+        for change in self.comparison.changes:
+            if change.path not in wanted or change.after is None:
+                continue
+            if isinstance(change.after, Unreadable):
+                gap = Unevaluated(change.path, change.after.reason, fault=True)
+            elif isinstance(change.after, Opaque):
+                continue
+            else:
+                gap = self._gap_in(Source(change.path, change.after, self.now.tree))
+            if gap.reason and (self.now.part_of(change.path) or self._is_reached(change.path)):
+                yield gap
+
+    def _gap_in(self, source: Source) -> Unevaluated:
+        try:
+            reader_of(source)
+        except NoReader as error:
+            return Unevaluated(source.path, str(error), lacks_reader=True)
+        return Unevaluated(source.path, self.now.gap_in(source))
+
+    def _is_reached(self, path: str) -> bool:
+        return path in self.now.reached
+
+
+def _time_limit(tree: Tree) -> float:
+    """When the graph rules must have done with a tree, counted from the first of them."""
+    share = _SHARE_WHILE_BUILDING if background.is_building(tree.root) else 1
+    return time.monotonic() + share * limits.INDEX_SECONDS
+
+
+def judged(
+    find: Callable[[GraphChange], Iterable[Breach | Unevaluated]],
+    rule: Rule,
+    partition: Partition,
+    comparison: Comparison,
+) -> list[Breach | Unevaluated]:
+    """What `find` finds. An agent is not kept waiting for a first index: that is finished behind its back."""
+    change = GraphChange(rule, partition, comparison)
+    if change.is_audit and len(comparison.changes) >= _LARGE_BATCH:
+        change.now.graph.load(change.now.reached)  # Reading all at once uses every core.
+    is_awaited = comparison.occasion in (Occasion.CALL, Occasion.LOOK)
+    try:
+        with deadline.until(comparison.after.derive(_time_limit) if is_awaited else None):
+            return list(find(change))
+    except deadline.OutOfTime as error:
+        background.build(comparison.after)
+        return [Unevaluated(path, f"{error}, so {rule.kind} is checked later", fault=True) for path in change.written]

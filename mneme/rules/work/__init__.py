@@ -1,0 +1,1 @@
+"""Rules about the work: its commands, and what must go with a change."""

@@ -1,0 +1,82 @@
+"""REQUIRE_CHANGE: a changed file in scope, while its companion was neither added nor edited."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from mneme.model import Content, FileChange, Rule
+from mneme.rules.files import companions, new_files, paths, placeholders
+from mneme.rules.kind import Breach, Doubt, Hit, Kind
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import Tree
+
+
+def _find(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
+    if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
+        return
+    owing = [change.path for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
+    owing = _still_owing(rule, owing, comparison.changes, comparison.after)
+    if owing:  # Only now is it worth asking git about the branch.
+        owing = _still_owing(rule, owing, comparison.earlier_on_branch(), comparison.after)
+    for path in dict.fromkeys(owing):
+        wanted = companions.shown_for(rule, path)
+        verb = "Update" if comparison.after.is_file(wanted) else "Add or update"
+        yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")
+
+
+def _calls_for_one(rule: Rule, change: FileChange) -> bool:
+    if not companions.needs_one(rule, change.path):
+        return False
+    if change.after is None:  # A page that is deleted leaves nothing to translate.
+        return not placeholders.are_in(rule.value)
+    return bool(change.moved_from) or _is_added_or_edited(change.before, change.after)
+
+
+def _still_owing(rule: Rule, owing: list[str], changes: Sequence[FileChange], now: Tree) -> list[str]:
+    """Those whose companion these changes did not add or edit. An edit that was undone since does not count."""
+    if not owing:
+        return []
+    candidates = [change for change in changes if companions.could_be_one(rule, change.path)]
+    # A release note that is only renamed is no new one, but a translation follows its page.
+    removed = set() if placeholders.are_in(rule.value) else _removed_texts(rule, changes)
+    changed = set()
+    for change in candidates:
+        before = None if change.moved_from else change.before
+        after = now.read(change.path)
+        if _is_added_or_edited(before, after) and after not in removed:
+            changed.add(change.path)
+    return [path for path in owing if not _has_companion_among(rule, path, changed)]
+
+
+def _removed_texts(rule: Rule, changes: Sequence[FileChange]) -> set[Content]:
+    """What the companions held that are deleted or moved. Empty files are all alike, and are left out."""
+    gone = (change for change in changes if change.after is None or change.moved_from)
+    return {change.before for change in gone if change.before and companions.could_be_one(rule, change.old_path)}
+
+
+def _has_companion_among(rule: Rule, path: str, changed: set[str]) -> bool:
+    return any(any(companions.matching(glob, changed)) for glob in companions.wanted_for(rule, path))
+
+
+def _is_added_or_edited(before: Content | None, after: Content | None) -> bool:
+    return after is not None and (before is None or paths.surely_differs(before, after))
+
+
+def _doubts_in(rule: Rule, tree: Tree) -> Iterator[Doubt]:
+    """A glob may rightly match nothing, as a folder of pending release notes does after a release."""
+    if "*" not in rule.value and not placeholders.are_in(rule.value):
+        yield from paths.doubt_if_unmatched(rule, tree)
+
+
+def _describe(rule: Rule) -> str:
+    return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change a file"
+
+
+KIND = Kind(
+    describe=_describe,
+    read=companions.read,
+    in_project=_find,
+    waits_for_the_end=True,
+    is_as_strict=companions.is_as_strict,
+    doubts_in=_doubts_in,
+    catches=partial(companions.catches, _find),
+)

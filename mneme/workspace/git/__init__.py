@@ -1,0 +1,1 @@
+"""Read-only git: questions to a repository, and its commits and index as trees."""

@@ -1,0 +1,70 @@
+"""Locking a file, and replacing one so that a reader sees the old content or the new."""
+
+import os
+import stat
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from mneme.workspace.files import encode
+
+_POLL_SECONDS = 0.005
+
+
+@contextmanager
+def locked(path: str, seconds: float) -> Iterator[bool]:
+    """Gives whether the lock was had in time. The system releases it if the process dies."""
+    from filelock import FileLock, Timeout  # It imports asyncio, which most commands never need.
+
+    lock = FileLock(path, mode=0o600)
+    try:
+        lock.acquire(timeout=seconds, poll_interval=_POLL_SECONDS)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+def replace_atomically(path: str, text: str) -> None:
+    """For a file of the user's: write through any link, keep the permissions, and wait for the disk."""
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with _scratch_for(path) as scratch, open(scratch, "wb") as file:
+        if os.path.exists(path):
+            os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
+        file.write(encode(text))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def save_private(path: str, data: bytes) -> None:
+    """For a file of mneme's own, which only the user may read."""
+    make_private_folder(os.path.dirname(path))
+    with _scratch_for(path) as scratch, open(scratch, "wb", opener=_open_private) as file:
+        file.write(data)
+
+
+def make_private_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+@contextmanager
+def _scratch_for(path: str) -> Iterator[str]:
+    """A name to write to, which takes the place of `path` if all goes well."""
+    scratch = f"{path}.{os.getpid()}.{threading.get_ident()}.tmp"
+    try:
+        yield scratch
+        os.replace(scratch, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(scratch)
+        raise
