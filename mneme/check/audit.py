@@ -8,6 +8,7 @@ from mneme.check.judge import inner_project_finder, judge
 from mneme.check.scope import RuleIndex, index_of, is_exempt
 from mneme.decisions.corpus import Corpus
 from mneme.model import FileChange, Report
+from mneme.rules.kind import TextKind
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import EmptyTree, Tree
 
@@ -53,7 +54,9 @@ def audit(
 def _known_to_be_clean(index: RuleIndex, tree: Tree, paths: list[str]) -> set[str]:
     """The files that every rule over them vouches for from the index."""
     vouched = {
-        entry.position: entry.kind.clean_files(entry.rule, tree) for entry in index.entries if entry.kind.clean_files
+        entry.position: entry.kind.clean_files(entry.rule, tree)
+        for entry in index.entries
+        if isinstance(entry.kind, TextKind)
     }
 
     def is_clean(path: str) -> bool:

@@ -11,7 +11,7 @@ from mneme.check.waivers import waivers_of
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Unevaluated, Unreadable
-from mneme.rules.kind import Breach, Hit
+from mneme.rules.kind import Breach, CommandKind, Hit, PathKind, ProjectKind
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.other_side import is_brought
 from mneme.workspace.tree import Tree
@@ -41,7 +41,8 @@ def check_commands(corpus: Corpus, commands: Iterable[Command], tree: Tree) -> R
     findings = {}
     for command in dict.fromkeys(commands):
         for position, decision, rule, kind in index_of(corpus).command_rules:
-            for key in kind.in_command(rule, command, tree) if kind.in_command else ():
+            assert isinstance(kind, CommandKind)
+            for key in kind.in_command(rule, command, tree):
                 snippet = reporting.shown(" ".join(command.words))
                 findings[position, key] = Finding(decision, rule, COMMAND_PATH, key, key, snippet=snippet)
     return Report(tuple(findings.values()))
@@ -67,8 +68,8 @@ def _check_path(index: RuleIndex, file: ChangedFile, comparison: Comparison) -> 
         steps = [FileChange(change.moved_from, change.before, None), FileChange(change.path, None, change.after)]
     for step in steps:
         for _, decision, rule, kind in index.path_rules(step.path):
-            is_due = comparison.is_due(kind.waits_for_the_end)
-            done = kind.in_change(rule, step, comparison) if kind.in_change and is_due else None
+            assert isinstance(kind, PathKind)
+            done = kind.in_change(rule, step, comparison)
             if done and is_brought(step, comparison.inherited):
                 yield Report(old_debt=1)
             elif done:
@@ -79,7 +80,7 @@ def _check_path(index: RuleIndex, file: ChangedFile, comparison: Comparison) -> 
 
 def _check_project(corpus: Corpus, entry: Entry, comparison: Comparison) -> Iterator[Report]:
     """Apply a rule that needs more than one file, and so tells new from old by itself."""
-    if entry.kind.in_project is None or not comparison.is_due(entry.kind.waits_for_the_end):
+    if not isinstance(entry.kind, ProjectKind) or not comparison.is_due(entry.kind.waits_for_the_end):
         return
     for found in entry.kind.in_project(entry.rule, comparison):
         if isinstance(found, Unevaluated):

@@ -11,6 +11,7 @@ from mneme.languages.table import LANGUAGES
 from mneme.model import Decision, FileChange, Problem, Rule, Status
 from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
+from mneme.rules.kind import CommandKind, OwnExamples, PathKind, TextKind
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
@@ -56,14 +57,14 @@ def _trials(corpus: Corpus, tree: Tree, decision: Decision, rule: Rule, paths: S
         policy = scoped if globs.in_scope(rule, path) else unscoped
         return lambda example: _is_caught(policy, tree, FileChange(path, None, example))
 
-    if catches := kind.catches:
-        yield lambda example: catches(rule, example, tree)
+    if isinstance(kind, OwnExamples):
+        yield lambda example: kind.catches(rule, example, tree)
         return
-    if kind.in_change:
+    if isinstance(kind, PathKind):
         yield as_path
-    if kind.in_command:
+    if isinstance(kind, CommandKind):
         yield as_command
-    if kind.in_text:
+    if isinstance(kind, TextKind):
         trials = [as_file(path) for path in _sample_paths(corpus, rule, paths)]
         if getattr(rule.options, "ignore_comments", False):
             # One language's comment is another's text, so only the language that fits best is tried.

@@ -7,7 +7,7 @@ from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules import kind_named
-from mneme.rules.kind import Hit
+from mneme.rules.kind import Hit, TextKind
 
 
 class Reading(NamedTuple):
@@ -25,10 +25,10 @@ def read(rule: Rule, source: Source) -> Reading:
 
 
 def _read_plainly(rule: Rule, source: Source) -> Reading:
-    find = kind_named(rule.kind).in_text
+    kind = kind_named(rule.kind)
     hits = []
     try:
-        for hit in find(rule, source) if find else ():
+        for hit in kind.in_text(rule, source) if isinstance(kind, TextKind) else ():
             if source.is_known(hit.start or 0, hit.end):
                 hits.append(hit)
     except CannotTell as error:

@@ -9,6 +9,7 @@ from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report
 from mneme.rules import kind_named
+from mneme.rules.kind import PathKind
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
@@ -96,7 +97,8 @@ def _without_ignored_files(report: Report, tree: Tree) -> Report:
 
 
 def _can_be_ignored(finding: Finding) -> bool:
-    return finding.path != COMMAND_PATH and not kind_named(finding.rule.kind).covers_ignored_files
+    kind = kind_named(finding.rule.kind)
+    return finding.path != COMMAND_PATH and not (isinstance(kind, PathKind) and kind.covers_ignored_files)
 
 
 def _each_once(report: Report) -> Report:

@@ -12,7 +12,7 @@ from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.model import Decision, Rule
 from mneme.rules import kind_named
-from mneme.rules.kind import Kind
+from mneme.rules.kind import CommandKind, Kind, PathKind, ProjectKind, TextKind
 from mneme.workspace import globs
 
 _ANYWHERE = "**/"
@@ -44,7 +44,7 @@ class _Group:
 
     @cached_property
     def _screen(self) -> Callable[[Source], Iterable[int]]:
-        assert self.kind.screen
+        assert isinstance(self.kind, TextKind)
         return self.kind.screen([entry.rule for entry in self.entries])
 
     def covering(self, path: str, entries: Iterable[Entry] | None = None) -> Iterator[Entry]:
@@ -57,7 +57,7 @@ class _Group:
 
     def worth_running(self, source: Source) -> list[Entry]:
         """Those that may have a hit. One rule always runs, which shows whether the file can be read at all."""
-        if self.kind.screen is None or len(self.entries) <= limits.UNSCREENED_RULES:
+        if len(self.entries) <= limits.UNSCREENED_RULES:
             return list(self.covering(source.path))
         first = next(self.covering(source.path), None)
         if first is None:
@@ -78,10 +78,8 @@ class RuleIndex:
             Entry(position, decision, rule, kind_named(rule.kind))
             for position, (decision, rule) in enumerate(corpus.rules)
         ]
-        self.project_rules = [
-            entry for entry in self.entries if entry.kind.in_project and entry.kind.needs_project(entry.rule)
-        ]
-        self.command_rules = [entry for entry in self.entries if entry.kind.in_command]
+        self.project_rules = [entry for entry in self.entries if needs_project(entry.rule)]
+        self.command_rules = [entry for entry in self.entries if isinstance(entry.kind, CommandKind)]
         self._groups: dict[str, dict[str, _Group]] = {}
         for entry in self.entries:
             for anchor in _anchors(entry):
@@ -107,7 +105,7 @@ class RuleIndex:
         return _in_order(entry for group in self._groups_for(path) for entry in group.covering(path))
 
     def path_rules(self, path: str) -> list[Entry]:
-        groups = (group for group in self._groups_for(path) if group.kind.in_change)
+        groups = (group for group in self._groups_for(path) if isinstance(group.kind, PathKind))
         return _in_order(entry for group in groups for entry in group.covering(path))
 
     def reads(self, path: str) -> bool:
@@ -115,13 +113,13 @@ class RuleIndex:
         return any(group.covers(path) for group in self._groups_for(path) if reads_text(group.kind))
 
     def text_rules(self, source: Source) -> list[Entry]:
-        groups = (group for group in self._groups_for(source.path) if group.kind.in_text)
+        groups = (group for group in self._groups_for(source.path) if isinstance(group.kind, TextKind))
         return _in_order(entry for group in groups for entry in group.worth_running(source))
 
     def may_cover_below(self, folder: str) -> bool:
         """Whether some rule could cover a file in a folder whose files are not known."""
         for entry in self.entries:
-            is_about_files = reads_text(entry.kind) or entry.kind.in_change
+            is_about_files = reads_text(entry.kind) or isinstance(entry.kind, PathKind)
             is_excluded = any(globs.contains(glob, folder + "/**") for glob in entry.rule.exclude_paths)
             may_reach = any(globs.may_match_below(glob, folder) for glob in _outer_globs(entry))
             if is_about_files and may_reach and not is_excluded:
@@ -131,12 +129,17 @@ class RuleIndex:
 
 def reads_text(kind: Kind) -> bool:
     """Whether a kind looks into files. The others go by paths, or by commands."""
-    return bool(kind.in_text or (kind.in_project and not kind.waits_for_the_end))
+    return isinstance(kind, TextKind) or (isinstance(kind, ProjectKind) and not kind.waits_for_the_end)
+
+
+def needs_project(rule: Rule) -> bool:
+    kind = kind_named(rule.kind)
+    return isinstance(kind, ProjectKind) and kind.needs_project(rule)
 
 
 def _outer_globs(entry: Entry) -> tuple[str, ...]:
     """Globs outside of which the rule covers nothing."""
-    is_about_its_paths = entry.kind.in_change is not None
+    is_about_its_paths = isinstance(entry.kind, PathKind)
     named = entry.kind.named_paths(entry.rule) if is_about_its_paths else ()
     return entry.rule.include_paths or named or ("**",)
 

@@ -70,8 +70,6 @@ class _Round:
             return
         is_needed = False
         for entry in self._index.text_rules(source):
-            if not self._comparison.is_due(entry.kind.waits_for_the_end):
-                continue
             found, stop = hits.read(entry.rule, source)
             if file.filter_after:  # What a filter wrote may lack what the real text has.
                 found = [hit for hit in found if hit.start is not None]

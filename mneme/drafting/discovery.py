@@ -17,6 +17,7 @@ from mneme.errors import MnemeError
 from mneme.model import Decision, Rule
 from mneme.rules import kind_named
 from mneme.workspace import globs
+from mneme.workspace.instructions import is_instruction_file
 from mneme.workspace.tree import Tree
 
 Reader = Callable[[File, Tree], Iterator[Draft | Untranslated]]
@@ -70,7 +71,7 @@ def _reader(path: str, is_prose: bool) -> Reader | None:
         return settings.translate
     if path.rpartition("/")[2] == ".gitattributes":
         return generated.from_attributes
-    return prose.translate if is_prose or prose.is_instruction_file(path) else None
+    return prose.translate if is_prose or is_instruction_file(path) else None
 
 
 def _read(reader: Reader, tree: Tree, path: str) -> list[Draft | Untranslated]:

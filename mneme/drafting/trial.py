@@ -19,6 +19,7 @@ from mneme.errors import MnemeError
 from mneme.model import Decision, Finding, Report, Rule, Status
 from mneme.render import phrases
 from mneme.rules import kind_named
+from mneme.rules.kind import PathKind, ProjectKind, TextKind
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
@@ -133,7 +134,9 @@ def try_out(
 def shows_in_commits(rule: Rule) -> bool:
     """False for a rule about commands, or about how a file was written."""
     kind = kind_named(rule.kind)
-    return bool(kind.in_text or kind.in_change or kind.in_project) and not kind.needs_the_call
+    if isinstance(kind, PathKind):
+        return not kind.needs_the_call
+    return isinstance(kind, TextKind | ProjectKind)
 
 
 def _problems(corpus: Corpus, tree: Tree, entry: Coverage) -> list[str]:

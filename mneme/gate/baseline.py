@@ -7,6 +7,7 @@ from mneme.decisions.corpus import Corpus
 from mneme.gate.snapshot import Listing, Snapshot, UncommittedContents, restore
 from mneme.model import FileChange
 from mneme.rules import kind_named
+from mneme.rules.kind import ProjectKind
 from mneme.workspace import files, globs
 from mneme.workspace.comparison import changes_between
 from mneme.workspace.git.git_tree import GitTree
@@ -20,7 +21,7 @@ def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
     scopes = {"**/.mneme/**", "**/.gitignore"}
     for _, rule in corpus.rules:
         kind = kind_named(rule.kind)
-        if kind.in_project and kind.needs_project(rule):
+        if isinstance(kind, ProjectKind) and kind.needs_project(rule):
             return lambda _: True
         scopes.update(kind.named_paths(rule) or rule.include_paths or ("**",))
     if "**" in scopes:

@@ -12,6 +12,7 @@ from mneme.gate.calls import Effects
 from mneme.gate.state import RequiredRun, WatchState
 from mneme.model import Command, Decision, FileChange, Finding, Report, Rule
 from mneme.rules import kind_named
+from mneme.rules.kind import RunKind
 
 PassedRuns = dict[str, dict[str, list[str]]]
 
@@ -32,7 +33,7 @@ def _requirements(policy: Corpus, paths: Collection[str]) -> dict[_Requirement, 
     requirements: dict[_Requirement, set[str]] = {}
     for decision, rule in policy.rules:
         kind = kind_named(rule.kind)
-        if kind.is_required_run is None:
+        if not isinstance(kind, RunKind):
             continue
         for path in paths:
             if applies(rule, path) and not is_exempt(policy, path):
@@ -42,8 +43,8 @@ def _requirements(policy: Corpus, paths: Collection[str]) -> dict[_Requirement, 
 
 
 def _is_run(rule: Rule, command: Command) -> bool:
-    is_required_run = kind_named(rule.kind).is_required_run
-    return is_required_run is not None and is_required_run(rule, command)
+    kind = kind_named(rule.kind)
+    return isinstance(kind, RunKind) and kind.is_required_run(rule, command)
 
 
 def _digest(change: FileChange) -> str:

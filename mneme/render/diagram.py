@@ -9,6 +9,7 @@ from mneme.model import Finding, Rule
 from mneme.render.phrases import counted
 from mneme.rules import kind_named
 from mneme.rules.imports import names
+from mneme.rules.imports.graph.boundaries import Boundaries
 from mneme.workspace.tree import Tree
 
 Layers = Sequence[Sequence[str]]
@@ -16,10 +17,10 @@ Layers = Sequence[Sequence[str]]
 
 def mermaid(rule: Rule, findings: Sequence[Finding], tree: Tree) -> str:
     """The diagram, or "" for a rule that has no layers. `findings` are the rule's own."""
-    layers_of = kind_named(rule.kind).layers
-    if layers_of is None:
+    kind = kind_named(rule.kind)
+    if not isinstance(kind, Boundaries):
         return ""
-    layers = layers_of(rule)
+    layers = kind.layers(rule)
     offending = Counter((_importer(layers, finding, tree), finding.key) for finding in findings)
     named = [name for layer in layers for name in layer]
     if offending and len(layers) == 1:  # The members that meet stand in for their wildcard.

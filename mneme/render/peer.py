@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from mneme.model import Decision, Rule
-from mneme.rules import kind_named
+
+# The kinds that its listings do not show as typed rules: the list that each goes in, and its text there.
+_ENTRIES = {
+    "anti_pattern": ("avoid", "{}"),
+    "constraint": ("constraints", "{}"),
+    "FORBID_DEPENDENCY": ("constraints", "no {}"),
+    "FORBID_PATH": ("constraints", "FORBID_PATH {}"),
+}
 
 
 def _parts(decision: Decision) -> tuple[list[str], list[str], list[Rule]]:
@@ -11,10 +18,9 @@ def _parts(decision: Decision) -> tuple[list[str], list[str], list[Rule]]:
     lists: dict[str, list[str]] = {"constraints": [], "avoid": []}
     typed = []
     for rule in decision.rules:
-        as_entry = kind_named(rule.kind).as_peer_entry
-        if as_entry and not rule.is_scoped:
-            name, text = as_entry(rule)
-            lists[name].append(text)
+        if rule.kind in _ENTRIES and not rule.is_scoped:
+            name, text = _ENTRIES[rule.kind]
+            lists[name].append(text.format(rule.value))
         else:
             typed.append(rule)
     return [*lists["constraints"], *decision.guidance], lists["avoid"], typed

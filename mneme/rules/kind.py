@@ -1,5 +1,6 @@
-"""What a rule kind provides. Only `describe` and one way of finding things are needed."""
+"""The sorts of rule. A kind is a subclass of the sort that says how it is judged, or of several."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from mneme.model import Command, FileChange, Rule, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
+
+Screen = Callable[[Source], Iterable[int]]  # It gives positions in the rules that it was built from.
 
 
 class Hit(NamedTuple):
@@ -40,64 +43,113 @@ class Doubt(NamedTuple):
     remedy: str
 
 
-def _one_value(fields: Fields) -> tuple[str, Hashable]:
-    return fields.text("value"), None
+class Kind(ABC):
+    """How a rule is written, said and compared, whatever it judges."""
+
+    fields: tuple[str, ...] = ()  # Those that it takes besides the common ones.
+    waits_for_the_end = False  # It blocks no single write, but a commit, a push, the end of a turn, and CI.
+
+    def read(self, fields: Fields) -> tuple[str, Hashable]:
+        """The rule's value and options."""
+        return fields.text("value"), None
+
+    @abstractmethod
+    def describe(self, rule: Rule) -> str:
+        """What the rule demands, as a clause that starts in lower case. The scope is added to it."""
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        """Narrows the scope to the files whose changes the rule is about."""
+        return True
+
+    def can_read(self, rule: Rule, path: str) -> bool:
+        """Whether mneme has a reader for a file that the rule concerns."""
+        return True
+
+    def named_paths(self, rule: Rule) -> tuple[str, ...]:
+        """The globs that its value names, where it names files and not text."""
+        return ()
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        """Whether `new` plainly finds all that `old` does. Scope and severity are compared apart."""
+        return (new.value, new.options) == (old.value, old.options)
+
+    def doubts(self, rule: Rule) -> Iterable[Doubt]:
+        """What is wrong with the rule itself. It is said whenever the rule loads."""
+        return ()
+
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
+        """What `lint` finds wrong with the rule in this project."""
+        return ()
 
 
-def _is_the_same(new: Rule, old: Rule) -> bool:
-    return (new.value, new.options) == (old.value, old.options)
+class TextKind(Kind):
+    """It finds matches in one version of a file, and the judge works out which are new."""
+
+    ignores_layout = False  # Its hits depend on the syntax alone, so no formatter can change them.
+
+    @abstractmethod
+    def in_text(self, rule: Rule, source: Source) -> Iterable[Hit]: ...
+
+    def screen(self, rules: Sequence[Rule]) -> Screen:
+        """Built once from many rules of this kind, it picks those that may have a hit in a file."""
+        return lambda _source: range(len(rules))
+
+    def clean_files(self, rule: Rule, tree: Tree) -> set[str]:
+        """The files in which the index shows no finding and no gap, so that a large audit need not read them."""
+        return set()
 
 
-class Kind(NamedTuple):
-    # What the rule demands, as a clause that starts in lower case. The scope is added to it.
-    describe: Callable[[Rule], str]
+class PathKind(Kind):
+    """It goes by what was done to a path. A move comes as a deletion and a creation."""
 
-    # The fields that it takes besides the common ones, and how they become the rule's value and options.
-    fields: tuple[str, ...] = ()
-    read: Callable[[Fields], tuple[str, Hashable]] = _one_value
+    needs_the_call = False  # Only an agent's call can break it, so files and commits show nothing.
+    covers_ignored_files = False  # It holds in files that git ignores too, as generated ones often are.
 
-    # Every match in one version of a file. The judge works out which are new.
-    in_text: Callable[[Rule, Source], Iterable[Hit]] | None = None
-    # Its hits depend on the syntax alone, so no formatter can change them.
-    ignores_layout: bool = False
-    # Built once from many rules of this kind, it picks those whose `in_text` may have a hit in a file.
-    screen: Callable[[Sequence[Rule]], Callable[[Source], Iterable[int]]] | None = None
-    # What was done to a path, if that is forbidden. A move comes as a deletion and a creation.
-    in_change: Callable[[Rule, FileChange, Comparison], str | None] | None = None
-    # What a change introduces, for a rule that needs more than one file to tell. It applies its own scope.
-    in_project: Callable[[Rule, Comparison], Iterable[Breach | Unevaluated]] | None = None
-    # The files of a tree in which the index shows no finding and no gap, so that a large audit need not read them.
-    clean_files: Callable[[Rule, Tree], set[str]] | None = None
-    # Whether `in_project` has anything to do for this rule.
-    needs_project: Callable[[Rule], bool] = lambda _rule: True
-    # The keys of what a command does wrong. The command's folder is from the root of the tree.
-    in_command: Callable[[Rule, Command, Tree], Iterable[str]] | None = None
-    # Whether a command is the one that must have run after the last change in scope.
-    is_required_run: Callable[[Rule, Command], bool] | None = None
-    # The rule as it holds for one changed file, where its value names that file.
-    for_file: Callable[[Rule, str], Rule] = lambda rule, _path: rule
-    # It never blocks one write. It is judged at a commit, a push, the end of a turn, and in CI.
-    waits_for_the_end: bool = False
+    @abstractmethod
+    def in_change(self, rule: Rule, change: FileChange, comparison: Comparison) -> str | None:
+        """What was done, if that is forbidden."""
 
-    # Narrows the scope to the files that the rule is about.
-    concerns: Callable[[Rule, str], bool] = lambda _rule, _path: True
-    # Only an agent's call can break it, so files and commits show nothing.
-    needs_the_call: bool = False
-    # It holds in files that git ignores too, as generated ones often are.
-    covers_ignored_files: bool = False
-    # Whether mneme has a reader for a file that the rule concerns.
-    can_read: Callable[[Rule, str], bool] = lambda _rule, _path: True
-    # The globs that its value names, where it names files and not text.
-    named_paths: Callable[[Rule], tuple[str, ...]] = lambda _rule: ()
 
-    # Whether the first rule plainly finds all that the second does. Scope and severity are compared apart.
-    is_as_strict: Callable[[Rule, Rule], bool] = _is_the_same
-    # What is wrong with the rule itself, which is said whenever it loads; and what `lint` finds in the project.
-    doubts: Callable[[Rule], Iterable[Doubt]] = lambda _rule: ()
-    doubts_in: Callable[[Rule, Tree], Iterable[Doubt]] = lambda _rule, _tree: ()
-    # Whether it catches one of its `examples`, where that is not simply a file's text, a path or a command.
-    catches: Callable[[Rule, str, Tree], bool] | None = None
-    # For a diagram: the names in each of its layers, highest first.
-    layers: Callable[[Rule], tuple[tuple[str, ...], ...]] | None = None
-    # How the peer's listings spell it, if not as a typed rule: the list that it goes in, and its text.
-    as_peer_entry: Callable[[Rule], tuple[str, str]] | None = None
+class ProjectKind(Kind):
+    """It needs more than one file to tell, so it applies its own scope and tells new from old by itself."""
+
+    @abstractmethod
+    def in_project(self, rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]: ...
+
+    def needs_project(self, rule: Rule) -> bool:
+        """Whether `in_project` has anything to do for this rule."""
+        return True
+
+
+class ChangeKind(ProjectKind):
+    """It is about a change as a whole, which may take several calls to make."""
+
+    waits_for_the_end = True
+
+
+class CommandKind(Kind):
+    """It judges a command before that runs."""
+
+    @abstractmethod
+    def in_command(self, rule: Rule, command: Command, tree: Tree) -> Iterable[str]:
+        """The keys of what the command does wrong. Its folder is from the root of the tree."""
+
+
+class RunKind(Kind):
+    """It names a command that must have run after the last change in scope."""
+
+    waits_for_the_end = True
+
+    @abstractmethod
+    def is_required_run(self, rule: Rule, command: Command) -> bool: ...
+
+    @abstractmethod
+    def for_file(self, rule: Rule, path: str) -> Rule:
+        """The rule as it holds for one changed file, where its value names that file."""
+
+
+class OwnExamples(Kind):
+    """Its `examples` are not simply a file's text, a path or a command, so it tries them itself."""
+
+    @abstractmethod
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool: ...

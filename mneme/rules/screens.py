@@ -6,48 +6,41 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
 from mneme.languages.source import Source
 from mneme.model import Rule
-
-Screen = Callable[[Source], Iterable[int]]  # It gives positions in the rules that it was built from.
+from mneme.rules.kind import Screen
 
 _WORD = re.compile(rb"[a-z0-9]+")
 
 
 def by_clues(
-    clues_of: Callable[[Rule], Collection[Hashable]], clues_in: Callable[[Source], Iterable[Hashable]]
-) -> Callable[[Sequence[Rule]], Screen]:
+    rules: Sequence[Rule],
+    clues_of: Callable[[Rule], Collection[Hashable]],
+    clues_in: Callable[[Source], Iterable[Hashable]],
+) -> Screen:
     """For a kind whose rule can only have a hit in a file that shares a clue with it. A rule with none always runs."""
+    always = []
+    by_clue: dict[Hashable, list[int]] = {}
+    for position, rule in enumerate(rules):
+        clues = clues_of(rule)
+        if not clues:
+            always.append(position)
+        for clue in clues:
+            by_clue.setdefault(clue, []).append(position)
 
-    def build(rules: Sequence[Rule]) -> Screen:
-        always = []
-        by_clue: dict[Hashable, list[int]] = {}
-        for position, rule in enumerate(rules):
-            clues = clues_of(rule)
-            if not clues:
-                always.append(position)
-            for clue in clues:
-                by_clue.setdefault(clue, []).append(position)
+    def screen(source: Source) -> list[int]:
+        shared = by_clue.keys() & clues_in(source)
+        return always + [position for clue in shared for position in by_clue[clue]]
 
-        def screen(source: Source) -> list[int]:
-            shared = by_clue.keys() & clues_in(source)
-            return always + [position for clue in shared for position in by_clue[clue]]
-
-        return screen
-
-    return build
+    return screen
 
 
-def by_words(text_of: Callable[[Rule], str]) -> Callable[[Sequence[Rule]], Screen]:
+def by_words(rules: Sequence[Rule], text_of: Callable[[Rule], str]) -> Screen:
     """For a kind whose hits need each run of letters and digits in some text of the rule, whole and in any case."""
+    uses = Counter(word for rule in rules for word in _words(text_of(rule).encode()))
 
-    def build(rules: Sequence[Rule]) -> Screen:
-        uses = Counter(word for rule in rules for word in _words(text_of(rule).encode()))
+    def rarest_word(rule: Rule) -> list[bytes]:
+        return sorted(_words(text_of(rule).encode()), key=lambda word: (uses[word], -len(word)))[:1]
 
-        def rarest_word(rule: Rule) -> list[bytes]:
-            return sorted(_words(text_of(rule).encode()), key=lambda word: (uses[word], -len(word)))[:1]
-
-        return by_clues(rarest_word, lambda source: source.derive(_words_in))(rules)
-
-    return build
+    return by_clues(rules, rarest_word, lambda source: source.derive(_words_in))
 
 
 def _words(data: bytes) -> set[bytes]:

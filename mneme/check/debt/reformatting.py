@@ -12,6 +12,7 @@ from mneme.check.changed_files import ChangedFile
 from mneme.check.debt.sites import FORMATTING
 from mneme.check.scope import RuleIndex
 from mneme.languages.source import Source
+from mneme.rules.kind import TextKind
 
 _LONG_STRINGS = (rb'"""(?s:.*?)"""', rb"'''(?s:.*?)'''")
 _SHORT_STRINGS = (rb'"(?:[^"\\\n]|\\.)*+"', rb"'(?:[^'\\\n]|\\.)*+'")
@@ -68,7 +69,7 @@ def _skeleton(data: bytes) -> bytes:
 def _unchanged_hits(index: RuleIndex, old: Source, new: Source) -> int | None:
     total = 0
     for _, _, rule, kind in index.text_rules(new):
-        if kind.ignores_layout and kind.can_read(rule, new.path):
+        if isinstance(kind, TextKind) and kind.ignores_layout and kind.can_read(rule, new.path):
             continue
         now = hits.read(rule, new)
         if now.stop or (now.hits and len(now.hits) > len(hits.read(rule, old).hits)):

@@ -1,6 +1,5 @@
 """Rules from plain English. Only a flat ban on something that is named exactly is taken; all else gets silence."""
 
-import re
 from collections.abc import Iterator
 
 from mneme.decisions.document import plain
@@ -8,16 +7,8 @@ from mneme.drafting.draft import Draft, File, Origin
 from mneme.drafting.prose.bans import bans_in
 from mneme.drafting.prose.passages import passages_in
 from mneme.drafting.prose.rules import Writer
+from mneme.workspace.instructions import is_instruction_file
 from mneme.workspace.tree import Tree
-
-_INSTRUCTIONS = re.compile(
-    r"(?i)(^|/)(AGENTS?\.md|CLAUDE\.md|GEMINI\.md|\.(cursor|windsurf|cline)rules|copilot-instructions\.md"
-    r"|\.\w+/rules/.+\.mdc?|\.github/instructions/.+\.md)$"
-)
-
-
-def is_instruction_file(path: str) -> bool:
-    return _INSTRUCTIONS.search(path) is not None
 
 
 def translate(file: File, tree: Tree) -> Iterator[Draft]:

@@ -12,7 +12,7 @@ from mneme.model import Rule
 from mneme.rules.code import ast_grep
 from mneme.rules.code.syntax_hits import hit_at
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Doubt, Hit, Kind
+from mneme.rules.kind import Doubt, Hit, TextKind
 
 _RELATIONS = {"inside": "is inside", "has": "holds", "follows": "follows", "precedes": "precedes"}
 
@@ -22,45 +22,10 @@ class Options(NamedTuple):
     config: str  # ast-grep's `rule`, with any `constraints` and `utils`, as JSON.
 
 
-def _read(fields: Fields) -> tuple[str, Options]:
-    languages = tuple(_language(name, fields) for name in fields.texts("language"))
-    if not languages:
-        raise MnemeError("FORBID_CODE needs a language", "Use the long form, with `value:` and `language:` below it.")
-    written = fields.raw("value")
-    if isinstance(written, str):
-        value, config = written.strip(), {"rule": {"pattern": written.strip()}}
-    elif isinstance(written, dict):
-        value, config = json.dumps(written, ensure_ascii=False), written if "rule" in written else {"rule": written}
-    else:
-        remedy = "Put a pattern that starts with [ in quotes. For several, write `any: [{pattern: A}, {pattern: B}]`."
-        raise fields.error("value", "value is neither a pattern nor an ast-grep rule", remedy)
-    options = Options(languages, json.dumps(config))
-    for language in languages:
-        try:
-            ast_grep.validate(options.config, language)
-        except MnemeError as error:
-            raise fields.error("value", error.message, error.remedy) from error
-    return value, options
-
-
 def _language(name: str, fields: Fields) -> str:
     if language := ast_grep.language_named(name):
         return language
     raise fields.error("language", f"{name!r} is not a language of ast-grep", did_you_mean(name, ast_grep.LANGUAGES))
-
-
-def _concerns(rule: Rule, path: str) -> bool:
-    return ast_grep.grammar_for(path, rule.options.languages) is not None
-
-
-def _find(rule: Rule, source: Source) -> Iterator[Hit]:
-    grammar = ast_grep.grammar_for(source.path, rule.options.languages)
-    if grammar is None or not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
-        return
-    if len(source.data) > limits.PARSED_BYTES:
-        raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
-    for start, end in ast_grep.matches(rule.options.config, grammar, source):
-        yield hit_at(source, start, end)
 
 
 def _in_words(rule: dict[str, Any]) -> str:
@@ -90,31 +55,58 @@ def _clauses(rule: dict[str, Any]) -> str:
     return " and ".join(clauses)
 
 
-def _describe(rule: Rule) -> str:
-    config = json.loads(rule.options.config)
-    words = f"in {' or '.join(rule.options.languages)}, do not write {_in_words(config['rule'])}"
-    conditions = [f"${name} {_clauses(part)}" for name, part in config.get("constraints", {}).items()]
-    if not conditions and re.search(r"\$[A-Z_$]", words):
-        conditions = ["each $ name stands for any code"]
-    return f"{words}, where {' and '.join(conditions)}" if conditions else words
+class ForbidCode(TextKind):
+    fields = ("language",)
+
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        languages = tuple(_language(name, fields) for name in fields.texts("language"))
+        if not languages:
+            raise MnemeError(
+                "FORBID_CODE needs a language", "Use the long form, with `value:` and `language:` below it."
+            )
+        written = fields.raw("value")
+        if isinstance(written, str):
+            value, config = written.strip(), {"rule": {"pattern": written.strip()}}
+        elif isinstance(written, dict):
+            value, config = json.dumps(written, ensure_ascii=False), written if "rule" in written else {"rule": written}
+        else:
+            remedy = "Quote a pattern that starts with [. For several, write `any: [{pattern: A}, {pattern: B}]`."
+            raise fields.error("value", "value is neither a pattern nor an ast-grep rule", remedy)
+        options = Options(languages, json.dumps(config))
+        for language in languages:
+            try:
+                ast_grep.validate(options.config, language)
+            except MnemeError as error:
+                raise fields.error("value", error.message, error.remedy) from error
+        return value, options
+
+    def describe(self, rule: Rule) -> str:
+        config = json.loads(rule.options.config)
+        words = f"in {' or '.join(rule.options.languages)}, do not write {_in_words(config['rule'])}"
+        conditions = [f"${name} {_clauses(part)}" for name, part in config.get("constraints", {}).items()]
+        if not conditions and re.search(r"\$[A-Z_$]", words):
+            conditions = ["each $ name stands for any code"]
+        return f"{words}, where {' and '.join(conditions)}" if conditions else words
+
+    def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
+        grammar = ast_grep.grammar_for(source.path, rule.options.languages)
+        if grammar is None or not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
+            return
+        if len(source.data) > limits.PARSED_BYTES:
+            raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
+        for start, end in ast_grep.matches(rule.options.config, grammar, source):
+            yield hit_at(source, start, end)
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return ast_grep.grammar_for(path, rule.options.languages) is not None
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return new.options.config == old.options.config and set(new.options.languages) >= set(old.options.languages)
+
+    def doubts(self, rule: Rule) -> Iterator[Doubt]:
+        if found := re.search(r"\$_(GET|POST|SERVER|SESSION|COOKIE|REQUEST|FILES|ENV)\b", rule.value):
+            remedy = f"Write the rule `{{kind: variable_name, regex: '^\\{found[0]}$'}}`."
+            yield Doubt(f"{found[0]} is a wildcard in a pattern, so it matches any code", remedy)
 
 
-def _doubts(rule: Rule) -> Iterator[Doubt]:
-    if found := re.search(r"\$_(GET|POST|SERVER|SESSION|COOKIE|REQUEST|FILES|ENV)\b", rule.value):
-        remedy = f"Write the rule `{{kind: variable_name, regex: '^\\{found[0]}$'}}`."
-        yield Doubt(f"{found[0]} is a wildcard in a pattern, so it matches any code", remedy)
-
-
-def _is_as_strict(new: Rule, old: Rule) -> bool:
-    return new.options.config == old.options.config and set(new.options.languages) >= set(old.options.languages)
-
-
-KIND = Kind(
-    describe=_describe,
-    fields=("language",),
-    read=_read,
-    in_text=_find,
-    concerns=_concerns,
-    is_as_strict=_is_as_strict,
-    doubts=_doubts,
-)
+KIND = ForbidCode()

@@ -10,7 +10,7 @@ from mneme.languages.table import LANGUAGES, grammar, language_of
 from mneme.model import Rule
 from mneme.rules.code.syntax_hits import hit_at
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Hit, Kind
+from mneme.rules.kind import Hit, TextKind
 from mneme.rules.text.pattern import compiled
 
 if TYPE_CHECKING:
@@ -49,44 +49,42 @@ def _check_predicate(name: str, arguments: str) -> None:
         compiled(pattern)
 
 
-def _read(fields: Fields) -> tuple[str, Options]:
-    value, language = fields.text("value"), fields.text("language").lower()
-    if language not in LANGUAGES:
-        message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
-        raise MnemeError(message, did_you_mean(language, LANGUAGES))
-    for name, arguments in _PREDICATE.findall(value):
-        _check_predicate(name, arguments)
-    try:
-        query = _query(language, value)
-    except ValueError as error:
-        remedy = f"Check its brackets, and its node names against the {language} grammar."
-        raise MnemeError(f"the query is not valid ({error})", remedy) from error
-    if "match" not in map(query.capture_name, range(query.capture_count)):
-        raise MnemeError("the query has no @match capture", "Put @match after the node that is forbidden.")
-    return value, Options(language)
+class ForbidSyntax(TextKind):
+    fields = ("language",)
+
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        value, language = fields.text("value"), fields.text("language").lower()
+        if language not in LANGUAGES:
+            message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
+            raise MnemeError(message, did_you_mean(language, LANGUAGES))
+        for name, arguments in _PREDICATE.findall(value):
+            _check_predicate(name, arguments)
+        try:
+            query = _query(language, value)
+        except ValueError as error:
+            remedy = f"Check its brackets, and its node names against the {language} grammar."
+            raise MnemeError(f"the query is not valid ({error})", remedy) from error
+        if "match" not in map(query.capture_name, range(query.capture_count)):
+            raise MnemeError("the query has no @match capture", "Put @match after the node that is forbidden.")
+        return value, Options(language)
+
+    def describe(self, rule: Rule) -> str:
+        return f"do not write syntax matching `{rule.value}`"
+
+    def in_text(self, rule: Rule, source: Source) -> list[Hit]:
+        import tree_sitter
+
+        try:
+            query = _query(source.grammar, rule.value)
+        except ValueError as error:
+            raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
+        matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
+        spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
+        return [hit_at(source, start, end) for start, end in sorted(spans)]
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        language = language_of(path)
+        return language is not None and rule.options.language in (language.name, language.dialect_of)
 
 
-def _concerns(rule: Rule, path: str) -> bool:
-    language = language_of(path)
-    return language is not None and rule.options.language in (language.name, language.dialect_of)
-
-
-def _find(rule: Rule, source: Source) -> list[Hit]:
-    import tree_sitter
-
-    try:
-        query = _query(source.grammar, rule.value)
-    except ValueError as error:
-        raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
-    matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
-    spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
-    return [hit_at(source, start, end) for start, end in sorted(spans)]
-
-
-KIND = Kind(
-    describe=lambda rule: f"do not write syntax matching `{rule.value}`",
-    fields=("language",),
-    read=_read,
-    in_text=_find,
-    concerns=_concerns,
-)
+KIND = ForbidSyntax()

@@ -1,30 +1,34 @@
 """What the kinds whose value is a path glob have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mneme.model import Content, PartialText, Rule
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Doubt
+from mneme.rules.kind import Doubt, PathKind
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
 
-def read_glob(fields: Fields) -> tuple[str, None]:
-    glob = fields.text("value")
-    globs.validate(glob)
-    return glob, None
+class GlobKind(PathKind):
+    """A kind whose value is a glob for the paths that it protects."""
 
+    def read(self, fields: Fields) -> tuple[str, None]:
+        glob = fields.text("value")
+        globs.validate(glob)
+        return glob, None
 
-def named_paths(rule: Rule) -> tuple[str, ...]:
-    return (rule.value,)
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return globs.matches(rule.value, path)
 
+    def named_paths(self, rule: Rule) -> tuple[str, ...]:
+        return (rule.value,)
 
-def is_named(rule: Rule, path: str) -> bool:
-    return globs.matches(rule.value, path)
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return globs.contains(new.value, old.value)
 
-
-def is_as_wide(new: Rule, old: Rule) -> bool:
-    return globs.contains(new.value, old.value)
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
+        """A folder's bare name covers nothing in it."""
+        return doubt_if_unmatched(rule, tree) if tree.is_folder(rule.value) else ()
 
 
 def unmatched(glob: str) -> Doubt:
@@ -33,14 +37,8 @@ def unmatched(glob: str) -> Doubt:
 
 
 def doubt_if_unmatched(rule: Rule, tree: Tree) -> Iterator[Doubt]:
-    if not any(is_named(rule, path) for path in tree.paths()):
+    if not any(globs.matches(rule.value, path) for path in tree.paths()):
         yield unmatched(rule.value)
-
-
-def doubt_if_bare_folder(rule: Rule, tree: Tree) -> Iterator[Doubt]:
-    """A folder's bare name covers nothing in it."""
-    if tree.is_folder(rule.value):
-        yield from doubt_if_unmatched(rule, tree)
 
 
 def surely_differs(old: Content, new: Content) -> bool:

@@ -1,18 +1,13 @@
 """REQUIRE_FILE: a new file in scope that has no companion, or one that loses it."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from mneme.model import Rule, final_contents
+from mneme.rules.fields import Fields
 from mneme.rules.files import companions, new_files, placeholders
-from mneme.rules.kind import Breach, Hit, Kind
+from mneme.rules.kind import Breach, ChangeKind, Hit, OwnExamples
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
-
-
-def _find(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
-    yield from _never_had_one(rule, comparison)
-    yield from _lost_theirs(rule, comparison)
 
 
 def _never_had_one(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
@@ -63,15 +58,22 @@ def _files_named(tree: Tree, glob: str) -> list[str]:
     return [path for path in candidates if tree.is_file(path)]
 
 
-def _describe(rule: Rule) -> str:
-    return f"before you commit, add `{rule.value}`{placeholders.explained(rule.value)} for each new file"
+class RequireFile(ChangeKind, OwnExamples):
+    def read(self, fields: Fields) -> tuple[str, None]:
+        return companions.read(fields)
+
+    def describe(self, rule: Rule) -> str:
+        return f"before you commit, add `{rule.value}`{placeholders.explained(rule.value)} for each new file"
+
+    def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
+        yield from _never_had_one(rule, comparison)
+        yield from _lost_theirs(rule, comparison)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return companions.is_as_strict(new, old)
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        return companions.catches(self.in_project, rule, example, tree)
 
 
-KIND = Kind(
-    describe=_describe,
-    read=companions.read,
-    in_project=_find,
-    waits_for_the_end=True,
-    is_as_strict=companions.is_as_strict,
-    catches=partial(companions.catches, _find),
-)
+KIND = RequireFile()

@@ -1,7 +1,9 @@
 """FORBID_CYCLES: an import that closes a circle among files, or among a folder's children."""
 
+from collections.abc import Iterable
+
 from mneme.languages import table as languages
-from mneme.model import Rule
+from mneme.model import Rule, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.rules.imports import names
 from mneme.rules.imports.exemptions import in_words
@@ -9,8 +11,9 @@ from mneme.rules.imports.graph import circles, lint, parts, strictness
 from mneme.rules.imports.graph.change import judged
 from mneme.rules.imports.graph.components import components
 from mneme.rules.imports.graph.parts import Entry, Options, Part
-from mneme.rules.kind import Kind
+from mneme.rules.kind import Breach, Doubt, OwnExamples, ProjectKind
 from mneme.workspace import globs
+from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
 
 
@@ -21,33 +24,43 @@ def _entry(name: str) -> Entry:
     return parts.member(name)._replace(joins_namesakes=False)
 
 
-def _read(fields: Fields) -> tuple[str, Options]:
-    units = names.read(fields, "value")
-    return ", ".join(units), parts.read(fields, [_entry(name) for name in units])
+class ForbidCycles(ProjectKind, OwnExamples):
+    fields = parts.FIELDS
+
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        units = names.read(fields, "value")
+        return ", ".join(units), parts.read(fields, [_entry(name) for name in units])
+
+    def describe(self, rule: Rule) -> str:
+        units = [
+            f"the files `{entry.name}`" if entry.is_by_file else f"`{entry.name}`" for entry in rule.options.entries
+        ]
+        return f"do not close a circle of imports among {in_words(units, 'and')}{parts.describe_options(rule.options)}"
+
+    def in_project(self, rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:
+        return judged(circles.find, rule, rule.options, comparison)
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return languages.may_be_source(path)
+
+    def can_read(self, rule: Rule, path: str) -> bool:
+        return parts.can_read(rule, path)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return strictness.is_as_strict(new, old)
+
+    def doubts(self, rule: Rule) -> Iterable[Doubt]:
+        return lint.doubts(rule)
+
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
+        return lint.doubts_in(rule, tree)
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        graph: dict[Part, list[Part]] = {}
+        for start, end in lint.example_routes(rule.options, example, tree):
+            graph.setdefault(start, []).append(end)
+            graph.setdefault(end, [])
+        return len(set(components(graph).values())) < len(graph)
 
 
-def _describe(rule: Rule) -> str:
-    units = [f"the files `{entry.name}`" if entry.is_by_file else f"`{entry.name}`" for entry in rule.options.entries]
-    return f"do not close a circle of imports among {in_words(units, 'and')}{parts.describe_options(rule.options)}"
-
-
-def _catches(rule: Rule, example: str, tree: Tree) -> bool:
-    graph: dict[Part, list[Part]] = {}
-    for start, end in lint.example_routes(rule.options, example, tree):
-        graph.setdefault(start, []).append(end)
-        graph.setdefault(end, [])
-    return len(set(components(graph).values())) < len(graph)
-
-
-KIND = Kind(
-    describe=_describe,
-    fields=parts.FIELDS,
-    read=_read,
-    in_project=lambda rule, comparison: judged(circles.find, rule, rule.options, comparison),
-    concerns=lambda _rule, path: languages.may_be_source(path),
-    can_read=parts.can_read,
-    is_as_strict=strictness.is_as_strict,
-    doubts=lint.doubts,
-    doubts_in=lint.doubts_in,
-    catches=_catches,
-)
+KIND = ForbidCycles()

@@ -11,6 +11,7 @@ from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules import screens
 from mneme.rules.imports import names
+from mneme.rules.kind import Screen
 from mneme.workspace import globs
 
 _Clue = tuple[str, bytes]
@@ -61,22 +62,19 @@ def _may_hide(source: Source, name: str) -> bool:
     return any(spelling[0] in aliased for spelling in names.spellings(name, source.language.name))
 
 
-def by_names(names_of: Callable[[Rule], Iterable[str]]) -> Callable[[Sequence[Rule]], screens.Screen]:
+def by_names(rules: Sequence[Rule], names_of: Callable[[Rule], Iterable[str]]) -> Screen:
     """The same test for many rules at once. Each language spells a name its own way, so each has its own screen."""
 
-    def build(rules: Sequence[Rule]) -> screens.Screen:
-        @cache
-        def screen_for(language: str) -> screens.Screen:
-            return screens.by_clues(lambda rule: _clues_of(names_of(rule), language), _clues_in)(rules)
+    @cache
+    def screen_for(language: str) -> Screen:
+        return screens.by_clues(rules, lambda rule: _clues_of(names_of(rule), language), _clues_in)
 
-        def screen(source: Source) -> Iterable[int]:
-            if ecosystems.is_manifest(source.path):
-                return range(len(rules))
-            return screen_for(source.language.name)(source) if source.language and reader_of(source) else ()
+    def screen(source: Source) -> Iterable[int]:
+        if ecosystems.is_manifest(source.path):
+            return range(len(rules))
+        return screen_for(source.language.name)(source) if source.language and reader_of(source) else ()
 
-        return screen
-
-    return build
+    return screen
 
 
 def _clues_of(written: Iterable[str], language: str) -> list[_Clue]:

@@ -1,13 +1,15 @@
 """FORBID_LITERAL: exact text that is not part of a longer identifier."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from string import ascii_letters, digits
 
 from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules import instructions, screens
-from mneme.rules.kind import Hit, Kind
+from mneme.rules import screens
+from mneme.rules.fields import Fields
+from mneme.rules.kind import Hit, Screen
 from mneme.rules.text import plain_text as text
+from mneme.rules.text.plain_text import AnyText
 
 _IDENTIFIER = frozenset(f"{ascii_letters}{digits}_-".encode())
 
@@ -26,12 +28,23 @@ def _occurrences(rule: Rule, source: Source) -> Iterator[Hit]:
             start = data.find(literal, end)
 
 
-KIND = Kind(
-    describe=lambda rule: f"do not write `{rule.value}`",
-    fields=text.FIELDS,
-    read=text.read,
-    in_text=lambda rule, source: text.counted_hits(rule, source, _occurrences(rule, source)),
-    screen=screens.by_words(lambda rule: rule.value),
-    concerns=instructions.is_for_text_rule,
-    is_as_strict=text.is_as_strict,
-)
+class ForbidLiteral(AnyText):
+    fields = text.FIELDS
+
+    def read(self, fields: Fields) -> tuple[str, Hashable]:
+        return text.read(fields)
+
+    def describe(self, rule: Rule) -> str:
+        return f"do not write `{rule.value}`"
+
+    def in_text(self, rule: Rule, source: Source) -> Iterable[Hit]:
+        return text.counted_hits(rule, source, _occurrences(rule, source))
+
+    def screen(self, rules: Sequence[Rule]) -> Screen:
+        return screens.by_words(rules, lambda rule: rule.value)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return text.is_as_strict(new, old)
+
+
+KIND = ForbidLiteral()

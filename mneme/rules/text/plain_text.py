@@ -7,7 +7,21 @@ from mneme.languages.comments import in_comment
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Hit
+from mneme.rules.kind import Hit, TextKind
+from mneme.workspace import globs
+from mneme.workspace.instructions import is_instruction_file
+
+
+class AnyText(TextKind):
+    """A kind that reads any text, in whatever language."""
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        """A file of instructions states the bans, so it is left alone unless a glob in the scope names such files."""
+        if not is_instruction_file(path):
+            return True
+        choices = (choice for glob in rule.include_paths for choice in globs.alternatives(glob))
+        return any(is_instruction_file(choice) and globs.matches(choice, path) for choice in choices)
+
 
 FIELDS = ("ignore_comments",)
 

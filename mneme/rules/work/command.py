@@ -10,7 +10,7 @@ from mneme.commands.invocation import readings
 from mneme.commands.runners import Words, layers, script_of
 from mneme.model import UNKNOWN, Command, Rule
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Doubt, Kind
+from mneme.rules.kind import CommandKind, Doubt, OwnExamples
 from mneme.rules.work.command_lines import check_quotes, commands_in, operator_in, words_of
 from mneme.workspace.globs import in_scope
 from mneme.workspace.tree import Tree
@@ -20,31 +20,9 @@ class Options(NamedTuple):
     unless: tuple[str, ...] = ()  # Each is options that make it fine, or a command that is fine or may start it.
 
 
-def _read(fields: Fields) -> tuple[str, Options]:
-    check_quotes(fields, "value", fields.text("value"))
-    exceptions = tuple(written.strip() for written in fields.texts("unless"))
-    for written in exceptions:
-        check_quotes(fields, "unless", written)
-        if not words_of(written):
-            raise fields.error("unless", "an entry of unless is empty", "Give a flag such as --dry-run, or a command.")
-    return fields.text("value"), Options(exceptions)
-
-
 def _exceptions(rule: Rule) -> tuple[str, ...]:
     options: Options = rule.options or Options()
     return options.unless
-
-
-def _describe(rule: Rule) -> str:
-    exceptions = " or ".join(f"`{written}`" for written in _exceptions(rule))
-    return f"do not run `{rule.value}`" + (f", except with {exceptions}" if exceptions else "")
-
-
-def _find(rule: Rule, command: Command, _tree: Tree) -> Iterator[str]:
-    if rule.is_scoped and (command.cwd is None or not in_scope(rule, command.cwd or ".")):
-        return
-    if _forbids(rule, command):
-        yield rule.value
 
 
 def _forbids(rule: Rule, command: Command) -> bool:
@@ -85,25 +63,45 @@ def _flaw(written: str) -> Doubt | None:
     return None
 
 
-def _doubts(rule: Rule) -> Iterator[Doubt]:
-    flaw = _flaw(rule.value)
-    if flaw is not None:
-        yield flaw
+class ForbidCommand(CommandKind, OwnExamples):
+    fields = ("unless",)
 
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        check_quotes(fields, "value", fields.text("value"))
+        exceptions = tuple(written.strip() for written in fields.texts("unless"))
+        for written in exceptions:
+            check_quotes(fields, "unless", written)
+            if not words_of(written):
+                raise fields.error(
+                    "unless", "an entry of unless is empty", "Give a flag such as --dry-run, or a command."
+                )
+        return fields.text("value"), Options(exceptions)
 
-def _is_as_strict(new: Rule, old: Rule) -> bool:
-    if not set(_exceptions(new)) <= set(_exceptions(old)):
+    def describe(self, rule: Rule) -> str:
+        exceptions = " or ".join(f"`{written}`" for written in _exceptions(rule))
+        return f"do not run `{rule.value}`" + (f", except with {exceptions}" if exceptions else "")
+
+    def in_command(self, rule: Rule, command: Command, tree: Tree) -> Iterator[str]:
+        if rule.is_scoped and (command.cwd is None or not in_scope(rule, command.cwd or ".")):
+            return
+        if _forbids(rule, command):
+            yield rule.value
+
+    def concerns(self, rule: Rule, path: str) -> bool:
         return False
-    return new.value == old.value or any(_is_named(new, layer) for layer in layers(words_of(old.value)))
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        if not set(_exceptions(new)) <= set(_exceptions(old)):
+            return False
+        return new.value == old.value or any(_is_named(new, layer) for layer in layers(words_of(old.value)))
+
+    def doubts(self, rule: Rule) -> Iterator[Doubt]:
+        flaw = _flaw(rule.value)
+        if flaw is not None:
+            yield flaw
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        return any(_forbids(rule, command) for command in commands_in(example))
 
 
-KIND = Kind(
-    describe=_describe,
-    fields=("unless",),
-    read=_read,
-    in_command=_find,
-    concerns=lambda _rule, _path: False,
-    is_as_strict=_is_as_strict,
-    doubts=_doubts,
-    catches=lambda rule, example, _tree: any(_forbids(rule, command) for command in commands_in(example)),
-)
+KIND = ForbidCommand()

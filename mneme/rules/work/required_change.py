@@ -1,26 +1,13 @@
 """REQUIRE_CHANGE: a changed file in scope, while its companion was neither added nor edited."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from mneme.model import Content, FileChange, Rule
+from mneme.rules.fields import Fields
 from mneme.rules.files import companions, new_files, paths, placeholders
-from mneme.rules.kind import Breach, Doubt, Hit, Kind
+from mneme.rules.kind import Breach, ChangeKind, Doubt, Hit, OwnExamples
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
-
-
-def _find(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
-    if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
-        return
-    owing = [change.path for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
-    owing = _still_owing(rule, owing, comparison.changes, comparison.after)
-    if owing:  # Only now is it worth asking git about the branch.
-        owing = _still_owing(rule, owing, comparison.earlier_on_branch(), comparison.after)
-    for path in dict.fromkeys(owing):
-        wanted = companions.shown_for(rule, path)
-        verb = "Update" if comparison.after.is_file(wanted) else "Add or update"
-        yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")
 
 
 def _calls_for_one(rule: Rule, change: FileChange) -> bool:
@@ -61,22 +48,35 @@ def _is_added_or_edited(before: Content | None, after: Content | None) -> bool:
     return after is not None and (before is None or paths.surely_differs(before, after))
 
 
-def _doubts_in(rule: Rule, tree: Tree) -> Iterator[Doubt]:
-    """A glob may rightly match nothing, as a folder of pending release notes does after a release."""
-    if "*" not in rule.value and not placeholders.are_in(rule.value):
-        yield from paths.doubt_if_unmatched(rule, tree)
+class RequireChange(ChangeKind, OwnExamples):
+    def read(self, fields: Fields) -> tuple[str, None]:
+        return companions.read(fields)
+
+    def describe(self, rule: Rule) -> str:
+        return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change a file"
+
+    def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
+        if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
+            return
+        owing = [change.path for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
+        owing = _still_owing(rule, owing, comparison.changes, comparison.after)
+        if owing:  # Only now is it worth asking git about the branch.
+            owing = _still_owing(rule, owing, comparison.earlier_on_branch(), comparison.after)
+        for path in dict.fromkeys(owing):
+            wanted = companions.shown_for(rule, path)
+            verb = "Update" if comparison.after.is_file(wanted) else "Add or update"
+            yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return companions.is_as_strict(new, old)
+
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterator[Doubt]:
+        """A glob may rightly match nothing, as a folder of pending release notes does after a release."""
+        if "*" not in rule.value and not placeholders.are_in(rule.value):
+            yield from paths.doubt_if_unmatched(rule, tree)
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        return companions.catches(self.in_project, rule, example, tree)
 
 
-def _describe(rule: Rule) -> str:
-    return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change a file"
-
-
-KIND = Kind(
-    describe=_describe,
-    read=companions.read,
-    in_project=_find,
-    waits_for_the_end=True,
-    is_as_strict=companions.is_as_strict,
-    doubts_in=_doubts_in,
-    catches=partial(companions.catches, _find),
-)
+KIND = RequireChange()

@@ -7,28 +7,9 @@ from mneme.commands.runners import layers
 from mneme.model import Command, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.files import placeholders
-from mneme.rules.kind import Kind
+from mneme.rules.kind import OwnExamples, RunKind
 from mneme.rules.work.command_lines import check_quotes, commands_in, operator_in, words_of
 from mneme.workspace.tree import Tree
-
-
-def _read(fields: Fields) -> tuple[str, None]:
-    written = fields.text("value")
-    check_quotes(fields, "value", written)
-    operator = operator_in(written)
-    if operator is not None:
-        remedy = "Write one rule for each command, or put them in a script and name that."
-        raise fields.error("value", f"REQUIRE_COMMAND takes one command, and this has {operator}", remedy)
-    if not words_of(written):
-        raise fields.error("value", "the command names no program", "Write the command as you would type it.")
-    return written, None
-
-
-def _describe(rule: Rule) -> str:
-    return (
-        f"before you commit or finish, run `{rule.value}`{placeholders.explained(rule.value)} "
-        "and see it succeed, after your last change to a file"
-    )
 
 
 def for_file(rule: Rule, path: str) -> Rule:
@@ -48,25 +29,40 @@ def _is_required_run(rule: Rule, command: Command) -> bool:
     return False
 
 
-def _catches(rule: Rule, example: str, _tree: Tree) -> bool:
-    """A bad example is a command line after which the rule is still owed."""
-    rule = for_file(rule, "example")
-    return not any(command.decides_status and _is_required_run(rule, command) for command in commands_in(example))
+class RequireCommand(RunKind, OwnExamples):
+    def read(self, fields: Fields) -> tuple[str, None]:
+        written = fields.text("value")
+        check_quotes(fields, "value", written)
+        operator = operator_in(written)
+        if operator is not None:
+            remedy = "Write one rule for each command, or put them in a script and name that."
+            raise fields.error("value", f"REQUIRE_COMMAND takes one command, and this has {operator}", remedy)
+        if not words_of(written):
+            raise fields.error("value", "the command names no program", "Write the command as you would type it.")
+        return written, None
+
+    def describe(self, rule: Rule) -> str:
+        return (
+            f"before you commit or finish, run `{rule.value}`{placeholders.explained(rule.value)} "
+            "and see it succeed, after your last change to a file"
+        )
+
+    def is_required_run(self, rule: Rule, command: Command) -> bool:
+        return _is_required_run(rule, command)
+
+    def for_file(self, rule: Rule, path: str) -> Rule:
+        return for_file(rule, path)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        """More words may well narrow a check, as with `pytest tests/one.py`, so only another spelling is as strict."""
+        *_, new_words = layers(words_of(new.value), guesses=False)
+        *_, old_words = layers(words_of(old.value), guesses=False)
+        return matching.is_instance(new_words, old_words) and matching.is_instance(old_words, new_words)
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        """A bad example is a command line after which the rule is still owed."""
+        rule = for_file(rule, "example")
+        return not any(command.decides_status and _is_required_run(rule, command) for command in commands_in(example))
 
 
-def _is_as_strict(new: Rule, old: Rule) -> bool:
-    """More words may well narrow a check, as with `pytest tests/one.py`, so only another spelling is as strict."""
-    *_, new_words = layers(words_of(new.value), guesses=False)
-    *_, old_words = layers(words_of(old.value), guesses=False)
-    return matching.is_instance(new_words, old_words) and matching.is_instance(old_words, new_words)
-
-
-KIND = Kind(
-    describe=_describe,
-    read=_read,
-    is_required_run=_is_required_run,
-    for_file=for_file,
-    waits_for_the_end=True,
-    is_as_strict=_is_as_strict,
-    catches=_catches,
-)
+KIND = RequireCommand()

@@ -1,47 +1,64 @@
 """Imports that cross from one part to another where they may not: directly, or along a chain."""
 
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 
 from mneme.errors import CannotTell
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
-from mneme.rules.fields import Fields
 from mneme.rules.imports.graph import lint, parts, strictness
 from mneme.rules.imports.graph.change import GraphChange, judged
-from mneme.rules.imports.graph.parts import Options, Part, Partition
+from mneme.rules.imports.graph.parts import Part, Partition
 from mneme.rules.imports.graph.walk import Route, Step, Walk, files_along
-from mneme.rules.kind import Breach, Hit, Kind
+from mneme.rules.kind import Breach, Doubt, Hit, OwnExamples, ProjectKind, TextKind
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
 Advice = Callable[[Rule, Part, Part], str]  # What to do about an import by the first part of the second.
 
 
-def kind(
-    read: Callable[[Fields], tuple[str, Options]],
-    describe: Callable[[Rule], str],
-    advise: Advice,
-    layers: Callable[[Rule], tuple[tuple[str, ...], ...]],
-) -> Kind:
+class Boundaries(TextKind, ProjectKind, OwnExamples):
     """A kind of rule that keeps parts apart."""
-    return Kind(
-        describe=describe,
-        read=read,
-        fields=parts.FIELDS,
-        in_text=lambda rule, source: _direct(rule, source, advise),
-        in_project=lambda rule, comparison: indirect(rule, rule.options, comparison, advise),
-        clean_files=_clean_files,
-        ignores_layout=True,
-        concerns=lambda _rule, path: languages.may_be_source(path),
-        can_read=parts.can_read,
-        is_as_strict=strictness.is_as_strict,
-        doubts=lint.doubts,
-        doubts_in=lint.doubts_in,
-        catches=_catches,
-        layers=layers,
-    )
+
+    fields = parts.FIELDS
+    ignores_layout = True
+
+    @abstractmethod
+    def advise(self, rule: Rule, home: Part, other: Part) -> str:
+        """What to do about an import by the first part of the second."""
+
+    @abstractmethod
+    def layers(self, rule: Rule) -> tuple[tuple[str, ...], ...]:
+        """The names in each layer, highest first."""
+
+    def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
+        return _direct(rule, source, self.advise)
+
+    def in_project(self, rule: Rule, comparison: Comparison) -> list[Breach | Unevaluated]:
+        return indirect(rule, rule.options, comparison, self.advise)
+
+    def clean_files(self, rule: Rule, tree: Tree) -> set[str]:
+        return _clean_files(rule, tree)
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return languages.may_be_source(path)
+
+    def can_read(self, rule: Rule, path: str) -> bool:
+        return parts.can_read(rule, path)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        return strictness.is_as_strict(new, old)
+
+    def doubts(self, rule: Rule) -> Iterable[Doubt]:
+        return lint.doubts(rule)
+
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
+        return lint.doubts_in(rule, tree)
+
+    def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
+        return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
 
 
 def _direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
@@ -94,10 +111,6 @@ def _clean_files(rule: Rule, tree: Tree) -> set[str]:
         )
 
     return set(filter(is_clean, walk.reached))
-
-
-def _catches(rule: Rule, example: str, tree: Tree) -> bool:
-    return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
 
 
 def _breaches(change: GraphChange, chains: Iterator[tuple[Step, Route]], advise: Advice) -> Iterator[Breach]:
