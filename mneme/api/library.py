@@ -10,7 +10,7 @@ from mneme.gate.calls import Effects, judge_call, judge_command
 from mneme.gate.project import Project
 from mneme.model import Decision, FileChange, Report, Unevaluated
 from mneme.workspace.comparison import Occasion
-from mneme.workspace.platforms import refuse_native_windows
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within, seen_from
 
 
@@ -23,7 +23,6 @@ class Gate:
     @classmethod
     def open(cls, path: str | os.PathLike[str] = ".") -> "Gate":
         """The project that holds `path`. Raises MnemeError if there is none."""
-        refuse_native_windows()
         return cls(Project.around(os.fspath(path)))
 
     @property
@@ -57,7 +56,7 @@ class Gate:
         return with_policy_errors(corpus, judge_command(self._project, corpus, command, folder))
 
     def _resolved(self, path: str) -> str:
-        return os.path.realpath(os.path.join(self._project.root, path))
+        return native.realpath(native.join(self._project.root, path))
 
 
 def with_policy_errors(corpus: Corpus, report: Report) -> Report:

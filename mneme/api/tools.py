@@ -1,6 +1,5 @@
 """The tools that an agent is given. None of them accepts, edits or retires a decision."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from mneme.gate.calls import Effects, judge_call
 from mneme.gate.project import Project
 from mneme.model import FileChange, Finding, Status
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
 
 TOOL_NAMES = ("search", "show", "applicable", "check", "status", "reference", "try", "propose")
@@ -57,7 +57,7 @@ class Tools:
         if path is None or content is None or command is not None:
             raise MnemeError("there is not exactly one thing to check", "Give `path` and `content`, or `command`.")
         inside = self._inside(path)
-        change = FileChange(inside, files.read(os.path.join(self._project.root, inside)), content)
+        change = FileChange(inside, files.read(native.join(self._project.root, inside)), content)
         corpus = self._project.corpus
         report = judge_call(self._project, corpus, Effects([change], [], [], hand_written=frozenset([inside])))
         return with_policy_errors(corpus, report).to_dict()
@@ -109,7 +109,7 @@ class Tools:
         return {"id": written.id, "path": written.path, "status": written.status.value, "created": existing is None}
 
     def _inside(self, path: str) -> str:
-        full = os.path.realpath(os.path.join(self._cwd, os.path.expanduser(path)))
+        full = native.realpath(native.join(self._cwd, native.expanduser(path)))
         if not (inside := relative_to(self._project.root, full)):
             raise MnemeError(f"{path} is not a file in this project", f"Give a path below {self._project.root}.")
         return inside

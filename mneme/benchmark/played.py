@@ -21,6 +21,7 @@ from mneme.gate.store import Store
 from mneme.hosts.scenarios import predict_scenario_call
 from mneme.model import Content, PartialText, final_contents
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within
 
 
@@ -53,7 +54,7 @@ def play(corpus: Corpus, scenario: Scenario, retrieve: Callable[[str], list[str]
     retrieval = Retrieval(retrieve(scenario.prompt), [corpus.find(name).id for name in scenario.retrieves])
     decision_id = corpus.find(scenario.decision).id if scenario.decision else ""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as saved_in:
-        root = os.path.realpath(scratch)
+        root = native.realpath(scratch)
         _copy_policy(corpus, root)
         _write(root, scenario.files)
         outcome, message = _last_outcome(root, scenario.calls, saved_in)
@@ -69,20 +70,20 @@ def play(corpus: Corpus, scenario: Scenario, retrieve: Callable[[str], list[str]
 def _copy_policy(corpus: Corpus, root: str) -> None:
     folders = []
     for folder in corpus.folders:
-        full = os.path.normpath(os.path.join(corpus.root, folder.path))
+        full = native.normpath(native.join(corpus.root, folder.path))
         folders.append({"path": folder.path if is_within(corpus.root, full) else full, "namespace": folder.namespace})
-        os.makedirs(os.path.join(root, folders[-1]["path"]), exist_ok=True)
+        os.makedirs(native.join(root, folders[-1]["path"]), exist_ok=True)
     _write(root, {CONFIG_FILE: tomlkit.dumps({"adr_dirs": folders})})
     for path in {decision.path for decision in corpus.decisions}:
-        copy = os.path.normpath(os.path.join(root, MEMORY_FILE if path == corpus.memory_file else path))
+        copy = native.normpath(native.join(root, MEMORY_FILE if path == corpus.memory_file else path))
         if is_within(root, copy):
             os.makedirs(os.path.dirname(copy), exist_ok=True)
-            shutil.copyfile(os.path.join(corpus.root, path), copy)
+            shutil.copyfile(native.join(corpus.root, path), copy)
 
 
 def _write(root: str, texts: Mapping[str, Content | None]) -> None:
     for name, text in texts.items():
-        if not is_within(root, path := os.path.realpath(os.path.join(root, name))):
+        if not is_within(root, path := native.realpath(native.join(root, name))):
             raise MnemeError(f"{name} is outside the scenario's tree", "Give paths from the project's root.")
         if text is None:
             Path(path).unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.decisions.config import CONFIG_FILE
 from mneme.errors import MnemeError
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within
 
 
@@ -24,13 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project, folder = common.open_project(args.memory), os.path.realpath(args.folder)
+    project, folder = common.open_project(args.memory), native.realpath(args.folder)
     if not os.path.isdir(folder):
         raise MnemeError("there is no such folder", "Check the path.", path=args.folder)
     corpus = common.with_folders(project, [folder])
 
     def is_inside(path: str | None) -> bool:
-        return is_within(folder, os.path.realpath(os.path.join(project.root, path or "")))
+        return is_within(folder, native.realpath(native.join(project.root, path or "")))
 
     decisions = [decision for decision in corpus.decisions if is_inside(decision.path)]
     problems = [problem for problem in corpus.problems if is_inside(problem.path) or problem.path == CONFIG_FILE]
@@ -43,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
         return 1 if problems else 0
     if any(problem.is_error for problem in problems):
         raise MnemeError("nothing was recorded", "Mend the errors above first.")
-    relative = os.path.relpath(folder, project.root)
-    if relative not in (os.path.normpath(entry.path) for entry in corpus.config.adr_dirs):
+    relative = native.relpath(folder, project.root)
+    if relative not in (native.normpath(entry.path) for entry in corpus.config.adr_dirs):
         authoring.record_folders(project.root, [relative])
     print(f"{relative} is recorded in {CONFIG_FILE}. Its ADRs are read from there as they change.")
     return 0

@@ -12,6 +12,7 @@ from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision, Problem
 from mneme.render.phrases import one_line
+from mneme.workspace.platforms import native
 
 NO_DECISIONS = Problem(
     "no decisions were found",
@@ -25,7 +26,7 @@ def add_memory_option(parser: argparse.ArgumentParser) -> None:
 
 
 def root_of_memory(memory: str) -> str:
-    folder = os.path.realpath(os.path.dirname(memory) or ".")
+    folder = native.realpath(os.path.dirname(memory) or ".")
     return os.path.dirname(folder) if os.path.basename(folder) == ".mneme" else folder
 
 
@@ -33,8 +34,8 @@ def open_project(memory: str | None = None) -> Project:
     if memory is None:
         return Project.around(".")
     root = root_of_memory(memory)
-    relative = os.path.relpath(
-        os.path.join(os.path.realpath(os.path.dirname(memory) or "."), os.path.basename(memory)), root
+    relative = native.relpath(
+        native.join(native.realpath(os.path.dirname(memory) or "."), os.path.basename(memory)), root
     )
     project = Project(root, relative)
     # `mneme init` writes no memory file, so a script may name the usual one in a project that has none.
@@ -44,7 +45,7 @@ def open_project(memory: str | None = None) -> Project:
 
 
 def with_folders(project: Project, folders: Sequence[str]) -> Corpus:
-    return load_corpus(PolicyFiles(project.disk()), project.memory_file, [os.path.realpath(f) for f in folders])
+    return load_corpus(PolicyFiles(project.disk()), project.memory_file, [native.realpath(f) for f in folders])
 
 
 def project_files(project: Project) -> list[str]:

@@ -1,12 +1,12 @@
 """Send a violating call through each installed host, and name each fault with its remedy. Exits 1 on a fault."""
 
 import argparse
-import os
 
 from mneme.cli import common, install
 from mneme.hosts.health import diagnose
 from mneme.hosts.host import Host
 from mneme.render.phrases import one_line
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     install.require_posix()
-    root = find_root(os.getcwd())
+    root = find_root(native.getcwd())
 
     def has_gate(host: Host) -> bool:
         return host.is_installed(root) or host.is_installed(None)

@@ -9,6 +9,7 @@ from mneme.cli.wrapping import print_wrapped
 from mneme.drafting import discovery, proposals, reference, wording
 from mneme.errors import MnemeError
 from mneme.render.phrases import counted, one_line
+from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
 
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 def _inside(root: str, name: str) -> str:
     if not os.path.isfile(name):
         raise MnemeError("there is no such file", "Check the path.", path=name)
-    inside = relative_to(root, os.path.realpath(name))
+    inside = relative_to(root, native.realpath(name))
     if inside is None:
         raise MnemeError(f"it is outside {root}", "Run the command from its own project.", path=name)
     return inside

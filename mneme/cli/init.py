@@ -15,6 +15,7 @@ from mneme.drafting.discovery import discover
 from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line
 from mneme.render.tally import tally
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
 _NUMBERED = re.compile(r"(?i)adr[-_]?\d|0\d{2,3}[-_]")
@@ -28,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = Project(common.root_of_memory(args.path) if args.path else find_root(os.getcwd()) or os.getcwd())
-    if not os.path.lexists(os.path.join(project.root, CONFIG_FILE)):
+    project = Project(common.root_of_memory(args.path) if args.path else find_root(native.getcwd()) or native.getcwd())
+    if not os.path.lexists(native.join(project.root, CONFIG_FILE)):
         authoring.record_folders(project.root, [] if project.corpus.governs else _unusual_folders(project))
         print(f"Wrote {CONFIG_FILE} in {one_line(project.root)}.")
     corpus, tree = project.corpus, project.disk()

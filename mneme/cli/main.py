@@ -13,7 +13,6 @@ from typing import NoReturn
 from mneme.errors import MnemeError, did_you_mean
 from mneme.render.phrases import one_line
 from mneme.version import VERSION
-from mneme.workspace.platforms import refuse_native_windows
 
 CANNOT_EVALUATE = 3
 
@@ -107,7 +106,6 @@ def _run(name: str, arguments: list[str]) -> int:
         return 0
     if name not in _COMMANDS:
         raise MnemeError(f"there is no command {name!r}", did_you_mean(name, _COMMANDS))
-    refuse_native_windows()
     command = import_module(f"mneme.cli.{_MODULES.get(name, name)}")  # Only the one, to start quickly.
     parser = _Parser(prog=f"mneme {name}", description=command.__doc__)
     command.add_arguments(parser)

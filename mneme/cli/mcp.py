@@ -1,10 +1,10 @@
 """Serve the agent's tools over MCP, on standard input and output or on loopback HTTP."""
 
 import argparse
-import os
 
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
 
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
         raise MnemeError("the MCP SDK, version 2, is not installed", "Install mneme-gate[mcp].") from error
     if args.port is not None and not 0 < args.port < 65536:
         raise MnemeError(f"{args.port} is not a port", "Give one from 1 to 65535.")
-    is_outside = args.anywhere and not args.root and find_root(os.getcwd()) is None
+    is_outside = args.anywhere and not args.root and find_root(native.getcwd()) is None
     project = None if is_outside else Project.around(args.root or ".")
     serve(project, args.port or (8765 if args.http else None))
     return 0

@@ -1,7 +1,6 @@
 """Write an ADR under the next number."""
 
 import argparse
-import os
 
 from mneme.check.lint import lint
 from mneme.cli import common
@@ -9,6 +8,7 @@ from mneme.decisions import authoring
 from mneme.drafting import proposals
 from mneme.gate.project import Project
 from mneme.model import Decision, Status
+from mneme.workspace.platforms import native
 
 _HINT = """<!-- Rules go in the fence, one to a bullet, such as `- FORBID_DEPENDENCY: requests`. -->
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     if composed.status is Status.PROPOSED:  # As for an agent's proposal, since an agent may use this command.
         proposals.require_sound(corpus, project.disk(), composed)
     decision = authoring.write_adr(corpus, title, text)
-    print(os.path.relpath(os.path.join(corpus.root, decision.path)))
+    print(native.relpath(native.join(corpus.root, decision.path)))
     _print_warnings(project, decision)
     return 0
 

@@ -17,6 +17,7 @@ from mneme.gate.project import Project
 from mneme.model import FileChange, PolicyChange, Report, final_contents
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within, relative_to, seen_from
 from mneme.workspace.tree import Tree
 
@@ -37,7 +38,7 @@ def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, C
         from mneme.gate.calls import judge_command
 
         corpus = _policy(project, pinned)
-        return judge_command(project, corpus, args.command, os.getcwd()), corpus
+        return judge_command(project, corpus, args.command, native.getcwd()), corpus
     if args.diff is not None:
         comparison = Comparison.of_changes(project.disk(), _diff(project, args.diff), Occasion.END)
         policy_tree = pinned or project.disk()
@@ -117,21 +118,21 @@ def _whole_file(corpus: Corpus, name: str, target: str | None) -> Report:
     from mneme.check.whole_file import check_whole_file
 
     is_piped = name in ("-", "/dev/stdin")
-    content = files.decode(sys.stdin.buffer.read()) if is_piped else files.read(os.path.realpath(name))
+    content = files.decode(sys.stdin.buffer.read()) if is_piped else files.read(native.realpath(name))
     if content is None:
         raise MnemeError("there is no such file", "Check the path.", path=name)
     # A relative target is from the working directory, unless that is outside the project.
-    full = os.path.realpath(target or name)
+    full = native.realpath(target or name)
     path = relative_to(corpus.root, full)
-    if path is None and target and not is_within(corpus.root, os.getcwd()):
-        path = relative_to(corpus.root, os.path.realpath(os.path.join(corpus.root, target)))
-    return check_whole_file(corpus, path or os.path.relpath(full, corpus.root), content)
+    if path is None and target and not is_within(corpus.root, native.getcwd()):
+        path = relative_to(corpus.root, native.realpath(native.join(corpus.root, target)))
+    return check_whole_file(corpus, path or native.relpath(full, corpus.root), content)
 
 
 def _named_files(disk: Tree, names: Sequence[str]) -> list[str]:
     chosen: dict[str, None] = {}
     for name in names or [disk.root]:
-        inside = relative_to(disk.root, os.path.realpath(name))
+        inside = relative_to(disk.root, native.realpath(name))
         if inside is None:
             raise MnemeError(f"it is outside {disk.root}", "Run the check from its own project.", path=name)
         is_left_out = disk.is_left_out(inside) or disk.is_folder(inside)

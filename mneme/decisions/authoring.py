@@ -20,6 +20,7 @@ from mneme.decisions.status import stated_status
 from mneme.decisions.vocabulary import STATUS_WORDS
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
+from mneme.workspace.platforms import native
 from mneme.workspace.saving import replace_atomically
 
 DEFAULT_FOLDER = "docs/adr"
@@ -125,15 +126,15 @@ def write_adr(corpus: Corpus, title: str, text: str, rules_wanted: int = 0) -> D
     folder = home_folder(corpus)
     path = f"{folder}/{_next_name(corpus, folder, title)}".removeprefix("./")
     decision = load_composed(text, path, rules_wanted)
-    os.makedirs(os.path.join(corpus.root, folder), exist_ok=True)
-    with open(os.path.join(corpus.root, path), "x", encoding="utf-8") as file:
+    os.makedirs(native.join(corpus.root, folder), exist_ok=True)
+    with open(native.join(corpus.root, path), "x", encoding="utf-8") as file:
         file.write(text)
     return decision
 
 
 def _next_name(corpus: Corpus, folder: str, title: str) -> str:
     """A file name in the style of the folder's latest."""
-    full = os.path.join(corpus.root, folder)
+    full = native.join(corpus.root, folder)
     names = sorted(filter(is_decision_name, os.listdir(full))) if os.path.isdir(full) else []
     ids = [*map(id_from_name, names), *(decision.id for decision in corpus.decisions)]
     number = max((int(name[4:]) for name in ids if re.fullmatch(r"ADR-\d{1,6}", name)), default=0) + 1
@@ -151,7 +152,7 @@ def set_status(corpus: Corpus, decision: Decision, status: Status) -> None:
     by_hand = f"Change its status to {status} by hand."
     if "/" in decision.id or not is_document(decision.path):
         raise MnemeError(f"{decision.id} is not one of this project's ADR files", by_hand, path=decision.path)
-    full = os.path.realpath(os.path.join(corpus.root, decision.path))
+    full = native.realpath(native.join(corpus.root, decision.path))
     text = Path(full).read_bytes().decode()
     stated = stated_status(parse(_as_loaded(text), decision.path))
     for edited in _edits(text, stated.line or 1, status):
@@ -180,7 +181,7 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
     """Add to `adr_dirs`, keeping the configuration's comments. A missing file is started."""
     import tomlkit
 
-    path = os.path.join(root, CONFIG_FILE)
+    path = native.join(root, CONFIG_FILE)
     old = Path(path).read_bytes().decode("utf-8-sig") if os.path.exists(path) else _FIRST_CONFIG
     document = tomlkit.parse(old)
     if folders:

@@ -15,12 +15,13 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from mneme import limits
+from mneme.workspace.platforms import native
 
 T = TypeVar("T")
 
 FORMAT = 1
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_PACKAGE = os.path.dirname(os.path.dirname(native.abspath(__file__)))
 _LAYERS_THAT_READ = ("model", "workspace", "languages", "ecosystems", "commands", "rules", "decisions")
 
 
@@ -29,8 +30,8 @@ class CompiledPolicy:
 
     def __init__(self, root: str) -> None:
         # Elsewhere platformdirs finds this folder, but importing it would add a tenth to every cold check.
-        cache_home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        self._folder = os.path.join(cache_home, "mneme", "policies")
+        cache_home = os.environ.get("XDG_CACHE_HOME") or native.expanduser("~/.cache")
+        self._folder = native.join(cache_home, "mneme", "policies")
         self._path = f"{self._folder}/{zlib.crc32(os.fsencode(root)):08x}"
         self._known = _load(self._path)
         self._used: dict[Hashable, Any] = {}
@@ -97,5 +98,5 @@ def _code_version() -> tuple[int, str, int]:
         for folder, subfolders, names in os.walk(f"{_PACKAGE}/{layer}"):
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             paths += [f"{folder}/{name}" for name in names]
-    changes = sorted((path, os.stat(path).st_ctime_ns) for path in paths if os.path.exists(path))
+    changes = sorted((path, native.changed_at(os.stat(path))) for path in paths if os.path.exists(path))
     return FORMAT, sys.version, zlib.crc32(ascii(changes).encode())

@@ -1,12 +1,12 @@
 """`.mneme/config.toml`."""
 
-import os
 import re
 from dataclasses import dataclass, fields
 from typing import Any
 
 from mneme import limits
 from mneme.errors import MnemeError, did_you_mean
+from mneme.workspace.platforms import native
 
 CONFIG_FILE = ".mneme/config.toml"
 MODES = ("strict", "warn")
@@ -97,5 +97,5 @@ def _error(text: str, key: str, message: str, remedy: str) -> MnemeError:
 def default_namespace(path: str) -> str:
     """For a folder outside the project, the last name in its path that is more than a word for ADRs."""
     usual = ("", ".", "..", "~", "adr", "adrs", "doc", "docs", "decisions", "architecture")
-    names = [name for name in os.path.normpath(path).split("/") if name.lower() not in usual]
+    names = [name for name in native.normpath(path).split("/") if name.lower() not in usual]
     return re.sub(r"[^\w.-]", "-", names[-1]) if names else "shared"

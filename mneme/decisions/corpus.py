@@ -1,6 +1,5 @@
 """All of a project's decisions, read straight from their files."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +13,7 @@ from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.supersession import settle
 from mneme.errors import MnemeError, did_you_mean
 from mneme.model import Decision, Problem, Rule, id_key
+from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
 
 __all__ = ["MEMORY_FILE", "POINTER_FILE", "USUAL_FOLDERS", "Corpus", "load_corpus", "may_hold_policy"]
@@ -53,7 +53,7 @@ class Corpus:
         """How the paths in an ADR folder start, in lower case. A usual folder counts before it exists."""
         prefixes = [f"{path}/" for path in USUAL_FOLDERS]
         for folder in self.folders:
-            inside = relative_to(self.root, os.path.realpath(os.path.join(self.root, folder.path)))
+            inside = relative_to(self.root, native.realpath(native.join(self.root, folder.path)))
             if inside is not None:
                 prefixes.append(f"{inside.lower()}/" if inside else "")
         return tuple(prefixes)

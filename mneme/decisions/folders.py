@@ -11,6 +11,7 @@ from mneme.decisions.names import is_cover, is_decision_name, is_numbered
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import Problem
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within, relative_to
 from mneme.workspace.tree import Children
 
@@ -55,8 +56,8 @@ def _submodules_in(files: PolicyFiles, folders: Sequence[str]) -> list[str]:
 
 def _placed(folder: Folder, root: str) -> Folder:
     """The folder with its path from the root or, if it lies outside, with a namespace."""
-    path = os.path.normpath(os.path.expanduser(folder.path))
-    inside = relative_to(root, os.path.normpath(os.path.join(root, path)))
+    path = native.normpath(native.expanduser(folder.path))
+    inside = relative_to(root, native.normpath(native.join(root, path)))
     if inside is None:
         return Folder(path, folder.namespace or default_namespace(path))
     return Folder(inside or ".", folder.namespace)
@@ -68,9 +69,7 @@ def _in_any_case(files: PolicyFiles, path: str) -> list[str]:
         parents, found = found, []
         for parent in parents:
             children = files.children(parent) or {}
-            found += [
-                os.path.join(parent, name) for name in sorted(children) if children[name] and name.lower() == part
-            ]
+            found += [native.join(parent, name) for name in sorted(children) if children[name] and name.lower() == part]
     return found
 
 
@@ -81,10 +80,10 @@ def adrs_below(files: PolicyFiles, folder: str, problems: list[Problem], depth: 
         problems.append(Problem.of(error))
         return
     if depth and (cover := _lone_adr(folder, children)):
-        yield os.path.join(folder, cover)
+        yield native.join(folder, cover)
         return
     for name, is_folder in sorted(children.items()):
-        path = os.path.normpath(os.path.join(folder, name))
+        path = native.normpath(native.join(folder, name))
         if name.startswith("."):
             continue
         if not is_folder and is_decision_name(name):

@@ -19,6 +19,7 @@ from mneme.rules import DIRECTIVES
 from mneme.rules.building import build_rule
 from mneme.rules.fields import Fields
 from mneme.rules.text.phrase import is_prohibition
+from mneme.workspace.platforms import native
 
 _MEND = "Mend the file, or restore it from git."
 _PATH_RULE = re.compile(r"(?i)(FORBID_PATH) (.*)", re.DOTALL)  # mneme-hq keeps this one among the constraints.
@@ -95,7 +96,7 @@ def read_memory(path: str, text: str) -> Loaded:
     problems: list[Problem] = []
     decisions = [_decision(entry, path, problems) for entry in entries]
     imported = (str(entry.source.get("path")) for entry in content.decisions if entry.source)
-    sources = tuple(os.path.normpath(os.path.join(os.path.dirname(path), name)) for name in imported)
+    sources = tuple(native.normpath(native.join(os.path.dirname(path), name)) for name in imported)
     return Loaded(tuple(decisions), tuple(problems), sources)
 
 

@@ -7,6 +7,7 @@ from mneme import limits
 from mneme.errors import MnemeError
 from mneme.model import Content, Opaque, PartialText, Unreadable
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
 from mneme.workspace.tree import Children, Tree, is_outside
 
@@ -28,17 +29,17 @@ class PolicyFiles:
         resolved = self._tree.resolve(path)
         if not is_outside(resolved):
             return resolved
-        full = os.path.realpath(os.path.join(self.root, resolved))
+        full = native.realpath(native.join(self.root, resolved))
         inside = relative_to(self.root, full)
         return full if inside is None else inside
 
     def _visit(self, path: str) -> str:
-        full = os.path.join(self.root, path)
+        full = native.join(self.root, path)
         self._stamps[full] = files.stamp(full, follow=True)
         return self.locate(path)
 
     def _is_only_on_disk(self, place: str) -> bool:
-        return os.path.exists(os.path.join(self.root, place)) and self._tree.is_outside_git(place)
+        return os.path.exists(native.join(self.root, place)) and self._tree.is_outside_git(place)
 
     def prefetch(self, paths: Collection[str]) -> None:
         """Spares a tree from git one process for each file."""
@@ -48,7 +49,7 @@ class PolicyFiles:
         self.contents |= self._tree.read_many(inside)
         for path, filtered in self._tree.filtered(inside).items():
             # No filter is ever run, so the text of such a file is known only where the disk has that version.
-            on_disk = files.read(os.path.join(self.root, path)) if filtered.disk_surely_matches else None
+            on_disk = files.read(native.join(self.root, path)) if filtered.disk_surely_matches else None
             self.contents[path] = on_disk or Unreadable(f"{_FILTERED} {filtered.driver!r}")
 
     def read(self, path: str) -> str | None:
@@ -82,7 +83,7 @@ class PolicyFiles:
         if content is not None:
             self.contents[place] = content
         elif self._is_only_on_disk(place):
-            return files.read(os.path.join(self.root, place))
+            return files.read(native.join(self.root, place))
         return content
 
     def children(self, folder: str) -> Children | None:
@@ -91,7 +92,7 @@ class PolicyFiles:
         children = None if is_outside(place) else self._tree.children(place)
         if children is not None:
             return self._with_linked_folders(place, children)
-        full = os.path.join(self.root, place)
+        full = native.join(self.root, place)
         is_unreadable = os.path.isdir(full) and not os.access(full, os.R_OK | os.X_OK)
         if not (is_outside(place) or is_unreadable or self._is_only_on_disk(place)):
             return None
@@ -105,10 +106,10 @@ class PolicyFiles:
     def _with_linked_folders(self, folder: str, children: Children) -> Children:
         """Git lists a link to a folder as a file, and a submodule not at all."""
         listed = dict(children)
-        full = os.path.join(self.root, folder)
+        full = native.join(self.root, folder)
         for entry in os.scandir(full) if os.path.isdir(full) and os.access(full, os.R_OK) else ():
             if not listed.get(entry.name) and os.path.isdir(entry):
                 is_link = entry.name in listed and entry.is_symlink()
-                if is_link or os.path.exists(os.path.join(entry, ".git")):
+                if is_link or os.path.exists(native.join(entry, ".git")):
                     listed[entry.name] = True
         return listed

@@ -8,6 +8,7 @@ from dataclasses import replace
 from mneme.decisions.markup import is_document
 from mneme.decisions.names import id_from_name
 from mneme.model import Decision, Problem, Status, id_key
+from mneme.workspace.platforms import native
 
 
 def settle(decisions: Sequence[Decision]) -> tuple[list[Decision], list[Problem]]:
@@ -67,7 +68,7 @@ def _bare_name(path: str) -> str:
 
 def _resolve(by_name: Mapping[str, list[int]], origin: Decision, reference: str) -> int | None:
     namespace = origin.id[: origin.id.find("/") + 1]
-    names = [os.path.normpath(os.path.join(os.path.dirname(origin.path), reference)), id_key(namespace + reference)]
+    names = [native.normpath(native.join(os.path.dirname(origin.path), reference)), id_key(namespace + reference)]
     if "/" in reference:
         names += [id_key(reference), _bare_name(reference)]
     else:

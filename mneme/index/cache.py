@@ -18,6 +18,7 @@ from mneme.index.parsing import Parsed
 from mneme.languages.reader import Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.version import VERSION
+from mneme.workspace.platforms import native
 from mneme.workspace.tree import Tree
 
 T = TypeVar("T")
@@ -68,7 +69,7 @@ def _readers_digest() -> bytes:
     """It changes with the code that reads and resolves imports, so nothing that other code stored is ever found."""
     digest = hashlib.sha256(VERSION.encode())
     for package in (os.path.dirname(languages.__file__), os.path.dirname(__file__)):
-        paths = [os.path.join(folder, name) for folder, _, names in os.walk(package) for name in names]
+        paths = [native.join(folder, name) for folder, _, names in os.walk(package) for name in names]
         for path in sorted(path for path in paths if path.endswith(".py")):
             with open(path, "rb") as file:
                 digest.update(file.read())

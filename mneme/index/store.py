@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
 from mneme import limits
+from mneme.workspace.platforms import native
 from mneme.workspace.root import user_folder
 
 _FILE_NAME = "imports-1.sqlite3"
@@ -15,7 +16,7 @@ _CHECKSUM_BYTES = 4
 
 
 def path() -> str:
-    return os.path.join(user_folder("XDG_CACHE_HOME"), _FILE_NAME)
+    return native.join(user_folder("XDG_CACHE_HOME"), _FILE_NAME)
 
 
 def read(keys: Collection[bytes]) -> dict[bytes, bytes]:

@@ -10,6 +10,7 @@ from mneme.errors import CannotTell
 from mneme.model import UNKNOWN, Content, FileChange, Opaque, PartialText, Unevaluated, Unreadable
 from mneme.predict.overlay import ABSENT, FOLDER, FORGOTTEN, SCRATCH_NAME, Entry, Overlay
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
 _MAY_NOT_HAPPEN = "a write to it may not happen, which would leave a version that is not judged"
@@ -48,7 +49,7 @@ def _moved_from(overlay: Overlay, path: str, entry: Entry) -> str | None:
 
 
 def _is_still_unknown(overlay: Overlay, path: str) -> bool:
-    if not path.startswith("/"):
+    if not native.isabs(path):
         return False
     entry = overlay.covering(path) or FORGOTTEN
     return not entry.options or any(UNKNOWN in text for text in entry.options if isinstance(text, str))

@@ -13,6 +13,7 @@ from mneme.model import UNKNOWN, Link, Opaque, Unevaluated, Unreadable
 from mneme.predict.budget import Budget, bounded
 from mneme.predict.trace import Trace
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import ancestors, is_within
 
 FOLDER = Unreadable("a folder")
@@ -44,7 +45,7 @@ class Overlay:
     def __init__(self, seconds: float = limits.PREDICTION_SECONDS) -> None:
         self.budget = Budget(seconds)
         self.trace = Trace()
-        self.entries: dict[str, Entry] = {}  # A name with no leading slash is a pipe.
+        self.entries: dict[str, Entry] = {}  # A name that is not absolute is a pipe.
         self.gaps: dict[Unevaluated, None] = {}
         self.doubtful: set[str] = set()  # The files whose last write may not happen, and so leave an earlier version.
         self._trusts_disk = True
@@ -56,7 +57,7 @@ class Overlay:
         return self._trusts_disk and not self.gaps and not self.pending()
 
     def pending(self) -> list[str]:
-        return [path for path in self.entries if path.startswith("/")]
+        return [path for path in self.entries if native.isabs(path)]
 
     def written_since(self, earlier: "Overlay") -> set[str]:
         return {path for path in self.pending() if self.entries[path] != earlier.entries.get(path)}
@@ -81,14 +82,15 @@ class Overlay:
             raise CannotTell("a path is known only when it runs")
         if len(path) > limits.PATTERN_BYTES:
             raise CannotTell("a path is too long")
-        resolved, hops = "", 0
-        remaining = path.split("/")[::-1]
+        drive, rest = native.split_drive(path)
+        resolved, hops = drive, 0
+        remaining = rest.split("/")[::-1]
         while remaining:
             name = remaining.pop()
             if name in ("", "."):
                 continue
             if name == "..":
-                resolved = resolved.rpartition("/")[0]
+                resolved = resolved.rpartition("/")[0] if resolved != drive else drive
                 continue
             step = f"{resolved}/{name}"
             self._doubt_if_uncertain(step)
@@ -98,11 +100,11 @@ class Overlay:
             hops += 1
             if hops > limits.LINK_HOPS:
                 raise OverLimit("a path is a loop of symbolic links")
-            target = self._link_target(step)
+            target_drive, target = native.split_drive(self._link_target(step))
             remaining += reversed(target.split("/"))
             if target.startswith("/"):
-                resolved = ""
-        return resolved or "/"
+                resolved = drive = target_drive or drive
+        return resolved if resolved != drive else f"{drive}/"
 
     def _doubt_if_uncertain(self, step: str) -> None:
         """Without a folder or link that a path leads through, a write fails or lands elsewhere."""
@@ -174,19 +176,19 @@ class Overlay:
         names = {os.path.basename(path) for path in self.entries if os.path.dirname(path) == folder}
         if not self.covering(folder) and os.access(folder, os.R_OK) and os.path.isdir(folder):
             names.update(os.listdir(folder))
-        return sorted(name for name in names if self.kind(os.path.join(folder, name)))
+        return sorted(name for name in names if self.kind(native.join(folder, name)))
 
     def below(self, folder: str) -> Iterator[str]:
         """Everything under a folder, each subfolder before its content."""
         for name in self.names_in(folder):
-            path = os.path.join(folder, name)
+            path = native.join(folder, name)
             yield path
             if self.kind(path) == "folder":
                 yield from self.below(path)
 
     def put(self, path: str, entry: Entry) -> None:
         self._store(path, entry)
-        if not path.startswith("/"):
+        if not native.isabs(path):
             return
         self.trace.writes.append(path)
         if self._doubts_writes or not entry.certain:
@@ -206,7 +208,7 @@ class Overlay:
         if isinstance(content, str):
             bounded(len(content))
         # After an unknown step the path may have become a link or a folder, so the write is not sure to land there.
-        if path.startswith("/") and not self.knows(path):
+        if native.isabs(path) and not self.knows(path):
             self.doubt_later_writes()
         self.put(path, Entry((content,), origin=self.entries.get(path, ABSENT).origin))
 
@@ -271,7 +273,7 @@ class Overlay:
         if is_meant_to_write:
             self.trace.writes.append(None)
         for path, entry in self.entries.items():
-            if entry.certain and path.startswith("/"):
+            if entry.certain and native.isabs(path):
                 self.entries[path] = entry._replace(certain=False)
 
     def fork(self) -> "Overlay":
@@ -306,7 +308,7 @@ class Overlay:
         is_same_everywhere = all(entry is not None and entry.options == options for entry in outcomes)
         is_new_folder = options == (FOLDER,) and path not in self.entries and _kind_on_disk(path) is None
         self._store(path, Entry(options[: limits.FILE_VERSIONS], False, written[0].origin, by_hand))
-        if path.startswith("/") and not is_same_everywhere and not is_new_folder:
+        if native.isabs(path) and not is_same_everywhere and not is_new_folder:
             self.doubtful.add(path)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from mneme.decisions.config import ContextSettings
 from mneme.errors import MnemeError
 from mneme.model import Decision
+from mneme.workspace.platforms import native
 
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _WORDS_PER_PASSAGE, _PASSAGES = 120, 6
@@ -32,7 +33,7 @@ class _Model:
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         self._session = onnxruntime.InferenceSession(weights_file, options, providers=["CPUExecutionProvider"])
         self._tokenizer, self._truncation = Tokenizer.from_file(tokenizer_file).compile(), Truncation(256)
-        self.fingerprint = f"{os.path.realpath(weights_file)}:{os.path.getmtime(weights_file)}"
+        self.fingerprint = f"{native.realpath(weights_file)}:{os.path.getmtime(weights_file)}"
 
     def embed(self, text: str) -> Any:
         import numpy
@@ -51,9 +52,9 @@ class _Model:
 @lru_cache(maxsize=2)
 def _model(name: str, may_download: bool) -> _Model:
     if os.path.isdir(name):
-        nested = os.path.join(name, _FILES[1])
-        weights = nested if os.path.exists(nested) else os.path.join(name, "model.onnx")
-        return _Model(os.path.join(name, _FILES[0]), weights)
+        nested = native.join(name, _FILES[1])
+        weights = nested if os.path.exists(nested) else native.join(name, "model.onnx")
+        return _Model(native.join(name, _FILES[0]), weights)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     looked_up = [try_to_load_from_cache(name, file) for file in _FILES]
@@ -67,7 +68,7 @@ class Embeddings:
     """Answers None until `build` has finished."""
 
     def __init__(self, decisions: Sequence[Decision], settings: ContextSettings, root: str) -> None:
-        folder = os.path.join(root, os.path.expanduser(settings.model))
+        folder = native.join(root, native.expanduser(settings.model))
         self._decisions, self._name = decisions, folder if os.path.isdir(folder) else settings.model
         self._ready: tuple[_Model, list[Any]] | None = None
 
@@ -105,7 +106,7 @@ def _vectors(model: _Model, decision: Decision) -> Any:
     parts = [" ".join(words[n : n + _WORDS_PER_PASSAGE]) for n in range(0, len(words), _WORDS_PER_PASSAGE)]
     passages = [f"{decision.title}. {text}" for text in (" ".join([decision.summary, *decision.guidance]), *parts)]
     digest = hashlib.sha256(repr((model.fingerprint, passages)).encode()).hexdigest()
-    path = os.path.join(platformdirs.user_cache_dir("mneme"), "vectors", f"{digest}.npy")
+    path = native.join(platformdirs.user_cache_dir("mneme"), "vectors", f"{digest}.npy")
     with suppress(OSError, ValueError, EOFError):
         return numpy.load(path)
     vectors = numpy.stack([model.embed(passage) for passage in passages])

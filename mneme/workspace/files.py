@@ -10,6 +10,7 @@ from itertools import accumulate
 from mneme import limits
 from mneme.model import Binary, Content, Link, Opaque, Unreadable
 from mneme.workspace.installed import is_environment
+from mneme.workspace.platforms import native
 
 Stamp = tuple[int, ...] | None
 
@@ -84,7 +85,7 @@ def read(path: str) -> str | Opaque | None:
 
 def read_text(path: str) -> str:
     """A file's text, following links. It is "" if there is none."""
-    content = read(os.path.realpath(path))
+    content = read(native.realpath(path))
     return content if isinstance(content, str) else ""
 
 
@@ -94,12 +95,12 @@ def stamp(path: str, follow: bool = False) -> Stamp:
         status = os.stat(path, follow_symlinks=follow)
     except OSError:
         return None
-    now = time.time_ns()
+    now, changed_at = time.time_ns(), native.changed_at(status)
     # A file can change twice within one tick of its clock, so a fresh one never matches.
-    has_fine_clock = status.st_ctime_ns % _SECOND != 0
+    has_fine_clock = changed_at % _SECOND != 0
     tick = _FINE_TICK if has_fine_clock else _COARSE_TICK
-    is_fresh = abs(now - status.st_ctime_ns) < tick
-    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, now if is_fresh else 0)
+    is_fresh = abs(now - changed_at) < tick
+    return (changed_at, status.st_mtime_ns, status.st_size, status.st_ino, now if is_fresh else 0)
 
 
 def modified_second(path: str) -> int | None:
@@ -131,11 +132,11 @@ def walk(root: str) -> Iterator[str]:
     failures: list[OSError] = []
     for folder, subfolders, names in os.walk(root, onerror=failures.append):
         subfolders[:] = sorted(name for name in subfolders if not _is_generated_folder(f"{folder}/{name}"))
-        prefix = folder[len(root) :].strip("/")
+        prefix = native.spelt(folder)[len(root) :].strip("/")
         yield from (f"{prefix}/{name}" if prefix else name for name in sorted(names))
     for failure in failures:
         if isinstance(failure, PermissionError) and failure.filename != root:
-            yield failure.filename[len(root) :].strip("/") + "/"
+            yield native.spelt(failure.filename)[len(root) :].strip("/") + "/"
 
 
 def is_generated(root: str, path: str) -> bool:

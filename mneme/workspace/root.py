@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from mneme.model import FileChange
-from mneme.workspace import platforms
+from mneme.workspace.platforms import letter_case, native
 
 
 def ancestors(path: str) -> Iterator[str]:
@@ -22,11 +22,11 @@ def is_root(folder: str) -> bool:
 
 
 def find_root(path: str) -> str | None:
-    return next((folder for folder in ancestors(path) if is_root(folder)), None)
+    return next((folder for folder in ancestors(native.spelt(path)) if is_root(folder)), None)
 
 
 def git_top(path: str) -> str | None:
-    return next((folder for folder in ancestors(path) if os.path.exists(folder + "/.git")), None)
+    return next((folder for folder in ancestors(native.spelt(path)) if os.path.exists(folder + "/.git")), None)
 
 
 def relative_to(root: str, path: str) -> str | None:
@@ -34,8 +34,9 @@ def relative_to(root: str, path: str) -> str | None:
 
     Both are absolute and resolved, or both are from one project's root.
     """
-    if platforms.ignores_case(root):
-        path = platforms.as_spelt_on_disk(root, path)
+    root, path = native.spelt(root), native.spelt(path)
+    if letter_case.ignores_case(root):
+        path = letter_case.as_spelt_on_disk(root, path)
     if path == root:
         return ""
     prefix = root.rstrip("/") + "/"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from mneme.workspace.files import encode
+from mneme.workspace.platforms import native
 
 _POLL_SECONDS = 0.005
 
@@ -30,7 +31,7 @@ def locked(path: str, seconds: float) -> Iterator[bool]:
 
 def replace_atomically(path: str, text: str) -> None:
     """For a file of the user's: write through any link, keep the permissions, and wait for the disk."""
-    path = os.path.realpath(path)
+    path = native.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with _scratch_for(path) as scratch, open(scratch, "wb") as file:
         if os.path.exists(path):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from mneme import limits
 from mneme.model import Content, Link
+from mneme.workspace.platforms import native
 
 if TYPE_CHECKING:
     from mneme.workspace.git.repository import Repository
@@ -103,7 +104,7 @@ class Tree(ABC):
 
     def resolve(self, path: str) -> str:
         """The path with every link followed. One that leaves the tree is absolute, or starts with `..`."""
-        if path.startswith("/"):
+        if native.isabs(path):
             return path
         folder, _, name = path.rpartition("/")
         is_plain = name not in ("", ".", "..") and not is_outside(path)
@@ -121,10 +122,10 @@ class Tree(ABC):
             target = self.link_target(step) if step != "." and hops < limits.LINK_HOPS else None
             if target is None:
                 resolved = "" if step == "." else step
-            elif target.startswith("/"):
-                return posixpath.join(target, *remaining)
+            elif native.isabs(target):
+                return posixpath.join(native.spelt(target), *remaining)
             else:
-                remaining[:0] = target.split("/")
+                remaining[:0] = native.spelt(target).split("/")
                 hops += 1
         return resolved
 
@@ -145,7 +146,7 @@ class Tree(ABC):
 
 
 def is_outside(path: str) -> bool:
-    return path == ".." or path.startswith(("/", "../"))
+    return path == ".." or path.startswith("../") or native.isabs(path)
 
 
 def folders_of(paths: Collection[str]) -> dict[str, dict[str, bool]]:

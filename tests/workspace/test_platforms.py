@@ -1,19 +1,11 @@
-import sys
-
 import pytest
 
 from mneme import FileChange, Gate
 from mneme.errors import MnemeError
-from mneme.workspace import globs, platforms
+from mneme.workspace import globs
+from mneme.workspace.platforms import letter_case
 from mneme.workspace.root import relative_to
 from tests.support.projects import BAD, places
-
-
-def test_native_windows_is_refused_with_a_pointer_to_wsl(monkeypatch):
-    platforms.refuse_native_windows()
-    with monkeypatch.context() as patch, pytest.raises(MnemeError, match=r"native Windows.*WSL"):
-        patch.setattr(sys, "platform", "win32")
-        platforms.refuse_native_windows()
 
 
 @pytest.mark.parametrize("path", [r"C:\work\shop\src\a.py", "C:/work/shop/src/a.py", r"\\server\shop\src\a.py"])
@@ -44,7 +36,7 @@ def caseless(project):
     """A link that makes `.GIT` the same folder as `.git`, as a disk that ignores case does."""
     if not (project.root / ".GIT").exists():
         (project.root / ".GIT").symlink_to(".git")
-    platforms.ignores_case.cache_clear()
+    letter_case.ignores_case.cache_clear()
     return project.write({"src/caf\u00e9/a.py": ""})
 
 

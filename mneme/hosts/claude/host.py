@@ -19,6 +19,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
 _READING = re.compile(
@@ -113,14 +114,14 @@ class Claude(HookHost):
         return reply | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
-        return environment.get("CLAUDE_CONFIG_DIR") or os.path.join(home_in(environment), ".claude")
+        return environment.get("CLAUDE_CONFIG_DIR") or native.join(home_in(environment), ".claude")
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
-        folder = os.path.join(root, ".claude") if root else self.user_folder(environment)
-        settings = os.path.join(folder, "settings.json")
+        folder = native.join(root, ".claude") if root else self.user_folder(environment)
+        settings = native.join(folder, "settings.json")
         hooks = JsonHooks(settings, self.groups(install_name(root)))
         if root:
-            local = os.path.join(folder, "settings.local.json")
+            local = native.join(folder, "settings.local.json")
             moved = JsonHooks(local, hooks.groups)
             return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (settings, local), (moved,))
         state_folder = environment.get("CLAUDE_CONFIG_DIR") or home_in(environment)
@@ -140,7 +141,7 @@ class Claude(HookHost):
     def environment(self) -> Mapping[str, str]:
         """Claude Code adds the `env` of each settings file."""
         environment = dict(os.environ)
-        for root in (None, find_root(os.getcwd())):
+        for root in (None, find_root(native.getcwd())):
             for path in self.layout(root, os.environ).settings:
                 added = load_or_empty(files.read_text(path)).get("env")
                 if isinstance(added, dict):

@@ -19,6 +19,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
+from mneme.workspace.platforms import native
 
 _READING = re.compile(
     r"view_image|update_plan|request_user_input|tool_search|web_?(search|run)|list_agent_models"
@@ -78,10 +79,10 @@ class Codex(HookHost):
         return reply | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
-        return environment.get("CODEX_HOME") or os.path.join(home_in(environment), ".codex")
+        return environment.get("CODEX_HOME") or native.join(home_in(environment), ".codex")
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
-        folder = os.path.join(root, ".codex") if root else self.user_folder(environment)
+        folder = native.join(root, ".codex") if root else self.user_folder(environment)
         hooks = JsonHooks(f"{folder}/hooks.json", self.groups(install_name(root)))
         return Layout(hooks, f"{folder}/skills", TomlServer(f"{folder}/config.toml"), (f"{folder}/config.toml",))
 
@@ -115,7 +116,7 @@ class Codex(HookHost):
             yield Result("it is not on this machine; where it is, it skips the hooks until they are trusted")
         elif self.is_installed(root) or self.is_installed(None):
             hook_files = [self.layout(scope, os.environ).hooks.path for scope in self.installed_scopes(root)]
-            yield trust.diagnose(root or os.getcwd(), hook_files)
+            yield trust.diagnose(root or native.getcwd(), hook_files)
 
 
 def _table(value: object) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Copilot CLI's hooks, tools and settings."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,6 +22,7 @@ from mneme.hosts.hooks.tables import shared_table
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
+from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top
 
 _READING = re.compile(
@@ -130,14 +130,14 @@ class Copilot(HookHost):
         return {"type": "command", "bash": self.command(install, event), "timeoutSec": limits.HOOK_ENTRY_SECONDS}
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
-        return environment.get("COPILOT_HOME") or os.path.join(home_in(environment), ".copilot")
+        return environment.get("COPILOT_HOME") or native.join(home_in(environment), ".copilot")
 
     def scope(self, root: str | None) -> str | None:
         """Copilot reads hooks only at the top of the repository, which may lie above the project."""
         return super().scope(git_top(root) or root) if root else None
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
-        folder = os.path.join(root, ".github") if root else self.user_folder(environment)
+        folder = native.join(root, ".github") if root else self.user_folder(environment)
         entries = {event: [self.hook(install_name(root), event)] for event in self.hooked_events}
         text = json.dumps({"version": 1, "hooks": entries}, indent=2) + "\n"
         hooks = OwnFile(f"{folder}/hooks/mneme.json", text, marker=launcher.HOOK)

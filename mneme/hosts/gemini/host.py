@@ -19,6 +19,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
+from mneme.workspace.platforms import native
 
 _READING = re.compile(
     r"read_file|read_many_files|list_directory|glob|grep_search|web_fetch|google_web_search|write_todos|update_topic"
@@ -87,10 +88,10 @@ class Gemini(HookHost):
         return reply | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
-        return os.path.join(environment.get("GEMINI_CLI_HOME") or home_in(environment), ".gemini")
+        return native.join(environment.get("GEMINI_CLI_HOME") or home_in(environment), ".gemini")
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
-        folder = os.path.join(root, ".gemini") if root else self.user_folder(environment)
+        folder = native.join(root, ".gemini") if root else self.user_folder(environment)
         settings = f"{folder}/settings.json"
         hooks = JsonHooks(settings, self.groups(install_name(root)), allows_comments=True)
         return Layout(hooks, f"{folder}/skills", JsonServer(settings, allows_comments=True), (settings,))

@@ -1,6 +1,5 @@
 """Hermes's tool calls, as predictions."""
 
-import os
 import re
 from typing import Any
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from mneme.hosts.hermes import file_tools, v4a
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
+from mneme.workspace.platforms import native
 
 # A sub-agent's own calls are gated, so delegating writes nothing. Versions after 0.19.0 rename `todo`.
 _READING = re.compile(
@@ -44,7 +44,7 @@ def files_read(tool: str, args: Any, place: Place) -> tuple[str, ...]:
     path = args.get("path") if tool == "read_file" and isinstance(args, dict) else None
     if not isinstance(path, str) or "\0" in path or _SURROGATE.search(path):
         return ()
-    return (os.path.realpath(file_tools.absolute(path, place.cwd, place.home)),)
+    return (native.realpath(file_tools.absolute(path, place.cwd, place.home)),)
 
 
 def _is_true(value: object) -> bool:

@@ -7,6 +7,7 @@ from mneme.errors import CannotTell, OverLimit, WillNotApply
 from mneme.hosts.hermes.replace import replace
 from mneme.model import Opaque, Unreadable
 from mneme.predict.overlay import Overlay
+from mneme.workspace.platforms import native
 
 _BOM = "\ufeff"
 _SNIFFED = 4096
@@ -16,8 +17,8 @@ def absolute(path: str, cwd: str, home: str) -> str:
     if "\0" in path:
         return path  # For `Overlay.resolve` to refuse.
     if path == "~" or path.startswith("~/"):
-        return os.path.join(cwd, home + path[1:])
-    return os.path.join(cwd, os.path.expanduser(path))
+        return native.join(cwd, home + path[1:])
+    return native.join(cwd, native.expanduser(path))
 
 
 def read_text(overlay: Overlay, path: str) -> str:

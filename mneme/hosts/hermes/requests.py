@@ -17,6 +17,7 @@ from mneme.gate.turns import closing_report
 from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
 from mneme.render.phrases import counted
+from mneme.workspace.platforms import native
 
 Reply = dict[str, Any]
 
@@ -51,7 +52,7 @@ def answer(request: Request, keeper: Gatekeeper, switches: Switches) -> Reply:
 
 def _origin(request: Request) -> Origin:
     agent = request.agent if request.is_subagent or not request.agent else MAIN_AGENT
-    cwd = os.path.realpath(request.place.cwd)
+    cwd = native.realpath(request.place.cwd)
     return Origin(f"hermes:{request.conversation}", cwd, agent, os.environ.get("MNEME_HOOK_MODE", ""))
 
 
@@ -110,7 +111,7 @@ def _reply(outcome: Outcome) -> Reply:
 def _consult(request: Request, standing: Standing | None) -> Reply:
     if standing is None:
         return {"result": {"error": _NO_PROJECT}, "text": _NO_PROJECT}
-    tools = Tools(standing.project, os.path.realpath(request.place.cwd), standing.mode, standing.report.violations)
+    tools = Tools(standing.project, native.realpath(request.place.cwd), standing.mode, standing.report.violations)
     if request.event == "tool":
         return {"result": _use(tools, request.tool.removeprefix("mneme_"), request.args)}
     status = tools.status()

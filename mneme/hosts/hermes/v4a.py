@@ -8,6 +8,7 @@ from mneme.errors import WillNotApply
 from mneme.hosts.hermes.file_tools import absolute, read_text, write_file
 from mneme.hosts.hermes.replace import replace
 from mneme.predict.overlay import Overlay
+from mneme.workspace.platforms import native
 
 _HEADER = re.compile(r"\*\*\*\s*(?:(Add|Update|Delete)\s+File:(.+)|(Move)\s+File:(.+?)->(.+))")
 
@@ -103,7 +104,7 @@ def _apply(overlay: Overlay, operation: Operation) -> None:
     if operation.verb == "Move":
         destination = overlay.resolve(operation.destination)
         if overlay.kind(destination) == "folder":
-            destination = os.path.join(destination, os.path.basename(path))
+            destination = native.join(destination, os.path.basename(path))
         if destination == path or overlay.kind(os.path.dirname(destination)) != "folder":
             raise WillNotApply("a move's folder does not exist")
         overlay.put(destination, overlay.entry(path))

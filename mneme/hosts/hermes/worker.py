@@ -14,6 +14,7 @@ from mneme.gate.switches import SettingsFile, Switches
 from mneme.hosts.hermes.config import is_enabled_by
 from mneme.hosts.hermes.requests import Reply, Request, answer
 from mneme.version import VERSION
+from mneme.workspace.platforms import native
 
 PROTOCOL = 1
 
@@ -37,7 +38,7 @@ def _switches(plugin_folder: str, host_config: str) -> Switches:
 
     return Switches(
         plugins=(plugin_folder,) if plugin_folder else (),
-        settings=(SettingsFile(os.path.realpath(host_config), provides),) if host_config else (),
+        settings=(SettingsFile(native.realpath(host_config), provides),) if host_config else (),
         commands=tuple(("hermes", "plugins", verb, "mneme") for verb in ("disable", "remove", "rm", "uninstall")),
     )
 

@@ -13,6 +13,7 @@ from mneme.predict.patches.unified_diff import known_text
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 
 _BOM = "\ufeff"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -80,12 +81,12 @@ class Tools(NamedTuple):
     home: str
 
     def absolute(self, path: str) -> str:
-        return os.path.join(self.cwd, path)
+        return native.join(self.cwd, path)
 
     def read(self, path: str) -> Call:
         if "\0" in path:
             return READ_ONLY
-        return READ_ONLY._replace(reads=(os.path.realpath(self.absolute(path)),))
+        return READ_ONLY._replace(reads=(native.realpath(self.absolute(path)),))
 
     def write(self, path: str, content: str, overwrites: bool = True) -> Call:
         def act(overlay: Overlay) -> None:
@@ -124,7 +125,7 @@ class Tools(NamedTuple):
         return Call(predict(act))
 
     def shell(self, command: str, folder: object = None, in_background: bool = False) -> Call:
-        cwd = os.path.normpath(self.absolute(folder)) if isinstance(folder, str) else self.cwd
+        cwd = native.normpath(self.absolute(folder)) if isinstance(folder, str) else self.cwd
         return Call(predict_command(command, cwd, self.home), leaves_work_running=in_background)
 
     def typed(self, text: str) -> Call:

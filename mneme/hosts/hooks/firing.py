@@ -1,7 +1,6 @@
 """One run of a hook."""
 
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ import msgspec
 
 from mneme.gate.events import Origin
 from mneme.gate.journal import digest
+from mneme.workspace.platforms import native
 
 Json = dict[str, Any]
 _Shape = TypeVar("_Shape")
@@ -34,12 +34,12 @@ class Firing:
         return home_in(self.environment)
 
     def origin(self, conversation: str, cwd: str, agent: str | None = None) -> Origin:
-        folder = os.path.realpath(os.path.join(self.folder, cwd))
+        folder = native.realpath(native.join(self.folder, cwd))
         return Origin(conversation, folder, agent or "main", self.environment.get("MNEME_HOOK_MODE", ""))
 
 
 def home_in(environment: Mapping[str, str]) -> str:
-    return environment.get("HOME") or os.path.expanduser("~")
+    return environment.get("HOME") or native.expanduser("~")
 
 
 def call_id_of(*parts: object) -> str:

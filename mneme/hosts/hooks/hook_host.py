@@ -1,7 +1,6 @@
 """The base of the hosts that run a command for each event."""
 
 import json
-import os
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import partial
@@ -12,6 +11,7 @@ from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.installable import Installable
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import JsonHooks, OwnFile
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root, git_top
 
 
@@ -42,7 +42,7 @@ class HookHost(Installable):
 
     def switches(self, firing: Firing) -> Switches:
         start = firing.environment.get("CLAUDE_PROJECT_DIR") or firing.folder  # Three hosts set it.
-        script = OwnFile(os.path.join(firing.home, launcher.FOLDER, launcher.HOOK), text="", marker="mneme")
+        script = OwnFile(native.join(firing.home, launcher.FOLDER, launcher.HOOK), text="", marker="mneme")
         guarded = [SettingsFile(script.path, script.provides)]
         for root in dict.fromkeys([None, start, find_root(start), git_top(start), find_root(firing.folder)]):
             guarded += self.switches_in(root, firing.environment)
@@ -67,7 +67,7 @@ def _joined(switches: list[SettingsFile]) -> tuple[SettingsFile, ...]:
     """One entry for each file, with its links resolved."""
     by_path: dict[str, list[SettingsFile]] = {}
     for switch in switches:
-        by_path.setdefault(os.path.realpath(switch.path), []).append(switch)
+        by_path.setdefault(native.realpath(switch.path), []).append(switch)
     return tuple(SettingsFile(path, partial(_provided, shared)) for path, shared in by_path.items())
 
 

@@ -17,6 +17,7 @@ from mneme.hosts.setup import launcher, parts
 from mneme.hosts.setup.parts import JsonHooks, OwnFile, Part
 from mneme.hosts.setup.skill import skill_in
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 
 INSTALL_MCP = "For the agent's own tools, install mneme with its `mcp` extra, and run this command again."
@@ -114,7 +115,7 @@ class Installable(ABC):
 
     def scope(self, root: str | None) -> str | None:
         """Where the host looks for a project's hooks. A home that is kept in git has only the user's."""
-        own, users = (os.path.realpath(self.layout(scope, os.environ).hooks.path) for scope in (root, None))
+        own, users = (native.realpath(self.layout(scope, os.environ).hooks.path) for scope in (root, None))
         return None if own == users else root
 
     def install(self, root: str | None) -> list[str]:
@@ -165,7 +166,7 @@ class Installable(ABC):
         script = launcher.script_path()
         if files.read_text(script) not in ("", launcher.scripts()[launcher.HOOK]):
             yield Result(f"{script} starts another mneme than this one", f"Run `mneme install {self.name}` again.")
-        if address.socket_path(os.getcwd()) is None:
+        if address.socket_path(native.getcwd()) is None:
             remedy = f"Remove the folder mneme-{os.geteuid()} there, or set XDG_RUNTIME_DIR to a folder of your own."
             yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)
         yield probe.prove(self.sample_write, partial(self.command, install_name(installed[0])))

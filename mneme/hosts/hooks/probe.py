@@ -9,6 +9,7 @@ from collections.abc import Callable
 from mneme import limits
 from mneme.hosts.hooks.firing import Json
 from mneme.hosts.host import Result
+from mneme.workspace.platforms import native
 from mneme.workspace.saving import replace_atomically
 
 _ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbidden_by_the_doctor\n"
@@ -16,7 +17,7 @@ _ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbid
 
 def prove(sample_write: Callable[[str, str], tuple[str, Json]], command_for: Callable[[str], str]) -> Result:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        scratch = os.path.realpath(name)
+        scratch = native.realpath(name)
         replace_atomically(f"{scratch}/adrs/0001-doctor.md", _ADR)
         os.mkdir(f"{scratch}/.mneme")
 

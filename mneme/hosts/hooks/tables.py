@@ -10,6 +10,7 @@ import msgspec
 
 from mneme.gate.journal import state_folder
 from mneme.gate.state import keep_latest
+from mneme.workspace.platforms import native
 
 _Row = TypeVar("_Row")
 
@@ -19,7 +20,7 @@ def shared_table(name: str, shape: type[dict[str, _Row]], size: int) -> Iterator
     """The table, locked. Its latest rows are saved afterwards. A damaged one is empty."""
     folder = state_folder()
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    descriptor = os.open(os.path.join(folder, name), os.O_RDWR | os.O_CREAT, 0o600)
+    descriptor = os.open(native.join(folder, name), os.O_RDWR | os.O_CREAT, 0o600)
     with open(descriptor, "r+b") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         try:

@@ -1,7 +1,6 @@
 """OpenCode's tools and files. Its hooks are JavaScript functions, so plugin.js passes each event to the client."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,6 +20,7 @@ from mneme.hosts.hooks.installable import Layout, install_name
 from mneme.hosts.opencode import edit
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import OwnFile
+from mneme.workspace.platforms import native
 
 _READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
 
@@ -72,11 +72,11 @@ class OpenCode(HookHost):
         return context | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
-        base = environment.get("XDG_CONFIG_HOME") or os.path.join(home_in(environment), ".config")
-        return os.path.join(base, "opencode")
+        base = environment.get("XDG_CONFIG_HOME") or native.join(home_in(environment), ".config")
+        return native.join(base, "opencode")
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
-        folder = os.path.join(root, ".opencode") if root else self.user_folder(environment)
+        folder = native.join(root, ".opencode") if root else self.user_folder(environment)
         plugin = _plugin(self.command(install_name(root), ""))
         # The plugin itself registers the MCP server.
         return Layout(OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK), f"{folder}/skills", mcp=None)

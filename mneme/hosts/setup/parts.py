@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from mneme.errors import MnemeError
 from mneme.hosts.setup import json_text, launcher
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import ancestors
 from mneme.workspace.saving import replace_atomically
 
@@ -200,7 +201,7 @@ def read(path: str) -> str:
 
 def require_writable(path: str) -> None:
     """Replacing a file would get round its own permissions, so they are tested as well as its folder's."""
-    target = os.path.realpath(path)
+    target = native.realpath(path)
     folder = next(filter(os.path.exists, ancestors(os.path.dirname(target))))
     if not os.path.isdir(folder):
         raise MnemeError("a file is in the way of this folder", "Move it away first.", path=folder)

@@ -13,6 +13,7 @@ from mneme.model import UNKNOWN, Binary, FileChange, Link
 from mneme.predict.changes import net_changes
 from mneme.predict.overlay import Entry, Overlay
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within
 
 _NOWHERE = "/dev/null"
@@ -67,7 +68,7 @@ def _changes_by_applying(diff: str, top: str, reverse: bool) -> list[FileChange]
 
     def locate(name: str) -> str:
         relative = name.partition("/")[2] if has_prefixes else name
-        path = overlay.resolve(os.path.join(top, relative), follow=False)
+        path = overlay.resolve(native.join(top, relative), follow=False)
         if not is_within(top, path):
             raise CannotTell("it names a file outside the project")
         return path

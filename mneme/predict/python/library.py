@@ -22,10 +22,11 @@ from mneme.predict.python.values import (
     require_plain,
 )
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 
 _PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "pathlib.Path": PurePosixPath,
-    "os.path.join": os.path.join,
+    "os.path.join": native.join,
     "os.path.dirname": os.path.dirname,
     "os.path.basename": os.path.basename,
     "textwrap.dedent": textwrap.dedent,
@@ -60,9 +61,9 @@ class Library:
     def _path(self, name: object, follow: bool = True) -> str:
         if not isinstance(name, str | PurePosixPath):
             raise CannotTell(NOT_FOLLOWED)
-        if self.cwd is None and not str(name).startswith("/"):
+        if self.cwd is None and not native.isabs(str(name)):
             raise CannotTell("the working directory is not known")
-        return self.overlay.resolve(os.path.join(self.cwd or "/", name), follow)
+        return self.overlay.resolve(native.join(self.cwd or "/", name), follow)
 
     def function(self, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
         match name, args:

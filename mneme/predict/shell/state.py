@@ -1,6 +1,5 @@
 """What a shell remembers, and how it forks where the outcome of a condition is unknown."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,6 +12,7 @@ from mneme.predict.overlay import Overlay
 from mneme.predict.shell.status import Outcome, Status, any_of
 from mneme.predict.shell.streams import Input, Output
 from mneme.predict.shell.syntax.nodes import Node
+from mneme.workspace.platforms import native
 
 Action: TypeAlias = Callable[["Shell"], Outcome]
 
@@ -56,16 +56,19 @@ class Shell:
     depth: int = 0
 
     def path(self, name: str, follow: bool = True) -> str:
-        if self.cwd is None and not name.startswith("/"):
+        name = native.from_git_bash(name)
+        if native.isabs(name):
+            return self.overlay.resolve(name, follow)
+        if self.cwd is None:
             raise CannotTell("the working directory is not known")
-        return self.overlay.resolve(os.path.join(self.cwd or "/", name), follow)
+        return self.overlay.resolve(native.join(self.cwd, name), follow)
 
     def variable(self, name: str) -> str:
         if name.isdigit() and name != "0" and self.arguments is not None:
             index = int(name) - 1
             return self.arguments[index] if 0 <= index < len(self.arguments) else ""
         if name == "PWD":
-            return self.cwd or UNKNOWN
+            return native.to_git_bash(self.cwd or UNKNOWN)
         return self.variables.get(name, UNKNOWN)
 
     @property

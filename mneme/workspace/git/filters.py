@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from mneme.model import Content
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.tree import Filtered
 
 if TYPE_CHECKING:
@@ -56,11 +57,11 @@ class Filters:
         return {key.removeprefix("filter.").rpartition(".")[0] for key in keys if key.startswith("filter.")}
 
     def _configuration_files(self) -> list[str]:
-        user_folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        user_folder = os.environ.get("XDG_CONFIG_HOME") or native.expanduser("~/.config")
         return [
             self._git.common_dir + "/config",
             self._git.git_dir + "/config.worktree",
-            os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"),
+            os.environ.get("GIT_CONFIG_GLOBAL") or native.expanduser("~/.gitconfig"),
             user_folder + "/git/config",
             os.environ.get("GIT_CONFIG_SYSTEM") or "/etc/gitconfig",
         ]

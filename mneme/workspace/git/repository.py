@@ -16,6 +16,7 @@ from mneme.model import Content, Link
 from mneme.workspace import files
 from mneme.workspace.git.filters import Filters
 from mneme.workspace.installed import installed_among
+from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 from mneme.workspace.root import ancestors
 
@@ -43,7 +44,7 @@ class Repository:
 
     def __init__(self, top: str, root: str) -> None:
         self.top, self.root = top, root
-        self.prefix = "" if root == top else os.path.relpath(root, top) + "/"
+        self.prefix = "" if root == top else native.relpath(root, top) + "/"
         self._program = find_program("git")
         self._answers: LRUCache[Hashable, tuple[list[files.Stamp], Any]] = LRUCache(limits.REMEMBERED_GIT_ANSWERS)
         self._lock = Lock()
@@ -68,7 +69,7 @@ class Repository:
         if os.path.isdir(plain):
             return plain, plain
         own, common = self.lines("rev-parse", "--git-dir", "--git-common-dir")
-        return os.path.join(self.top, own), os.path.join(self.top, common)
+        return native.join(self.top, own), native.join(self.top, common)
 
     def _execute(
         self, *args: str, stdin: bytes = b"", accept: Collection[int] = (0,)

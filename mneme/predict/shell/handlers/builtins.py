@@ -1,6 +1,5 @@
 """Builtins that change the shell itself."""
 
-import os
 import re
 
 from mneme.model import UNKNOWN
@@ -9,6 +8,7 @@ from mneme.predict.shell.redirects import require_folder
 from mneme.predict.shell.state import Leave, Shell
 from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.words import ASSIGNMENT
+from mneme.workspace.platforms import native
 
 _SHORT_OPTIONS = {"e": "errexit", "f": "noglob", "C": "noclobber", "a": "allexport"}
 _FOLDER_STACK = "folder stack"  # Kept with the variables, under a name that none can have, so that it forks with them.
@@ -44,10 +44,11 @@ def cd(process: Process) -> Outcome:
 
 
 def _enter(shell: Shell, name: str) -> Outcome:
-    if UNKNOWN in name or name.startswith("-") or (shell.cwd is None and not name.startswith("/")):
+    if UNKNOWN in name or name.startswith("-") or (shell.cwd is None and not native.isabs(name)):
         shell.cwd = None
         return None
-    target = os.path.normpath(os.path.join(shell.cwd or "/", name))  # bash takes `..` before links.
+    # bash takes `..` before links.
+    target = native.normpath(native.join(shell.cwd or "/", native.from_git_bash(name)))
     require_folder(shell, shell.path(target))
     shell.variables["OLDPWD"] = shell.variable("PWD")
     shell.cwd = target

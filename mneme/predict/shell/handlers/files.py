@@ -9,6 +9,7 @@ from mneme.predict.overlay import FOLDER, SCRATCH_NAME, Entry, Overlay
 from mneme.predict.shell.handlers.process import Process, has_any
 from mneme.predict.shell.redirects import WillFail, require_folder
 from mneme.predict.shell.status import Outcome
+from mneme.workspace.platforms import native
 from mneme.workspace.root import ancestors, is_within
 
 
@@ -109,7 +110,7 @@ def _destinations(process: Process, options: dict[str, str], names: list[str]) -
     if shell.overlay.kind(target) == "folder" and "T" not in options:
         if target in shell.overlay.entries and not shell.overlay.knows(target):
             shell.overlay.doubtful.add(target)  # If the folder was not made, a file takes its name.
-        return {name: os.path.join(target, os.path.basename(name.rstrip("/"))) for name in sources}
+        return {name: native.join(target, os.path.basename(name.rstrip("/"))) for name in sources}
     if not shell.overlay.knows(target) and not os.path.splitext(last)[1]:
         raise CannotTell(f"the target of {process.label} may or may not be a folder")
     if len(sources) > 1 or folder:

@@ -10,6 +10,7 @@ from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
 from mneme.workspace.git.repository import Repository
+from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top, is_within
 
 _READING = "status diff log show blame grep ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base"
@@ -68,7 +69,7 @@ def _tracked(process: Process, name: str) -> list[str]:
     path = process.shell.path(name, follow=False)
     try:
         repository = Repository.around(path if os.path.isdir(path) else os.path.dirname(path))
-        listed = repository.tracked(os.path.relpath(path, repository.top)) if repository else []
+        listed = repository.tracked(native.relpath(path, repository.top)) if repository else []
     except MnemeError as error:
         raise CannotTell("git could not list the tracked files") from error
     if not listed and any(is_within(path, pending) for pending in process.shell.overlay.pending()):
@@ -79,7 +80,7 @@ def _tracked(process: Process, name: str) -> list[str]:
         raise CannotTell(f"{process.label} is given a pattern")
     if not listed or not repository:
         raise WillFail
-    return [os.path.join(repository.top, entry) for entry in listed]
+    return [native.join(repository.top, entry) for entry in listed]
 
 
 def _move(process: Process) -> Outcome:

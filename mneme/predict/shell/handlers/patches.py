@@ -11,6 +11,7 @@ from mneme.predict.patches import unified_diff
 from mneme.predict.patches.apply_patch import apply_patch
 from mneme.predict.shell.handlers.process import Process, Reach, has_any
 from mneme.predict.shell.status import Outcome
+from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top, is_within
 
 
@@ -40,13 +41,13 @@ def patch(process: Process) -> Outcome:
         return process.give_up(Reach.READS)
     folder = options.get("d") or options.get("directory") or "."
     source = options.get("i") or options.get("input") or (names[1] if len(names) > 1 else "-")
-    diff = process.read(source if source == "-" else os.path.join(folder, source))
+    diff = process.read(source if source == "-" else native.join(folder, source))
     if names and diff.startswith("@@"):  # Given the file, patch needs no header.
         diff = "--- old\n+++ new\n" + diff
 
     def locate(name: str) -> str:
         chosen = names[0] if names else _stripped(name, options.get("p", options.get("strip")))
-        return process.shell.path(os.path.join(folder, chosen))
+        return process.shell.path(native.join(folder, chosen))
 
     reverse = has_any(options, "R", "reverse")
     return _all_or_nothing(process, diff, lambda overlay: unified_diff.apply_diff(overlay, diff, locate, reverse))
@@ -70,7 +71,7 @@ def git_apply(process: Process) -> Outcome:
 
     def locate(name: str) -> str | None:
         count = options.get("p", "1" if "/" in name else "0")
-        path = process.shell.path(os.path.join(base, _stripped(name, count)), follow=False)
+        path = process.shell.path(native.join(base, _stripped(name, count)), follow=False)
         return path if is_within(here, path) else None
 
     reverse = has_any(options, "R", "reverse")

@@ -10,6 +10,7 @@ from mneme.predict.shell.handlers import builtins
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
+from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 
 _SHEBANG = re.compile(r"#!\S*?(?:env +)?(bash|sh|python[\d.]*)\n")
@@ -40,7 +41,7 @@ def _unknown_script(process: Process, name: str, args: list[str]) -> Outcome:
 def _new_shell(process: Process, code: str, arguments: list[str], settings: list[str]) -> Outcome:
     if UNKNOWN in code:
         raise CannotTell(f"the script of {process.label} is known only when it runs")
-    is_dash = os.path.realpath(find_program(process.name) or "").endswith("dash")
+    is_dash = native.realpath(find_program(process.name) or "").endswith("dash")
 
     def inside(child: Shell) -> Outcome:
         child.variables = {name: value for name, value in child.variables.items() if name in child.exported}

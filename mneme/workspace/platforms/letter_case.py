@@ -1,24 +1,16 @@
-"""What differs between systems: native Windows is refused, and some disks ignore letter case."""
+"""Disks that ignore letter case."""
 
 import os
-import sys
 import unicodedata
 from functools import lru_cache
 
-from mneme.errors import MnemeError
-
-
-def refuse_native_windows() -> None:
-    """There, every path would count as outside the project, and so pass unchecked."""
-    if sys.platform.startswith("win") or os.name == "nt":
-        remedy = "Run mneme and the agent inside WSL: https://learn.microsoft.com/windows/wsl/install"
-        raise MnemeError("mneme does not run on native Windows", remedy)
+from mneme.workspace.platforms import native
 
 
 @lru_cache(maxsize=256)
 def ignores_case(folder: str) -> bool:
-    """Whether a project's disk takes `SRC` for `src`, as is usual on macOS and under /mnt in WSL."""
-    if not folder.startswith("/"):
+    """Whether a project's disk takes `SRC` for `src`, as is usual on macOS and Windows."""
+    if not native.isabs(folder):
         return False
     return any(_are_one_file(f"{folder}/{name}", f"{folder}/{name.upper()}") for name in (".git", ".mneme"))
 
