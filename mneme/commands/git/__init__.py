@@ -1,0 +1,1 @@
+"""What a git command does, given the repository that it runs in."""
