@@ -7,7 +7,6 @@ from dataclasses import replace
 from mneme import limits
 from mneme.check import hits, reporting, weakening
 from mneme.check.changed_files import ChangedFile, source_in
-from mneme.check.debt.origins import Origins
 from mneme.check.scope import Entry, index_of
 from mneme.check.waivers import Waiver, valid_waivers, waivers_of
 from mneme.decisions.corpus import Corpus
@@ -17,6 +16,7 @@ from mneme.model import Report, Unevaluated
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.git.other_side import OtherSide
+from mneme.workspace.origins import Origins
 
 
 def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedFile]) -> Report:

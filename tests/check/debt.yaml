@@ -189,6 +189,34 @@ imports:
     before: {app/web/views.py: "def url(x): ...\n", app/db/a.py: "from app.web.views import url\nA = 1\nB = 2\nC = 3\nD = 4\ndef link(row):\n    return url(row.id)\n"}
     after: {app/db/a.py: "A = 1\nB = 2\nC = 3\nD = 4\n", app/db/b.py: "from app.web.views import url\ndef link(row):\n    return url(row.id)\n"}
     expect: []
+  - name: the same import again, on the way to making it lazy
+    rule: *requests
+    before: {a.py: *read}
+    after: {a.py: "import requests\n\n\ndef read(url):\n    import requests\n    reply = requests.get(url, timeout=3)\n    return reply.text\n"}
+    expect: []
+  - name: one import becomes a lazy one in each function
+    rule: *requests
+    before: {a.py: *net}
+    after: {a.py: "def read(url):\n    import requests\n    return requests.get(url)\n\n\ndef send(url, body):\n    from requests import post\n    return post(url, data=body)\n"}
+    expect: []
+  - name: the same module of a layer again, and not another
+    rule: {REQUIRE_LAYERS: [app.web, app.db]}
+    before: {app/web/a.py: "X = 1\n", app/web/b.py: "Y = 1\n", app/db/a.py: "from app.web.a import X\n"}
+    after: {app/db/a.py: "from app.web.a import X\ndef f():\n    from app.web.a import X\n    from app.web.b import Y\n"}
+    expect: ["app/db/a.py:4"]
+  - name: the same again in a file that has moved
+    rule: *requests
+    before: {a.py: *read}
+    after: {a.py: null, b.py: "import requests\n\n\ndef read(url):\n    import requests\n    reply = requests.get(url, timeout=3)\n    return reply.text\n"}
+    expect: []
+  - name: the same again in javascript
+    rule: {FORBID_DEPENDENCY: lodash}
+    before: {a.js: "import _ from 'lodash'\n"}
+    after: {a.js: "import _ from 'lodash'\nconst load = () => import('lodash')\n"}
+    expect: []
+  - {name: an allowed lazy import excuses no eager one, rule: {FORBID_DEPENDENCY: {value: requests, lazy_imports: allow}}, before: {a.py: "def f():\n    import requests\n"}, after: {a.py: "import requests\ndef f():\n    import requests\n"}, expect: ["a.py:1"]}
+  - {name: nor does a waived one, rule: *requests, before: {a.py: "import requests  # mneme: allow ADR-1 why\n"}, after: {a.py: "import requests  # mneme: allow ADR-1 why\ndef f():\n    import requests\n"}, expect: ["a.py:3"]}
+  - {name: a package that joins a second group, rule: *requests, before: {pyproject.toml: "[dependency-groups]\ndev = ['requests']\n"}, after: {pyproject.toml: "[dependency-groups]\ndev = ['requests']\n[project]\ndependencies = ['requests']\n"}, expect: ["pyproject.toml:4"]}
   - {name: another package in its place, rule: {FORBID_DEPENDENCY: [requests, httpx]}, before: {a.py: "import requests as http\n"}, after: {a.py: "import httpx as http\n"}, expect: ["a.py:1"]}
   - {name: the same under a pattern, rule: {FORBID_PATTERN: import (requests|httpx)}, before: {a.py: "import requests\n"}, after: {a.py: "import httpx\n"}, expect: ["a.py:1"]}
   - {name: another module of the same package, rule: *requests, before: {a.py: "import requests\n"}, after: {a.py: "from requests.api import get\n"}, expect: []}
@@ -269,7 +297,7 @@ edits:
   - {name: a helper is taken out, rule: *eval, before: {a.py: *run}, after: {a.py: "def _value(s):\n    v = eval(s, {})\n    return v\n\ndef run(text):\n    return _value(text.strip())\n"}, expect: []}
   - {name: a helper is inlined, rule: *eval, before: {a.py: "def _value(s):\n    v = eval(s, {})\n    return v\n\ndef run(text):\n    return _value(text.strip())\n"}, after: {a.py: *run}, expect: []}
   - {name: top-level code goes into a function, rule: *eval, before: {a.py: "v = eval(sys.argv[1])\n"}, after: {a.py: "def main(args):\n    return eval(args.text)\n"}, expect: []}
-  - {name: a syntax error is mended, rule: *requests, before: {a.js: "x = f(`\nimport 'requests'\n"}, after: {a.js: "x = f(``)\nimport 'requests'\nimport 'requests/b'\n"}, expect: ["a.js:3"]}
+  - {name: a syntax error is mended, rule: {FORBID_DEPENDENCY: [requests, axios]}, before: {a.js: "x = f(`\nimport 'requests'\n"}, after: {a.js: "x = f(``)\nimport 'requests'\nimport 'axios'\n"}, expect: ["a.js:3"]}
   - {name: a notebook that does not load, rule: {FORBID_LITERAL: bad}, before: {a.ipynb: "bad(1)\n"}, after: {a.ipynb: "bad(2)\nx = bad.other(a, b)\n"}, expect: ["a.ipynb:2"]}
 
 copies:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from mneme import limits
+from mneme import ecosystems, limits
 from mneme.check.debt import likeness
 from mneme.check.debt.balance import Balance, pair_alike, pair_equal, unchanged_lines
 from mneme.check.debt.sites import Site
@@ -45,6 +45,24 @@ def _weights(sites: Iterable[Site]) -> Counter[tuple[str, str | None]]:
     for site in sites:
         weights[site.hit.key, site.standing] += site.hit.weight
     return weights
+
+
+def excuse_repeated_imports(home: Balance) -> None:
+    """A file whose import of something is old debt may import the same thing again."""
+    assert home.new
+    repeats = [site for site in home.gained if site.hit.is_import]
+    # A manifest's second entry puts the package in another group, such as the one that is shipped.
+    if not repeats or ecosystems.is_manifest(home.new.path):
+        return
+    imported = {_what_is_imported(site) for site in home.has if site not in home.gained}
+    for site in repeats:
+        if _what_is_imported(site) in imported:
+            home.excuse(site, home)
+
+
+def _what_is_imported(site: Site) -> tuple[str, str, str | None]:
+    """A whole layer has one key, so the target tells its modules apart."""
+    return site.hit.key, site.hit.target, site.standing
 
 
 def pair_lightly_edited(origin: Balance, home: Balance) -> None:

@@ -3,10 +3,10 @@
 import re
 
 from mneme import limits
-from mneme.check.debt import origins
 from mneme.check.debt.balance import Balance, pair_alike
 from mneme.check.debt.sites import Site
 from mneme.model import Rule
+from mneme.workspace import origins
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 

@@ -7,7 +7,6 @@ from mneme.check import hits
 from mneme.check.changed_files import ChangedFile, source_in
 from mneme.check.debt import copies, edits, inherited, likeness, moves
 from mneme.check.debt.balance import Balance, pair_alike
-from mneme.check.debt.origins import Origins
 from mneme.check.debt.renames import Renames
 from mneme.check.debt.sites import Site, line_counts, stripped_lines, words_of
 from mneme.check.scope import Entry, applies
@@ -16,6 +15,7 @@ from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.git.other_side import OtherSide
+from mneme.workspace.origins import Origins
 from mneme.workspace.tree import Tree
 
 
@@ -40,6 +40,8 @@ class Settlement:
             self._pair_with_what_a_merge_displaced(balances)
         if _has_new(balances) and self._comparison.occasion is Occasion.CALL:
             self._pair_with_standing_debt(balances)
+        for balance in balances.values():
+            edits.excuse_repeated_imports(balance)
         return balances
 
     def _pair_within_the_change(self, balances: dict[str, Balance]) -> None:

@@ -1,4 +1,4 @@
-"""Finding the file that a written one came from, as git does for a rename."""
+"""Where a file came from: the one that it was renamed or moved from, found much as git finds a rename."""
 
 import posixpath
 from collections import Counter
@@ -14,7 +14,7 @@ _RETYPED_SIZES = range(60, 5000)  # Shorter texts are alike by chance, unless th
 _RETYPED_PERCENT = 75
 
 
-def text_in(content: Content | None) -> str:
+def _text_in(content: Content | None) -> str:
     """As much of the content as is known text."""
     if isinstance(content, PartialText):
         return "_".join(content.parts)
@@ -22,11 +22,11 @@ def text_in(content: Content | None) -> str:
 
 
 def _lines(content: Content | None) -> Counter[str]:
-    return Counter(filter(None, map(str.strip, text_in(content).splitlines())))
+    return Counter(filter(None, map(str.strip, _text_in(content).splitlines())))
 
 
-def _have_one_name(old: FileChange, new: FileChange) -> bool:
-    return posixpath.basename(old.path) == posixpath.basename(new.path)
+def have_one_name(one: str, other: str) -> bool:
+    return posixpath.basename(one) == posixpath.basename(other)
 
 
 def _is_ported(old: FileChange, new: FileChange) -> bool:
@@ -36,9 +36,9 @@ def _is_ported(old: FileChange, new: FileChange) -> bool:
 
 def are_alike(old: Content | None, new: Content | None) -> bool:
     """Whether one text could be the other after a rename."""
-    if not text_in(old).strip():
+    if not _text_in(old).strip():
         return old is not None and old == new
-    return _share_in_common(_lines(old), _lines(new), have_one_name=True) >= _ALIKE or _is_retyped(old, new)
+    return _share_in_common(_lines(old), _lines(new), are_namesakes=True) >= _ALIKE or _is_retyped(old, new)
 
 
 class Origins:
@@ -51,7 +51,13 @@ class Origins:
         self._changes = changes
         self._has_deletions = any(change.after is None for change in changes)
 
+    def moved_from(self, change: FileChange) -> str | None:
+        """The path that a written file had before, if it has left that path."""
+        origin = self.of(change)
+        return origin.path if origin and origin.after is None else change.moved_from
+
     def of(self, change: FileChange) -> FileChange | None:
+        """The other change that took away what this file now holds. A known move is one change, so it has none."""
         if change.moved_from or (change.before is not None and not self._has_deletions):
             return None
         if change.path not in self._found and (best := self._most_alike(change)):
@@ -62,30 +68,31 @@ class Origins:
     @cached_property
     def _candidates(self) -> list[FileChange]:
         def can_be_an_origin(change: FileChange) -> bool:
-            text = text_in(change.before)
-            is_recognisable = text.strip().count("\n") + 1 >= _DISTINCTIVE_LINES
-            return bool(text) and not change.moved_from and (change.after is None or is_recognisable)
+            is_recognisable = _text_in(change.before).strip().count("\n") + 1 >= _DISTINCTIVE_LINES
+            return change.before is not None and not change.moved_from and (change.after is None or is_recognisable)
 
         return list(filter(can_be_an_origin, self._changes))
 
     @cached_property
     def _found(self) -> dict[str, FileChange]:
         """It starts with the files that hold exactly what another one did."""
-        by_text: dict[Content | None, list[FileChange]] = {}
+        by_content: dict[Content | None, list[FileChange]] = {}
         for candidate in self._candidates:
-            by_text.setdefault(candidate.before, []).append(candidate)
+            by_content.setdefault(candidate.before, []).append(candidate)
         found = {}
         for change in self._changes:
-            if equal := [old for old in by_text.get(change.after, ()) if old.path != change.path]:
-                origin = max(equal, key=lambda old: (old.after is None, _have_one_name(old, change)))
-                by_text[change.after].remove(origin)
+            equal = [old for old in by_content.get(change.after, ()) if old.path != change.path]
+            if equal and not change.moved_from:
+                origin = max(equal, key=lambda old: (old.after is None, have_one_name(old.path, change.path)))
+                by_content[change.after].remove(origin)
                 found[change.path] = origin
         return found
 
     @cached_property
     def _unclaimed(self) -> dict[FileChange, Counter[str]]:
         claimed = set(self._found.values())
-        return {candidate: _lines(candidate.before) for candidate in self._candidates if candidate not in claimed}
+        unclaimed = {candidate: _lines(candidate.before) for candidate in self._candidates if candidate not in claimed}
+        return {candidate: lines for candidate, lines in unclaimed.items() if lines}
 
     @cached_property
     def _holders(self) -> dict[str, list[FileChange]]:
@@ -112,31 +119,31 @@ class Origins:
         lines = _lines(change.after)
 
         def likeness(old: FileChange) -> float:
-            have_one_name = _have_one_name(old, change)
-            share = _share_in_common(self._unclaimed[old], lines, have_one_name)
+            are_namesakes = have_one_name(old.path, change.path)
+            share = _share_in_common(self._unclaimed[old], lines, are_namesakes)
             if share >= _ALIKE or old.after is not None:
                 return share
-            is_successor = _is_ported(old, change) or _is_retyped(old.before, change.after, have_one_name)
+            is_successor = _is_ported(old, change) or _is_retyped(old.before, change.after, are_namesakes)
             return _ALIKE if is_successor else share
 
         # A file that was only edited can come from a deleted one, but not from another that was edited.
         pool = [old for old in self._shortlist(lines) if old.after is None or change.before is None]
-        best = max(pool, key=lambda old: (likeness(old), _have_one_name(old, change)), default=None)
+        best = max(pool, key=lambda old: (likeness(old), have_one_name(old.path, change.path)), default=None)
         return best if best and likeness(best) >= _ALIKE else None
 
 
-def _share_in_common(old: Counter[str], new: Counter[str], have_one_name: bool) -> float:
+def _share_in_common(old: Counter[str], new: Counter[str], are_namesakes: bool) -> float:
     common = (old & new).total()
     share = 2 * common / max(1, old.total() + new.total())
     # A file that keeps all of its lines has moved, however much it has grown.
-    has_only_grown = common == old.total() and (common >= _DISTINCTIVE_LINES or have_one_name)
+    has_only_grown = common == old.total() and (common >= _DISTINCTIVE_LINES or are_namesakes)
     return max(share, _ALIKE) if has_only_grown else share
 
 
-def _is_retyped(old: Content | None, new: Content | None, have_one_name: bool = False) -> bool:
+def _is_retyped(old: Content | None, new: Content | None, are_namesakes: bool = False) -> bool:
     """In a short file, renaming one variable can touch most of the lines."""
     from rapidfuzz import fuzz
 
-    texts = text_in(old), text_in(new)
-    sizes = range(_RETYPED_SIZES.stop) if have_one_name else _RETYPED_SIZES
+    texts = _text_in(old), _text_in(new)
+    sizes = range(_RETYPED_SIZES.stop) if are_namesakes else _RETYPED_SIZES
     return all(len(text) in sizes for text in texts) and fuzz.ratio(*texts) >= _RETYPED_PERCENT
