@@ -31,8 +31,8 @@ def predicted(folder, line):
             "git push origin Work v1, git push origin tag v1, git push origin HEAD:other, git push origin :old, "
             "git push -d origin old, git push --all, git push fork --tags, git push origin main --tags, "
             "git push --repo fork, git push origin HEAD~1:refs/heads/part, git push origin main:heads/old, "
-            "git push origin :, git push origin 'refs/heads/*:refs/heads/mine/*' ^refs/heads/Work, "
-            "git push -o x origin Work, git -c remote.pushDefault=fork push, git -c push.default=matching push",
+            "git push origin :, git push origin 'refs/heads/*:refs/heads/mine/*' ^refs/heads/mine/Work, "
+            "git push --receive-pack git-receive-pack origin Work, git -c remote.pushDefault=fork push, git -c push.default=matching push",
         ),
         ("git config branch.main.pushRemote fork", "git push, git -c remote.pushDefault=origin push"),
         (

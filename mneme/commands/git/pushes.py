@@ -30,7 +30,7 @@ def push_of(git: GitCommand, checkout: Checkout) -> Push:
     refs = []
     for refspec in refspecs:
         for ref in _named_by(refspec, remote, checkout):
-            if all(_starred_part(pattern, ref.source) is None for pattern in left_out):
+            if all(_starred_part(pattern, ref.destination) is None for pattern in left_out):
                 refs.append(ref._replace(is_forced=ref.is_forced or git.has("-f", "--force")))
     return Push(remote, tuple(dict.fromkeys(refs)))
 
