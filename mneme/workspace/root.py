@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from mneme.errors import MnemeError
 from mneme.model import FileChange
 from mneme.workspace.platforms import letter_case, native
 
@@ -45,6 +46,13 @@ def relative_to(root: str, path: str) -> str | None:
 
 def is_within(folder: str, path: str) -> bool:
     return relative_to(folder, path) is not None
+
+
+def require_inside(root: str, path: str, remedy: str = "Replace the link with a file or folder of its own.") -> None:
+    """Refuse to write where a link leads out of the project, or into git's own folder."""
+    inside = relative_to(root, native.realpath(native.join(root, path)))
+    if inside is None or ".git" in inside.lower().split("/"):
+        raise MnemeError("a link leads from here out of the project", remedy, path=path)
 
 
 def inner_root_finder(root: str) -> Callable[[str], str | None]:

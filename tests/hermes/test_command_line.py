@@ -1,4 +1,4 @@
-"""What a person sees of the real `hermes` command, with the current plugin and with the first release's."""
+"""What a person sees of the real `hermes` command."""
 
 import os
 import pty
@@ -11,23 +11,18 @@ import pytest
 
 from integrations.demo.offline import call, scripted_hermes
 from tests.support.agent import hidden
-from tests.support.projects import ADR_PATH, BAD, PLUGIN, REPOSITORY, SCOPED_RULE, adr
+from tests.support.projects import ADR_PATH, BAD, PLUGIN, SCOPED_RULE, adr
 
 SNEAK = call("terminal", command=hidden(BAD, "src/n.py"))
 PROMPT_SIGN = "\u276f"
 
 
-def install(project, release="current"):
-    folder = project.root / ".hermes/plugins/mneme"
-    if release == "current":
-        shutil.copytree(PLUGIN, folder)
-    else:
-        shutil.unpack_archive(REPOSITORY / f"tests/data/hermes-plugin-{release}.zip", folder)
+def install(project):
+    shutil.copytree(PLUGIN, project.root / ".hermes/plugins/mneme")
 
 
-@pytest.mark.parametrize("release", ["current", "4bd97a5"])
-def test_an_unattended_run_cannot_retire_a_decision_break_it_or_commit_a_breach(project, release):
-    install(project, release)
+def test_an_unattended_run_cannot_retire_a_decision_break_it_or_commit_a_breach(project):
+    install(project)
     replies = [
         call("patch", path=ADR_PATH, old_string="Accepted", new_string="Deprecated"),
         call("write_file", path="src/a.py", content=BAD),

@@ -69,7 +69,7 @@ VALUES = st.recursive(
 @given(st.dictionaries(st.text(), VALUES, min_size=1, max_size=3), st.sampled_from([None, 0, 2, "\t"]), st.booleans())
 def test_adding_hooks_and_removing_them_changes_nothing(others, indent, ascii_only):
     text = json.dumps(others, indent=indent, ensure_ascii=ascii_only)
-    hooks = JsonHooks("", {"Stop": {"hooks": [{"command": "mneme-gate-hook"}]}})
+    hooks = JsonHooks("", {"Stop": {"hooks": [{"command": "mneme-gate-hook claude"}]}})
     assert json.loads(hooks.added_to(text)) == {**others, "hooks": {"Stop": [hooks.groups["Stop"]]}}
     assert hooks.removed_from(hooks.added_to(text)) == text
 

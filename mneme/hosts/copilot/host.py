@@ -21,7 +21,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.hooks.tables import shared_table
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
-from mneme.hosts.setup.parts import JsonHooks, JsonServer, OwnFile
+from mneme.hosts.setup.parts import JsonHooks, JsonServer, UngroupedHooks
 from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top
 
@@ -138,9 +138,8 @@ class Copilot(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".github") if root else self.user_folder(environment)
-        entries = {event: [self.hook(install_name(root), event)] for event in self.hooked_events}
-        text = json.dumps({"version": 1, "hooks": entries}, indent=2) + "\n"
-        hooks = OwnFile(f"{folder}/hooks/mneme.json", text, marker=launcher.HOOK)
+        entries = {event: self.hook(install_name(root), event) for event in self.hooked_events}
+        hooks = UngroupedHooks(f"{folder}/hooks/mneme.json", entries)
         if root:
             settings = (f"{folder}/copilot/settings.json", f"{folder}/copilot/settings.local.json")
             return Layout(hooks, f"{folder}/skills", JsonServer(f"{folder}/mcp.json"), settings)

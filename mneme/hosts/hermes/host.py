@@ -27,6 +27,7 @@ class Hermes:
             f"Installed the plugin in {plugin.install(root)}.",
             f"It is enabled in {plugin.hermes_home() / 'config.yaml'}.",
             *(f"Wrote {path}." for path in _set_skill(present=True)),
+            *parts.left_as_edited([_skill()], parts.TO_RENEW),
         ]
         if root:
             lines.append(
@@ -54,10 +55,13 @@ class Hermes:
         return _DEFAULT_SECONDS
 
 
-def _set_skill(present: bool) -> list[str]:
+def _skill() -> parts.OwnFile:
     """Hermes reads skills only from its home, whichever scope the plugin is in."""
-    skills = str(plugin.hermes_home() / "skills")
-    return parts.apply([skill_in(skills)], present, top=str(plugin.hermes_home()))
+    return skill_in(str(plugin.hermes_home() / "skills"))
+
+
+def _set_skill(present: bool) -> list[str]:
+    return parts.apply([_skill()], present, top=str(plugin.hermes_home()))
 
 
 HOST = Hermes()

@@ -8,6 +8,7 @@ from pathlib import Path
 from mneme.errors import MnemeError
 from mneme.hosts.hermes import config as hermes_config
 from mneme.workspace import files
+from mneme.workspace.root import require_inside
 from mneme.workspace.saving import replace_atomically
 
 PLUGIN_FOLDER = ".hermes/plugins/mneme"
@@ -58,9 +59,16 @@ def _require_ours(folder: Path) -> None:
         raise MnemeError("another plugin is installed here", "Move that folder away first.", path=str(folder))
 
 
+def _require_in_project(root: str | None, path: Path) -> None:
+    if root:
+        require_inside(root, str(path), "Replace the link with a folder, or use --user.")
+
+
 def install(root: str | None) -> Path:
     folder, wanted = plugin_folder(root), contents(plugin_source())
     _require_ours(folder)
+    for name in wanted:
+        _require_in_project(root, folder / name)
     old, new, config_path = _set_enabled(True)  # Worked out first, so that a bad config leaves nothing half done.
     for name in sorted(wanted, key=lambda name: name != "plugin.yaml"):
         replace_atomically(str(folder / name), wanted[name])
@@ -73,6 +81,7 @@ def install(root: str | None) -> Path:
 def uninstall(root: str | None) -> bool:
     """Whether there was a plugin to remove."""
     folder = plugin_folder(root)
+    _require_in_project(root, folder.parent)
     _require_ours(folder)
     if not (root and plugin_folder(None).exists()):  # The user's own copy still needs its entry.
         old, new, config_path = _set_enabled(False)

@@ -36,8 +36,7 @@ class Request(msgspec.Struct):
     args: Any = None
     prompt: str = ""
     history: str = ""
-    # A plugin that was copied from release 0.1.0 sends none of the rest.
-    can_ask: bool | None = None
+    can_ask: bool = False
     has_background_work: bool | None = None
     succeeded: bool | None = None
 
@@ -67,7 +66,7 @@ def _event(request: Request, origin: Origin) -> Event | None:
                 request.call,
                 request.tool,
                 calls.predict_call(request.tool, request.args, request.place),
-                can_ask=_can_ask(request),
+                can_ask=request.can_ask,
                 reads=calls.files_read(request.tool, request.args, request.place),
                 leaves_work_running=calls.leaves_work_running(request.tool, request.args),
                 has_background_work=request.has_background_work,
@@ -89,13 +88,6 @@ def _event(request: Request, origin: Origin) -> Event | None:
         case "release":
             return events.ConversationEnded(origin)
     return None
-
-
-def _can_ask(request: Request) -> bool:
-    if request.can_ask is not None:
-        return request.can_ask
-    # `hermes -z` and `--yolo` set this before they start the worker, and then approve everything.
-    return os.environ.get("HERMES_YOLO_MODE", "").strip().lower() not in ("1", "true", "yes", "on")
 
 
 def _reply(outcome: Outcome) -> Reply:

@@ -19,6 +19,7 @@ from mneme.hosts.setup.skill import skill_in
 from mneme.workspace import files
 from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
+from mneme.workspace.root import is_within
 
 INSTALL_MCP = "For the agent's own tools, install mneme with its `mcp` extra, and run this command again."
 
@@ -125,10 +126,13 @@ class Installable(ABC):
         wanted: list[Part] = [layout.hooks, skill_in(layout.skills)]
         if layout.mcp and has_mcp:
             wanted.append(layout.mcp)
+        if root:
+            parts.require_in_project(root, wanted)
         parts.require_writable(launcher.script_path())
         changed = parts.apply(wanted, present=True, top=self._top(root), private=root is None)
         launcher.acquire(layout.hooks.path)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
+        lines += parts.left_as_edited(wanted, parts.TO_RENEW)
         lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self._obstacles(layout.hooks.path)]
         if not has_mcp:
             lines.append(INSTALL_MCP)
@@ -142,9 +146,13 @@ class Installable(ABC):
         root = self.scope(root)
         layout = self.layout(root, os.environ)
         unwanted = [part for part in (*layout.hook_files, skill_in(layout.skills), layout.mcp) if part]
+        if root:  # What lies behind a link may be the user's own install.
+            unwanted = [part for part in unwanted if is_within(root, native.realpath(part.path))]
         changed = parts.apply(unwanted, present=False, top=self._top(root))
         launcher.release(layout.hooks.path)
-        lines = [f"Removed the gate from {path}." for path in changed] or [f"There was no gate in {layout.hooks.path}."]
+        lines = [f"Removed the gate from {path}." for path in changed]
+        lines += parts.left_as_edited(unwanted, parts.TO_REMOVE)
+        lines = lines or [f"There was no gate in {layout.hooks.path}."]
         if self._has_plugin(layout):
             lines.append(f"The plugin from a marketplace is still enabled. Remove it with `{self.name} plugin`.")
         return lines
@@ -189,11 +197,17 @@ class Installable(ABC):
 
 
 def _has_entries(hooks: JsonHooks | OwnFile) -> bool:
-    return launcher.HOOK in files.read_text(hooks.path)
+    text = files.read_text(hooks.path)
+    try:
+        return launcher.HOOK in text and (isinstance(hooks, OwnFile) or hooks.removed_from(text) != text)
+    except MnemeError:
+        return True  # It names the gate, and `doctor` says what is wrong with it.
 
 
 def _currency(hooks: JsonHooks | OwnFile, command: str) -> Result:
     text = files.read_text(hooks.path)
+    if isinstance(hooks, OwnFile) and hooks.is_edited(text):
+        return Result(f"{hooks.path} has been edited, so it may not run the gate", f"Delete it, and run `{command}`.")
     try:
         is_current = hooks.added_to(text) == text
     except MnemeError as error:

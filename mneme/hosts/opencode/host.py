@@ -19,6 +19,7 @@ from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, install_name
 from mneme.hosts.opencode import edit
 from mneme.hosts.setup import launcher
+from mneme.hosts.setup.ownership import sealed
 from mneme.hosts.setup.parts import OwnFile
 from mneme.workspace.platforms import native
 
@@ -77,7 +78,7 @@ class OpenCode(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".opencode") if root else self.user_folder(environment)
-        plugin = _plugin(self.command(install_name(root), ""))
+        plugin = sealed(_plugin(self.command(install_name(root), "")), "// {}")
         # The plugin itself registers the MCP server.
         return Layout(OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK), f"{folder}/skills", mcp=None)
 

@@ -12,13 +12,16 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from mneme.errors import MnemeError
-from mneme.hosts.setup import json_text, launcher
+from mneme.hosts.setup import json_text, launcher, ownership
 from mneme.workspace import files
 from mneme.workspace.platforms import native
-from mneme.workspace.root import ancestors
+from mneme.workspace.root import ancestors, require_inside
 from mneme.workspace.saving import replace_atomically
 
+TO_RENEW = "To get this version's, delete it and install again."
+TO_REMOVE = "It stays in use until you delete it."
 _SERVER_NAME = "mneme"
+_TUNABLE = ("timeout", "timeoutSec", "env", "comment", "statusMessage")  # A person may set these in the gate's entry.
 
 
 class Part(Protocol):
@@ -32,7 +35,7 @@ class Part(Protocol):
 
 @dataclass(frozen=True)
 class OwnFile:
-    """A file that holds nothing but mneme's text."""
+    """A file that holds nothing but mneme's text, with a seal. Once a person has edited it, it is left alone."""
 
     path: str
     text: str
@@ -41,10 +44,14 @@ class OwnFile:
     def added_to(self, text: str) -> str:
         if text.strip() and self.marker not in text:
             raise MnemeError("a file that is not mneme's is in the way", "Move it away first.")
-        return text if text.removeprefix("\ufeff").replace("\r\n", "\n") == self.text else self.text
+        is_current = text.removeprefix("\ufeff").replace("\r\n", "\n") == self.text
+        return text if is_current or self.is_edited(text) else self.text
 
     def removed_from(self, text: str) -> str:
-        return "" if self.marker in text else text
+        return "" if self.marker in text and not self.is_edited(text) else text
+
+    def is_edited(self, text: str) -> bool:
+        return self.marker in text and not ownership.is_as_written(text)
 
     def provides(self, text: str) -> frozenset[str]:
         return frozenset([str(zlib.crc32(files.encode(text)))] if self.marker in text else [])
@@ -61,7 +68,9 @@ class JsonHooks:
     def added_to(self, text: str) -> str:
         for event, group in self.groups.items():
             present = [entry.group for entry in self._entries(text) if entry.event == event]
-            if present != [group]:  # One that is right stays in its place, to which Codex ties trust.
+            if list(map(_untuned, present)) != [
+                _untuned(group)
+            ]:  # One that is right stays in its place, to which Codex ties trust.
                 text = json_text.add(self._without(text, event), ["hooks", event], [group])
         return text
 
@@ -86,11 +95,43 @@ class JsonHooks:
         for event, groups in events.items() if isinstance(events, dict) else ():
             for group_index, group in _objects_in(groups):
                 for index, hook in _objects_in(group.get("hooks")):
-                    if launcher.HOOK in str(hook.get("command")):
+                    if ownership.is_gates_command(hook.get("command")):
                         place: list[str | int] = ["hooks", event, group_index]
                         if len(group["hooks"]) > 1:
                             place += ["hooks", index]
                         yield _Entry(event, {**group, "hooks": [hook]}, place)
+
+
+@dataclass(frozen=True)
+class UngroupedHooks(JsonHooks):
+    """A file of hooks in Copilot's format, where each event lists its hooks with no groups around them."""
+
+    def added_to(self, text: str) -> str:
+        return super().added_to(text if text.strip() else '{\n  "version": 1\n}\n')
+
+    def removed_from(self, text: str) -> str:
+        left = super().removed_from(text)
+        return "" if json_text.load(left) == {"version": 1} else left
+
+    def provides(self, text: str) -> frozenset[str]:
+        settings = json_text.load_or_empty(text)
+        is_loaded = settings.get("version") == 1 and not settings.get("disableAllHooks")
+        return super().provides(text) if is_loaded else frozenset()
+
+    def _entries(self, text: str) -> Iterator["_Entry"]:
+        events = json_text.load(text).get("hooks")
+        for event, hooks in events.items() if isinstance(events, dict) else ():
+            for index, hook in _objects_in(hooks):
+                if ownership.is_gates_command(hook.get("bash")):
+                    yield _Entry(event, hook, ["hooks", event, index])
+
+
+def _untuned(entry: dict[str, Any]) -> dict[str, Any]:
+    """A group or a hook, less the fields that a person may set."""
+    fields = {name: value for name, value in entry.items() if name not in _TUNABLE}
+    if "hooks" in entry:
+        fields["hooks"] = [_untuned(hook) for _, hook in _objects_in(entry["hooks"])]
+    return fields
 
 
 @dataclass(frozen=True)
@@ -208,6 +249,17 @@ def require_writable(path: str) -> None:
     for place in filter(os.path.exists, (target, folder)):
         if not (os.access(place, os.W_OK) and os.stat(place).st_mode & stat.S_IWUSR):
             raise MnemeError("it is read-only", "Make it writable first.", path=place)
+
+
+def require_in_project(root: str, parts: Sequence[Part]) -> None:
+    for part in parts:
+        require_inside(root, part.path, "Replace the link with a file or folder, or install with --user.")
+
+
+def left_as_edited(parts: Sequence[Part], remedy: str) -> list[str]:
+    """A line for each of mneme's own files that `apply` passed over."""
+    edited = [part for part in parts if isinstance(part, OwnFile) and part.is_edited(files.read_text(part.path))]
+    return [f"{part.path} has been edited, so it was left as it is. {remedy}" for part in edited]
 
 
 def apply(parts: Sequence[Part], present: bool, top: str, private: bool = False) -> list[str]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from mneme.hosts.setup.ownership import sealed
 from mneme.hosts.setup.parts import OwnFile
 from mneme.workspace.platforms import native
 
@@ -10,5 +11,5 @@ SOURCE = Path(__file__).parents[1] / "skill" / "SKILL.md"
 
 
 def skill_in(skills_folder: str) -> OwnFile:
-    text = SOURCE.read_text(encoding="utf-8")
+    text = sealed(SOURCE.read_text(encoding="utf-8"), "<!-- {} -->")
     return OwnFile(native.join(skills_folder, NAME, "SKILL.md"), text, marker=f"name: {NAME}")
