@@ -31,7 +31,6 @@ INDEX_HURRIED_BATCH_FILES = 50  # The same under a deadline, which is checked be
 INDEX_HELPERS = 7  # Processes that parse beside the main one.
 LINE_HOLDERS = 20  # A line that more files have lost says nothing about where code went.
 NAMESAKE_CANDIDATES = 200  # The deleted files that a short new one is compared with.
-NAMESAKE_CHARS = 5_000
 
 # Decisions
 POLICY_FILE_BYTES = 16 * MIB
@@ -105,7 +104,6 @@ SNIPPET_BYTES = 400
 BLOCK_HEAD_BYTES = 2_000  # Of a matched block, whose head tells it from other matches.
 AUDIT_BATCH_FILES = 50
 CACHED_READINGS = 20_000  # The hits of one rule in one text, kept between looks.
-RENAME_CANDIDATES = 100  # Among more deleted files than this, an edited rename is looked for only among namesakes.
 
 # Old debt
 MANY_FILES = 20  # From this many changed files on, one that was only reformatted is not parsed.

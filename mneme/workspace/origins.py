@@ -1,12 +1,15 @@
 """Where a file came from: the one that it was renamed or moved from, found much as git finds a rename."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mneme import limits
 from mneme.model import Content, FileChange, PartialText
+
+FOLDERS_OWN_FILE = re.compile(r"(^|/)((__init__|index|mod|package-info)\.[^/]+|lib\.rs)$")
 
 _ALIKE = 0.5  # The share of lines in common, as in git.
 _DISTINCTIVE_LINES = 3
@@ -29,6 +32,12 @@ def have_one_name(one: str, other: str) -> bool:
     return posixpath.basename(one) == posixpath.basename(other)
 
 
+@lru_cache(maxsize=4096)
+def module_name(path: str) -> str:
+    """It is `cart` for cart.js, cart.ts and cart/index.ts."""
+    return posixpath.basename(posixpath.splitext(FOLDERS_OWN_FILE.sub("", path))[0])
+
+
 def _is_ported(old: FileChange, new: FileChange) -> bool:
     """Whether a new file has a deleted one's path with another suffix, as when JavaScript becomes TypeScript."""
     return new.before is None and posixpath.splitext(old.path)[0] == posixpath.splitext(new.path)[0]
@@ -38,7 +47,7 @@ def are_alike(old: Content | None, new: Content | None) -> bool:
     """Whether one text could be the other after a rename."""
     if not _text_in(old).strip():
         return old is not None and old == new
-    return _share_in_common(_lines(old), _lines(new), are_namesakes=True) >= _ALIKE or _is_retyped(old, new)
+    return _share_in_common(_lines(old), _lines(new), are_namesakes=True) >= _ALIKE or is_retyped(old, new)
 
 
 class Origins:
@@ -123,7 +132,7 @@ class Origins:
             share = _share_in_common(self._unclaimed[old], lines, are_namesakes)
             if share >= _ALIKE or old.after is not None:
                 return share
-            is_successor = _is_ported(old, change) or _is_retyped(old.before, change.after, are_namesakes)
+            is_successor = _is_ported(old, change) or is_retyped(old.before, change.after, are_namesakes)
             return _ALIKE if is_successor else share
 
         # A file that was only edited can come from a deleted one, but not from another that was edited.
@@ -140,10 +149,10 @@ def _share_in_common(old: Counter[str], new: Counter[str], are_namesakes: bool) 
     return max(share, _ALIKE) if has_only_grown else share
 
 
-def _is_retyped(old: Content | None, new: Content | None, are_namesakes: bool = False) -> bool:
+def is_retyped(old: Content | None, new: Content | None, however_short: bool = False) -> bool:
     """In a short file, renaming one variable can touch most of the lines."""
     from rapidfuzz import fuzz
 
     texts = _text_in(old), _text_in(new)
-    sizes = range(_RETYPED_SIZES.stop) if are_namesakes else _RETYPED_SIZES
+    sizes = range(_RETYPED_SIZES.stop) if however_short else _RETYPED_SIZES
     return all(len(text) in sizes for text in texts) and fuzz.ratio(*texts) >= _RETYPED_PERCENT

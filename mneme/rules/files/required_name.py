@@ -9,6 +9,7 @@ from mneme.rules.kind import Breach, Hit, OwnExamples, ProjectKind
 from mneme.rules.text.pattern import compiled
 from mneme.workspace import files, globs
 from mneme.workspace.comparison import Comparison
+from mneme.workspace.origins import have_one_name
 from mneme.workspace.tree import Tree
 
 
@@ -33,9 +34,7 @@ class RequireName(ProjectKind, OwnExamples):
         origins = new_files.origins(comparison) if misnamed else {}
         for path in misnamed:
             origin = origins.get(path)
-            keeps_an_old_name = (
-                origin is not None and new_files.have_one_name(origin, path) and _is_misnamed(rule, origin)
-            )
+            keeps_an_old_name = origin is not None and have_one_name(origin, path) and _is_misnamed(rule, origin)
             advice = f"Give it a path that matches `{rule.value}`."
             yield Breach(path, Hit("misnamed"), advice=advice, is_old=keeps_an_old_name)
 

@@ -7,17 +7,19 @@ from functools import cached_property
 from mneme import limits
 from mneme.errors import NoReader
 from mneme.index import background, deadline
+from mneme.index.graph import graph_of
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Opaque, Rule, Unevaluated, Unreadable
-from mneme.rules.imports.graph.ancestry import Ancestry
 from mneme.rules.imports.graph.parts import Part, Partition
 from mneme.rules.imports.graph.walk import Route, Step, Walk
 from mneme.rules.kind import Breach
+from mneme.workspace.ancestry import Ancestry
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
+_SHORTEST_LINE = 5
 _LARGE_BATCH = 40  # An audit with so many files in one batch is taken to be of the whole project.
 _SHARE_WHILE_BUILDING = 0.1  # Of the time limit. To parse here what the background is parsing only slows both.
 
@@ -41,7 +43,8 @@ class GraphChange:
 
     @cached_property
     def ancestry(self) -> Ancestry:
-        return Ancestry(self.comparison)
+        sources = [change for change in self.comparison.changes if languages.may_be_source(change.path)]
+        return Ancestry(self.comparison, sources, _code_lines)
 
     @cached_property
     def added(self) -> dict[tuple[str, str], Step]:
@@ -103,6 +106,19 @@ class GraphChange:
 
     def _is_reached(self, path: str) -> bool:
         return path in self.now.reached
+
+
+def _code_lines(tree: Tree, path: str) -> frozenset[bytes]:
+    """A file's lines, less its imports and what is too short to recognise."""
+    text = tree.read(path)
+    if not isinstance(text, str):
+        return frozenset()
+    source = Source(path, text, tree)
+    lines = dict(enumerate(map(bytes.strip, source.lines), 1))
+    for found in graph_of(tree).node_of(source).imports:
+        for number in () if found.mention else range(source.line_of(found.start), source.line_of(found.end) + 1):
+            lines.pop(number, None)
+    return frozenset(line for line in lines.values() if len(line) >= _SHORTEST_LINE)
 
 
 def _time_limit(tree: Tree) -> float:

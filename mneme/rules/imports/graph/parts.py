@@ -11,6 +11,7 @@ from mneme.rules.fields import Fields
 from mneme.rules.imports import exemptions, names
 from mneme.rules.imports.exemptions import Exemptions
 from mneme.workspace import globs
+from mneme.workspace.origins import FOLDERS_OWN_FILE
 from mneme.workspace.tree import EmptyTree, Tree
 
 FIELDS = (*exemptions.FIELDS, "indirect")
@@ -18,7 +19,6 @@ FIELDS = (*exemptions.FIELDS, "indirect")
 Matcher = Callable[[str], str | None]  # What a rule's name stands for in one file or target, if it covers that.
 
 _SEPARATOR = re.compile(r"::|[./\\]")
-FOLDERS_OWN_FILE = re.compile(r"(^|/)((__init__|index|mod|package-info)\.[^/]+|lib\.rs)$")
 
 
 class Part(NamedTuple):
