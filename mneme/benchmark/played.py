@@ -15,9 +15,9 @@ from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import MEMORY_FILE, Corpus
 from mneme.errors import MnemeError
 from mneme.gate.events import Action, CallEnded, CallStarting, Origin, PromptSubmitted
-from mneme.gate.journal import Entry, Recorder
 from mneme.gate.keeper import Gatekeeper
-from mneme.gate.store import Store
+from mneme.gate.storage.journal import Entry, Recorder
+from mneme.gate.storage.store import Store
 from mneme.hosts.scenarios import predict_scenario_call
 from mneme.model import Content, PartialText, final_contents
 from mneme.workspace import files

@@ -10,7 +10,7 @@ from typing import Any
 from mneme import limits
 from mneme.cli import common
 from mneme.errors import place
-from mneme.gate import journal
+from mneme.gate.storage import journal
 from mneme.render.activity import summarise
 from mneme.render.phrases import counted, escaped
 

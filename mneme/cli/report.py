@@ -8,8 +8,8 @@ from mneme.check.coverage import coverage
 from mneme.cli import check, common, subjects
 from mneme.cli.progress import progress_line
 from mneme.errors import MnemeError
-from mneme.gate import journal
 from mneme.gate.project import Project
+from mneme.gate.storage import journal
 from mneme.model import Problem, Report
 from mneme.render import activity, markdown, overview
 from mneme.render.tally import tally

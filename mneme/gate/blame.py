@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from mneme.gate.baseline import ctime_of
+from mneme.gate.baseline.neighbours import Activity, Neighbours
+from mneme.gate.baseline.trees import ctime_of
 from mneme.gate.incoming import Incoming
 from mneme.gate.marks import Mark, in_its_file, mark_of, marks_of, subtract, subtract_moved
-from mneme.gate.neighbours import Activity, Neighbours
 from mneme.gate.state import FileVersion, WatchState
 from mneme.model import FileChange, Finding, Report, Severity
 from mneme.rules import kind_named

@@ -1,6 +1,5 @@
 """Judging a predicted call, before anything has run."""
 
-import os
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from mneme.predict.prediction import Prediction
 from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
 from mneme.workspace.comparison import Comparison, Occasion, changes_below
+from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top, relative_to
 
 
@@ -47,12 +47,12 @@ def _folder_of(command: Command, project: Project) -> str | None:
     """A command's folder from the root. Git acts on a project from anywhere in its repository."""
     if command.cwd is None:
         return None
-    folder = os.path.realpath(command.cwd)
+    folder = native.realpath(command.cwd)
     inside = relative_to(project.root, folder)
     if inside is not None or command.words[0] != "git":
         return inside
     repository = project.repository
-    return os.path.relpath(folder, project.root) if repository and git_top(folder) == repository.top else None
+    return native.relpath(folder, project.root) if repository and git_top(folder) == repository.top else None
 
 
 def _inside(root: str, paths: frozenset[str]) -> frozenset[str]:
@@ -82,7 +82,7 @@ def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occ
 
 
 def judge_command(project: Project, policy: Corpus, command: str, cwd: str) -> Report:
-    prediction = predict_command(command, cwd, os.path.expanduser("~"))
+    prediction = predict_command(command, cwd, native.expanduser("~"))
     effects = effects_in(project, prediction, starts_here=True)
     publishes = any(command.words[:2] in (("git", "commit"), ("git", "push")) for command in effects.commands)
     if publishes and any(kind_named(rule.kind).waits_for_the_end for _, rule in policy.rules):

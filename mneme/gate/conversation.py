@@ -6,20 +6,21 @@ from collections.abc import Iterable, Mapping
 from mneme import limits
 from mneme.decisions.config import MODES
 from mneme.decisions.corpus import Corpus
+from mneme.gate.baseline.neighbours import Activity
+from mneme.gate.baseline.policy_guard import policy_on_disk
 from mneme.gate.events import Origin
-from mneme.gate.journal import journal_path
 from mneme.gate.marks import subtract
-from mneme.gate.neighbours import Activity
 from mneme.gate.notices import Notices
-from mneme.gate.policy_guard import policy_on_disk
 from mneme.gate.project import Project
-from mneme.gate.records import Records
-from mneme.gate.resources import Resources
 from mneme.gate.state import ConversationState, RunningCall, WatchState
+from mneme.gate.storage.journal import journal_path
+from mneme.gate.storage.records import Records
+from mneme.gate.storage.resources import Resources
 from mneme.gate.switches import Switches
 from mneme.gate.watch import Watch
 from mneme.model import Finding, PolicyChange, Report
 from mneme.workspace.comparison import Occasion
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root, relative_to
 
 
@@ -157,7 +158,7 @@ def merged(reports: Mapping[Watch, Report]) -> Report:
 
     def once_each(findings: Iterable[tuple[Watch, Finding]]) -> tuple[Finding, ...]:
         by_place = {
-            (os.path.join(watch.root, finding.path), finding.rule, finding.key, finding.line, finding.column): finding
+            (native.join(watch.root, finding.path), finding.rule, finding.key, finding.line, finding.column): finding
             for watch, finding in findings
         }
         return tuple(by_place.values())

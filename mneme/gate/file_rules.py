@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from mneme import limits
 from mneme.check.checker import applies, is_exempt
 from mneme.decisions.corpus import Corpus
-from mneme.gate.journal import digest
 from mneme.gate.state import Told
+from mneme.gate.storage.journal import digest
 from mneme.model import UNKNOWN, Command
 from mneme.render import context
+from mneme.workspace.platforms import native
 
 _VIEWERS = ("cat", "head", "tail", "sed", "nl", "less", "more", "bat")
 
@@ -18,8 +19,8 @@ def files_shown_by(commands: Iterable[Command]) -> Iterator[str]:
     """Some agents read files only through the shell."""
     for command in commands:
         if command.words[0] in _VIEWERS and command.cwd:
-            paths = (os.path.join(command.cwd, word) for word in command.words[1:] if UNKNOWN not in word)
-            yield from (os.path.realpath(path) for path in paths if os.path.isfile(path))
+            paths = (native.join(command.cwd, word) for word in command.words[1:] if UNKNOWN not in word)
+            yield from (native.realpath(path) for path in paths if os.path.isfile(path))
 
 
 def untold_rules(policy: Corpus, path: str, told: Told) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from mneme import limits
-from mneme.gate.snapshot import Snapshot
+from mneme.gate.baseline.snapshot import Snapshot
 from mneme.workspace.git.repository import Repository
 
 _ONLY_MOVES_HEAD = re.compile(

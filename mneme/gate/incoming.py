@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mneme import limits
-from mneme.gate.baseline import Baseline
+from mneme.gate.baseline.trees import Baseline
 from mneme.gate.history import History
 from mneme.gate.state import GitState
 from mneme.model import UNKNOWN, Command, FileChange

@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.gate import conduct, store
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome
-from mneme.gate.journal import Recorder
+from mneme.gate.handlers import conduct
 from mneme.gate.project import Project
-from mneme.gate.resources import Resources
 from mneme.gate.state import FORMAT, ConversationState
-from mneme.gate.store import Store
+from mneme.gate.storage import store
+from mneme.gate.storage.journal import Recorder
+from mneme.gate.storage.resources import Resources
+from mneme.gate.storage.store import Store
 from mneme.gate.switches import Switches
 from mneme.model import Report
 from mneme.workspace.comparison import Occasion

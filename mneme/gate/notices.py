@@ -1,8 +1,8 @@
 """What the user is told about the gate itself: what went unchecked, and how to mend it."""
 
 from mneme import limits
-from mneme.gate.journal import digest
 from mneme.gate.state import ConversationState
+from mneme.gate.storage.journal import digest
 from mneme.model import Problem, Report
 from mneme.render.phrases import one_line
 from mneme.workspace.root import find_root

@@ -9,6 +9,7 @@ from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import FileChange
 from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 from mneme.workspace.tree import Tree
 
@@ -27,7 +28,7 @@ class Project:
     def around(cls, path: str) -> "Project":
         if not os.path.exists(path):
             raise MnemeError("there is no such folder", "Check the path.", path=path)
-        if (root := find_root(os.path.realpath(path))) is None:
+        if (root := find_root(native.realpath(path))) is None:
             raise MnemeError("no folder from here up holds .git or .mneme", "Run `mneme init` at the project's top.")
         return cls(root)
 

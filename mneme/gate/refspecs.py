@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mneme.gate.pathspecs import split_arguments
+from mneme.gate.publishing.pathspecs import split_arguments
 from mneme.model import Command
 from mneme.workspace.git.repository import Repository
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mneme.model import Content, PartialText, PolicyChange
 from mneme.predict.prediction import Prediction
 from mneme.workspace import files
+from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within
 
 _UNINSTALL = ("mneme", "uninstall")
@@ -64,7 +65,7 @@ def _would_lose(file: SettingsFile, after: Content | None) -> bool:
 
 
 def _checksums(plugin: str) -> list[str]:
-    paths = [plugin] if os.path.isfile(plugin) else [os.path.join(plugin, name) for name in files.walk(plugin)]
+    paths = [plugin] if os.path.isfile(plugin) else [native.join(plugin, name) for name in files.walk(plugin)]
     return [f"{path}:{zlib.crc32(files.encode(files.read_text(path)))}" for path in paths]
 
 

@@ -9,18 +9,19 @@ from typing import NamedTuple
 from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.gate import required_runs, store
-from mneme.gate.baseline import Baseline, ctime_of, following_moves, note_moves, plain_moves, watched_paths
+from mneme.gate import required_runs
+from mneme.gate.baseline.neighbours import Activity, Claim, Neighbours
+from mneme.gate.baseline.policy_guard import PolicyGuard
+from mneme.gate.baseline.saved_policy import LoadedPolicy
+from mneme.gate.baseline.snapshot import Listing, Snapshot, keep, list_working_tree, take_snapshot
+from mneme.gate.baseline.trees import Baseline, ctime_of, following_moves, note_moves, plain_moves, watched_paths
 from mneme.gate.blame import Blame, waits_for_the_end
 from mneme.gate.incoming import Incoming
 from mneme.gate.marks import marks_of, subtract
-from mneme.gate.neighbours import Activity, Claim, Neighbours
-from mneme.gate.policy_guard import PolicyGuard
 from mneme.gate.project import Project
-from mneme.gate.resources import Resources
-from mneme.gate.saved_policy import LoadedPolicy
-from mneme.gate.snapshot import Listing, Snapshot, keep, list_working_tree, take_snapshot
 from mneme.gate.state import FileVersion, WatchState
+from mneme.gate.storage import store
+from mneme.gate.storage.resources import Resources
 from mneme.model import FileChange, Report, final_contents
 from mneme.rules import kind_named
 from mneme.workspace.comparison import Comparison, Occasion, changes_between

@@ -12,8 +12,8 @@ import pytest
 from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.drafting import reference
 from mneme.errors import MnemeError
-from mneme.gate import journal
 from mneme.gate.project import Project
+from mneme.gate.storage import journal
 from mneme.render import context
 from mneme.retrieval.focus import Focus
 from mneme.rules import DIRECTIVES

@@ -7,17 +7,17 @@ import time
 import pytest
 
 from mneme import limits
-from mneme.gate import journal
 from mneme.gate.events import CallStarting
-from mneme.gate.journal import Entry, Recorder
 from mneme.gate.project import Project
+from mneme.gate.storage import journal
+from mneme.gate.storage.journal import Entry, Recorder
 from mneme.predict.shell import predict_command
 from tests.support.agent import hidden
 from tests.support.projects import ADR_PATH, BAD, tree
 
 WRITER = """
 import sys
-from mneme.gate.journal import Entry, Recorder
+from mneme.gate.storage.journal import Entry, Recorder
 recorder = Recorder()
 for n in range(int(sys.argv[3])):
     recorder.record(sys.argv[1], [Entry(f"{sys.argv[2]} {n}", "t", "passed")])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mneme import limits
-from mneme.gate.store import Store
+from mneme.gate.storage.store import Store
 from tests.support.agent import hidden
 from tests.support.driver import Driver, Reloaded
 from tests.support.projects import BAD

@@ -7,7 +7,7 @@ import pytest
 from mneme import limits
 from mneme.gate.events import Action, CallEnded, CallStarting, Origin, PromptSubmitted
 from mneme.gate.keeper import Gatekeeper
-from mneme.gate.store import Store
+from mneme.gate.storage.store import Store
 from mneme.hosts.scenarios import predict_scenario_call
 from mneme.index import background
 from mneme.workspace.disk_tree import DiskTree

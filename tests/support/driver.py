@@ -5,7 +5,6 @@ import os
 import subprocess
 from pathlib import Path
 
-from mneme.gate import conduct
 from mneme.gate.events import (
     MAIN_AGENT,
     Action,
@@ -17,11 +16,12 @@ from mneme.gate.events import (
     PromptSubmitted,
     TurnEnding,
 )
-from mneme.gate.journal import Recorder
+from mneme.gate.handlers import conduct
 from mneme.gate.keeper import Gatekeeper
-from mneme.gate.resources import Resources
 from mneme.gate.state import ConversationState
-from mneme.gate.store import Store
+from mneme.gate.storage.journal import Recorder
+from mneme.gate.storage.resources import Resources
+from mneme.gate.storage.store import Store
 from mneme.gate.switches import Switches
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command

@@ -10,10 +10,10 @@ from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
-from mneme.gate.journal import digest
+from mneme.gate.handlers.turns import closing_report
 from mneme.gate.keeper import Gatekeeper, Standing
+from mneme.gate.storage.journal import digest
 from mneme.gate.switches import Switches
-from mneme.gate.turns import closing_report
 from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
 from mneme.render.phrases import counted

@@ -9,7 +9,7 @@ import time
 import msgspec
 
 from mneme import limits
-from mneme.gate.journal import digest
+from mneme.gate.storage.journal import digest
 from mneme.hosts.hooks.tables import shared_table
 
 

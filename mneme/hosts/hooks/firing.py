@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from mneme.gate.events import Origin
-from mneme.gate.journal import digest
+from mneme.gate.storage.journal import digest
 from mneme.workspace.platforms import native
 
 Json = dict[str, Any]

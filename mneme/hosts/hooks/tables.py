@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import msgspec
 
-from mneme.gate.journal import state_folder
 from mneme.gate.state import keep_latest
+from mneme.gate.storage.journal import state_folder
 from mneme.workspace.platforms import native
 
 _Row = TypeVar("_Row")

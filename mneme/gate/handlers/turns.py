@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from mneme import limits
 from mneme.gate import guidance, wording
-from mneme.gate.after_call import call_did_not_run
 from mneme.gate.blame import waits_for_the_end
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import MAIN_AGENT, Action, Outcome, PromptSubmitted, TurnEnding
-from mneme.gate.records import END_OF_TURN
+from mneme.gate.handlers.after_call import call_did_not_run
 from mneme.gate.state import keep_latest
+from mneme.gate.storage.records import END_OF_TURN
 from mneme.model import Finding, PolicyChange, Report
 from mneme.render import messages
 from mneme.workspace.comparison import Occasion

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from mneme import limits
 from mneme.decisions.corpus import Corpus
-from mneme.gate.snapshot import Listing, Snapshot, UncommittedContents, restore
+from mneme.gate.baseline.snapshot import Listing, Snapshot, UncommittedContents, restore
 from mneme.model import FileChange
 from mneme.rules import kind_named
 from mneme.rules.kind import ProjectKind

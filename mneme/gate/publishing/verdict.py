@@ -11,8 +11,8 @@ from mneme.gate import required_runs
 from mneme.gate.blame import waits_for_the_end, with_findings
 from mneme.gate.calls import Effects
 from mneme.gate.marks import subtract
+from mneme.gate.publishing.staging import Publication, Staging
 from mneme.gate.refspecs import pushed_by
-from mneme.gate.staging import Publication, Staging
 from mneme.gate.watch import Watch
 from mneme.model import FileChange, Finding, Report
 from mneme.workspace.comparison import Occasion, changes_between

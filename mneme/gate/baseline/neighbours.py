@@ -11,11 +11,11 @@ from functools import cached_property
 from msgspec import Struct
 
 from mneme import limits
-from mneme.gate import store
-from mneme.gate.journal import digest
 from mneme.gate.marks import Mark
 from mneme.gate.state import FORMAT
-from mneme.gate.store import Store
+from mneme.gate.storage import store
+from mneme.gate.storage.journal import digest
+from mneme.gate.storage.store import Store
 from mneme.model import PolicyChange
 
 

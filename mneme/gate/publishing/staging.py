@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mneme.gate.calls import Effects
-from mneme.gate.pathspecs import matching, split_arguments
+from mneme.gate.publishing.pathspecs import matching, split_arguments
 from mneme.model import Command, Content, final_contents
 from mneme.workspace.git.git_tree import GitTree
 from mneme.workspace.git.repository import Repository

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from mneme.errors import MnemeError
-from mneme.gate import after_call, before_call, events, turns
+from mneme.gate import events
 from mneme.gate.conversation import Conversation
 from mneme.gate.events import Action, Event, Outcome
-from mneme.gate.resources import Resources
+from mneme.gate.handlers import after_call, before_call, turns
 from mneme.gate.state import ConversationState
+from mneme.gate.storage.resources import Resources
 from mneme.gate.switches import Switches
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from mneme.gate.journal import Entry, Recorder, digest, journal_path
 from mneme.gate.project import Project
+from mneme.gate.storage.journal import Entry, Recorder, digest, journal_path
 from mneme.model import COMMAND_PATH, Finding, PolicyChange, Report, Unevaluated
 
 END_OF_TURN = "end of turn"  # In place of a tool's name.

@@ -8,7 +8,7 @@ from msgspec import Struct
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.errors import MnemeError
-from mneme.gate import store
+from mneme.gate.storage import store
 from mneme.workspace.tree import Children, EmptyTree, Tree
 
 

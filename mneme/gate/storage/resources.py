@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 from cachetools import LRUCache
 
 from mneme import limits
-from mneme.gate.journal import Recorder
-from mneme.gate.store import Store
+from mneme.gate.storage.journal import Recorder
+from mneme.gate.storage.store import Store
 
 T = TypeVar("T")
 

@@ -20,7 +20,7 @@ from typing import TypeVar
 import msgspec
 
 from mneme import limits
-from mneme.gate.journal import digest, state_folder
+from mneme.gate.storage.journal import digest, state_folder
 
 T = TypeVar("T")
 

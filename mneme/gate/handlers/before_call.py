@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mneme import limits
-from mneme.gate import file_rules, required_runs, staging, wording
-from mneme.gate.baseline import note_moves
+from mneme.gate import file_rules, required_runs, wording
+from mneme.gate.baseline.trees import note_moves
 from mneme.gate.blame import with_findings
 from mneme.gate.calls import Effects, effects_in, judge_call
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import Action, CallStarting, CallUnchecked, Outcome
 from mneme.gate.incoming import makes_a_stash
 from mneme.gate.marks import in_its_file, subtract
-from mneme.gate.publishing import judge_publications
+from mneme.gate.publishing import staging
+from mneme.gate.publishing.verdict import judge_publications
 from mneme.gate.state import RunningCall, keep_latest
 from mneme.gate.watch import Watch
 from mneme.model import COMMAND_PATH, FileChange, Finding, Report
 from mneme.render import messages
 from mneme.workspace.comparison import Occasion
+from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top
 
 
@@ -70,7 +72,7 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
     home = conversation.watch_at(event.origin.cwd)
     if home and event.tool.startswith("mneme_"):
         conversation.records(home, event.call_id, event.tool).plain("consulted")
-    command_folders = {os.path.realpath(cwd) for cwd in {c.cwd for c in event.prediction.commands if c.cwd}}
+    command_folders = {native.realpath(cwd) for cwd in {c.cwd for c in event.prediction.commands if c.cwd}}
     folders = {*map(os.path.dirname, _written_paths(event)), *command_folders} - {event.origin.cwd}
     watches = [home, *map(conversation.watch_at, sorted(folders))]
     if any(command.words[0] == "git" for command in event.prediction.commands):

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from mneme.check import weakening
 from mneme.decisions.corpus import Corpus
-from mneme.gate import store
+from mneme.gate.baseline.saved_policy import LoadedPolicy, PolicyTexts, restore_policy
 from mneme.gate.project import Project
-from mneme.gate.resources import Resources
-from mneme.gate.saved_policy import LoadedPolicy, PolicyTexts, restore_policy
 from mneme.gate.state import WatchState
+from mneme.gate.storage import store
+from mneme.gate.storage.resources import Resources
 from mneme.model import PolicyChange
 
 

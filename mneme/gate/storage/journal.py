@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from mneme import limits
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
+from mneme.workspace.platforms import native
 from mneme.workspace.root import user_folder
 
 SCHEMA_VERSION = 1
@@ -67,7 +68,7 @@ def state_folder() -> str:
 def journal_path(project: Project) -> str:
     repository = project.repository
     if repository is None or os.environ.get("MNEME_STATE_DIR"):
-        return os.path.join(state_folder(), f"journal-{digest(project.root)}.db")
+        return native.join(state_folder(), f"journal-{digest(project.root)}.db")
     name = f"journal-{digest(repository.prefix)}.db" if repository.prefix else "journal.db"
     return f"{repository.git_dir}/mneme/{name}"
 

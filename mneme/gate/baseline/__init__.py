@@ -1,0 +1,1 @@
+"""Is this the agent's to mend? The project without the agent's work."""

@@ -1,0 +1,1 @@
+"""May this be published? Commits and pushes, judged from git alone."""

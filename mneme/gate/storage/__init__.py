@@ -1,0 +1,1 @@
+"""What the gate saves: conversations, approvals and the journal."""
