@@ -40,9 +40,10 @@ _COMMANDS = {
     "adr": "`adr import`: validate a folder of ADRs and record it",
     "worker": "the process behind a host's plugin, which starts it",
 }
-_MODULES = {"try": "trial"}  # Where a command's name cannot be a module's.
 # Scripts written for mneme-hq expect 2 when one of these refuses.
 _PEER_COMMANDS = ("list_decisions", "test_query", "add_decision", "adr", "benchmark")
+# Where a command's name is not its module's.
+_MODULES = {"try": "trial"} | {name: f"mneme_hq.{name}" for name in _PEER_COMMANDS}
 
 
 class _Parser(argparse.ArgumentParser):

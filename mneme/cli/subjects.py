@@ -115,7 +115,7 @@ def _diff(project: Project, name: str) -> list[FileChange]:
 
 
 def _whole_file(corpus: Corpus, name: str, target: str | None) -> Report:
-    from mneme.check.whole_file import check_whole_file
+    from mneme.mneme_hq.whole_file import check_whole_file
 
     is_piped = name in ("-", "/dev/stdin")
     content = files.decode(sys.stdin.buffer.read()) if is_piped else files.read(native.realpath(name))

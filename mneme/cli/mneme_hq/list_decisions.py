@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.render import peer
+from mneme.mneme_hq import listings
 from mneme.render.phrases import escaped
 
 add_arguments = common.add_memory_option
@@ -11,6 +11,6 @@ add_arguments = common.add_memory_option
 
 def run(args: argparse.Namespace) -> int:
     corpus = common.open_project(args.memory).corpus
-    lines = [escaped(line) for decision in corpus.in_force for line in peer.listing(decision)]
+    lines = [escaped(line) for decision in corpus.in_force for line in listings.listing(decision)]
     print("\n".join(lines) or "(no decisions)")
     return common.reported(corpus)

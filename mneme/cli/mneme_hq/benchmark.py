@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from mneme.benchmark import report, suite
 from mneme.cli import common
 from mneme.errors import MnemeError
+from mneme.mneme_hq.benchmark import report, suite
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

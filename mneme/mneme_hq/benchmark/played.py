@@ -10,7 +10,6 @@ from typing import Any, Literal
 import tomlkit
 from msgspec import Struct
 
-from mneme.benchmark.result import Result, Retrieval
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import MEMORY_FILE, Corpus
 from mneme.errors import MnemeError
@@ -19,6 +18,7 @@ from mneme.gate.keeper import Gatekeeper
 from mneme.gate.storage.journal import Entry, Recorder
 from mneme.gate.storage.store import Store
 from mneme.hosts.scenarios import predict_scenario_call
+from mneme.mneme_hq.benchmark.result import Result, Retrieval
 from mneme.model import Content, PartialText, final_contents
 from mneme.workspace import files
 from mneme.workspace.platforms import native

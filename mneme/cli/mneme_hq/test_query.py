@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.render import peer
+from mneme.mneme_hq import listings
 from mneme.render.phrases import escaped
 from mneme.retrieval.retriever import DecisionRetriever
 
@@ -25,6 +25,6 @@ def run(args: argparse.Namespace) -> int:
     ]
     chosen = found[: max(0, args.top)]
     lines += ["", f"Injected (top {args.top}):", "[Mneme decisions applied]" if chosen else "(none)"]
-    lines += [line for entry in chosen for line in ("", *peer.injected(entry.decision))]
+    lines += [line for entry in chosen for line in ("", *listings.injected(entry.decision))]
     print("\n".join(escaped(line) for line in lines))
     return common.reported(corpus)

@@ -7,9 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from mneme.benchmark.result import Result, Retrieval
-from mneme.check.whole_file import check_whole_file
 from mneme.decisions.corpus import Corpus
+from mneme.mneme_hq.benchmark.result import Result, Retrieval
+from mneme.mneme_hq.whole_file import check_whole_file
 
 
 class _Assertion(Struct):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from mneme.benchmark.result import TOP, Result
+from mneme.mneme_hq.benchmark.result import TOP, Result
 from mneme.render.phrases import one_line
 
 _FAILING = ("FAIL", "FALSE_POSITIVE", "MALFORMED")

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from mneme.benchmark import canned, played
-from mneme.benchmark.result import TOP, Result
 from mneme.decisions import plain_yaml
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
+from mneme.mneme_hq.benchmark import canned, played
+from mneme.mneme_hq.benchmark.result import TOP, Result
 from mneme.retrieval.retriever import DecisionRetriever
 
 _BAD_INPUT = (MnemeError, msgspec.MsgspecError, OSError, ValueError)

@@ -1,0 +1,1 @@
+"""The commands that scripts written for mneme-hq call."""
