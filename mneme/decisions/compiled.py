@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 
 from mneme import limits
 from mneme.workspace.platforms import native
+from mneme.workspace.saving import save_private
 
 T = TypeVar("T")
 
@@ -57,13 +58,8 @@ class CompiledPolicy:
             self._write(dict(unused[-limits.COMPILED_SPARE_ENTRIES :]) | self._used)
 
     def _write(self, entries: dict[Hashable, Any]) -> None:
-        scratch = f"{self._path}.{os.getpid()}.{id(self)}.tmp"
         with suppress(OSError, pickle.PicklingError):  # Without the cache, the next load is only slower.
-            os.makedirs(self._folder, mode=0o700, exist_ok=True)
-            with open(scratch, "wb") as file:
-                pickle.dump(_code_version(), file)
-                pickle.dump(entries, file)
-            os.replace(scratch, self._path)
+            save_private(self._path, pickle.dumps(_code_version()) + pickle.dumps(entries))
             newest_first = sorted(os.scandir(self._folder), key=lambda entry: entry.stat().st_mtime, reverse=True)
             for entry in newest_first[limits.COMPILED_PROJECTS :]:
                 os.unlink(entry)

@@ -3,11 +3,13 @@
 import os
 import stat
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from mneme import limits
 from mneme.workspace.files import encode
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import IS_WINDOWS, native
 
 _POLL_SECONDS = 0.005
 
@@ -64,8 +66,19 @@ def _scratch_for(path: str) -> Iterator[str]:
     scratch = f"{path}.{os.getpid()}.{threading.get_ident()}.tmp"
     try:
         yield scratch
-        os.replace(scratch, path)
+        _replace(scratch, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(scratch)
         raise
+
+
+def _replace(scratch: str, path: str) -> None:
+    """Windows does not replace a file while it is open, as it may briefly be in a reader or a virus scanner."""
+    gives_up = time.monotonic() + (limits.OPEN_FILE_SECONDS if IS_WINDOWS else 0)
+    while time.monotonic() < gives_up:
+        with suppress(PermissionError):
+            os.replace(scratch, path)
+            return
+        time.sleep(_POLL_SECONDS)
+    os.replace(scratch, path)

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from mneme import hosts, limits
-from mneme.hosts import address
+from mneme.hosts.runtime import address
 from mneme.hosts.setup import launcher
 from tests.hosts.sessions import NAMES, SESSIONS, Claude
 from tests.hosts.test_conduct import MAKE, UNFORESEEN
@@ -30,14 +30,14 @@ def session(project, home, mneme):
 
 
 def sockets():
-    return sorted(Path(os.environ["XDG_RUNTIME_DIR"]).glob("*/*"))
+    return sorted(Path(os.environ["XDG_RUNTIME_DIR"]).glob("*/????????"))
 
 
 def servers():
     """The ids of the processes that serve a socket of this test's."""
     folder = os.environ["XDG_RUNTIME_DIR"]
     arguments = {int(path.parent.name): _read(path) for path in Path("/proc").glob("[0-9]*/cmdline")}
-    found = [pid for pid, text in arguments.items() if f"mneme.hosts.server\0{folder}/" in text]
+    found = [pid for pid, text in arguments.items() if f"mneme.hosts.runtime\0{folder}/" in text]
     return [pid for pid in found if _read(Path(f"/proc/{pid}/stat")).split()[5:6] == [str(pid)]]  # Not their forks.
 
 
@@ -60,7 +60,7 @@ def test_parallel_calls_share_one_private_server(session):
     with ThreadPoolExecutor(6) as pool:
         heard = list(pool.map(lambda n: session.write(f"src/{n}.py", BAD if n % 2 else "x = 1\n"), range(6)))
     assert [each.action for each in heard] == ["allow", "deny"] * 3
-    assert len(servers()) == 1
+    eventually(lambda: len(servers()) == 1)
     assert stat.S_IMODE(sockets()[0].parent.stat().st_mode) == 0o700
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.hosts import address, client
 from mneme.hosts.hooks import probe
 from mneme.hosts.hooks.firing import Json
 from mneme.hosts.host import Result
+from mneme.hosts.runtime import address, client
 from mneme.hosts.setup import launcher, parts
 from mneme.hosts.setup.parts import JsonHooks, OwnFile, Part
 from mneme.hosts.setup.skill import skill_in
@@ -174,8 +174,8 @@ class Installable(ABC):
         script = launcher.script_path()
         if files.read_text(script) not in ("", launcher.scripts()[launcher.HOOK]):
             yield Result(f"{script} starts another mneme than this one", f"Run `mneme install {self.name}` again.")
-        if address.socket_path(native.getcwd()) is None:
-            remedy = f"Remove the folder mneme-{os.geteuid()} there, or set XDG_RUNTIME_DIR to a folder of your own."
+        if address.of_server(native.getcwd()) is None:
+            remedy = "Remove mneme's folder there, or set XDG_RUNTIME_DIR to a folder of your own."
             yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)
         yield probe.prove(self.sample_write, partial(self.command, install_name(installed[0])))
 

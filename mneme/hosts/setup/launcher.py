@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from mneme.hosts import address
+from mneme.hosts.runtime import address
 from mneme.workspace import files
 from mneme.workspace.saving import replace_atomically
 

@@ -4,3 +4,4 @@ import sys
 
 IS_WINDOWS = sys.platform == "win32"
 IS_MAC = sys.platform == "darwin"
+PROGRAM_SUFFIX = ".exe" if IS_WINDOWS else ""

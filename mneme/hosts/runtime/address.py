@@ -8,12 +8,13 @@ import os
 import sys
 import zlib
 
-from mneme import limits, version
+from mneme import version
+from mneme.workspace.platforms import PROGRAM_SUFFIX, channel
 
 # A server's reply to a client of another build. It has given up its address by then.
 OUTDATED = b"outdated"
 
-_READ_BY_THE_ENGINE = ("HOME", "LANG", "LC_", "MNEME_", "XDG_", "GIT_", "HF_", "PYTHON")
+_READ_BY_THE_ENGINE = ("HOME", "USERPROFILE", "LANG", "LC_", "MNEME_", "XDG_", "GIT_", "HF_", "PYTHON")
 _SENT_WITH_EACH_EVENT = ("MNEME_HOOK_MODE", "MNEME_TIMEOUT")
 _PROGRAMS = ("git", "sed")
 
@@ -32,66 +33,31 @@ def python() -> list[str]:
     return [sys.executable, "-E", "-P"]
 
 
-def socket_path(folder: str) -> str | None:
+def of_server(folder: str) -> str | None:
     """The address for hooks that run in `folder`, or None if there is no private place for one."""
     names = [name for name in os.environ if name.startswith(_READ_BY_THE_ENGINE) and name not in _SENT_WITH_EACH_EVENT]
     variables = [(name, os.environ[name]) for name in sorted(names)]
     identity = (_project(folder), sys.executable, __file__, variables, [_folder_of(name) for name in _PROGRAMS])
-    name = f"{zlib.crc32(ascii(identity).encode()):08x}"
-    for base in (os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("TMPDIR", ""), "/tmp"):
-        path = os.path.join(base, f"mneme-{os.geteuid()}", name)
-        if _is_usable(base) and len(os.fsencode(path)) <= limits.SOCKET_PATH_BYTES:
-            return path if _is_private(os.path.dirname(path)) else None
-    return None
+    return channel.private_path(f"{zlib.crc32(ascii(identity).encode()):08x}")
 
 
 def _project(folder: str) -> str:
-    while folder != "/" and not any(os.access(f"{folder}/{mark}", os.F_OK) for mark in (".git", ".mneme")):
-        folder = os.path.dirname(folder)
-    return folder
+    while not any(os.access(f"{folder}/{mark}", os.F_OK) for mark in (".git", ".mneme")):
+        above = os.path.dirname(folder)
+        if above == folder:
+            break
+        folder = above
+    return os.path.normcase(folder)
 
 
 def _folder_of(program: str) -> str:
     """PATH as a whole would not do, since some hosts add a folder to it for each session."""
     folders = os.environ.get("PATH", "").split(os.pathsep)
-    return next((folder for folder in folders if os.access(f"{folder}/{program}", os.X_OK)), "")
-
-
-def _is_usable(base: str) -> bool:
-    """After `su`, a variable may still name the other user's folder."""
-    return os.path.isabs(base) and os.path.isdir(base) and os.access(base, os.W_OK)
-
-
-def _is_private(folder: str) -> bool:
-    """Make the folder if need be, and say whether only this user can enter it. A link never passes."""
-    try:
-        os.mkdir(folder, 0o700)
-    except FileExistsError:
-        pass
-    except OSError:
-        return False
-    status = os.lstat(folder)
-    return status.st_uid == os.geteuid() and status.st_mode & 0o170777 == 0o040700
+    return next((folder for folder in folders if os.access(f"{folder}/{program}{PROGRAM_SUFFIX}", os.X_OK)), "")
 
 
 def vacate(path: str) -> None:
     try:  # noqa: SIM105 (importing contextlib takes longer than an answer)
         os.unlink(path)
-    except FileNotFoundError:
+    except OSError:
         pass
-
-
-class Lock:
-    """Held while a server takes an address or gives it up."""
-
-    def __init__(self, path: str) -> None:
-        self._folder = os.path.dirname(path)
-
-    def __enter__(self) -> None:
-        import fcntl
-
-        self._descriptor = os.open(self._folder, os.O_RDONLY)
-        fcntl.flock(self._descriptor, fcntl.LOCK_EX)
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self._descriptor)
