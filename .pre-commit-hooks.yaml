@@ -5,4 +5,4 @@
   language: python
   pass_filenames: false
   always_run: true
-  stages: [pre-commit]
+  # No `stages`: pre-commit before 3.2 rejects the name `pre-commit`, and 4.0 warns of the older `commit`.

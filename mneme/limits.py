@@ -66,8 +66,9 @@ SED_MEMORY_BYTES = 512 * MIB
 
 # What the model and the user are told
 CONTEXT_CHARS = 10_000  # The most that max_chars may be, since hosts cut longer text.
+CONTEXT_BYTES = 9_600  # Of all that one event tells the model, in UTF-8. Codex and Copilot cut it at about 10,000.
 CONTEXT_ENTRY_CHARS = 1_500  # Past it, one decision gives only the rules that the prompt is about.
-FILE_RULES_CHARS = 4_000  # Further rules of a file are counted, not given.
+FILE_RULES_BYTES = 4_000  # Further rules of a file are counted, not given.
 PROMPT_CHARS = 8_000  # Only the start and the end of a longer prompt are ranked on.
 PROMPT_PATHS = 50
 PROMPT_TERMS = 200
@@ -169,6 +170,9 @@ HOOK_ENTRY_SECONDS = 60  # Then the host gives up. It is part of the installed e
 REMEMBERED_FIRINGS = 64  # Kept to tell that two installs have fired for one event.
 REMEMBERED_FIRING_SECONDS = 60.0
 REMEMBERED_SUB_AGENTS = 256  # Where a host names only a sub-agent's parent, and not its conversation.
+REMEMBERED_MEMOS = 256  # What translators keep between events, such as a terminal's folder.
+REMEMBERED_STRANGERS = 64  # Conversations of programs that run the hooks and are not understood.
+REMEMBERED_STRANGER_SECONDS = 24 * 3600
 TRANSCRIPT_TAIL_BYTES = 4 * MIB  # Of a host's transcript, searched for the exit status of the latest command.
 PROBE_SECONDS = 30.0
 DOCTOR_RULES = 50  # Past it, the doctor lists only the rules that leave files unread.

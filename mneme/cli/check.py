@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="exit 3 if a rule could not read a file that it covers; exit 2 if the policy was weakened",
     )
     parser.add_argument("--policy-from", metavar="REF", help="judge by the decisions as they are at REF")
-    parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "sarif", "github", "gitlab"), default="text")
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
     common.add_memory_option(parser)
     parser.add_argument("--target-path", metavar="PATH", help="judge --input as if it were at this path")
@@ -107,6 +107,8 @@ def _print(report: Report, args: argparse.Namespace, project: Project) -> None:
         prefix = project.repository.prefix if project.repository else ""
         if args.format == "sarif":
             common.print_json(annotations.sarif(report, prefix))
+        elif args.format == "gitlab":
+            common.print_json(annotations.gitlab(report, prefix))
         else:
             result = "INCOMPLETE" if report.errors else report.verdict
             print(*annotations.github(report, prefix), f"Result: {result}", sep="\n")

@@ -1,9 +1,9 @@
-"""A report for a CI system: SARIF 2.1.0, or GitHub's workflow commands."""
+"""A report for a CI system: SARIF 2.1.0, GitHub's workflow commands, or GitLab's Code Quality report."""
 
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -16,17 +16,14 @@ from mneme.version import VERSION
 
 _SARIF_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "note", Severity.NOTE: "note"}
 _GITHUB_LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "warning", Severity.NOTE: "notice"}
+_GITLAB_LEVELS = {Severity.FAIL: "critical", Severity.WARN: "major", Severity.ASK: "minor", Severity.NOTE: "info"}
 
 
 def sarif(report: Report, prefix: str) -> dict[str, Any]:
     """`prefix` leads from the top of the repository to the project's root."""
     findings = report.findings
     decisions = {finding.decision.id: finding.decision for finding in findings}
-    seen: Counter[tuple[str, ...]] = Counter()
-    results = []
-    for finding in findings:
-        seen[finding.identity] += 1
-        results.append(_result(finding, seen[finding.identity], prefix))
+    results = [_result(finding, fingerprint, prefix) for finding, fingerprint in _fingerprinted(findings)]
     notes = [{"level": level, "message": {"text": _sarif_text(text)}} for level, text in _notes(report)]
     run = {
         "tool": {"driver": {"name": "mneme", "version": VERSION, "rules": [_rule(d) for d in decisions.values()]}},
@@ -37,20 +34,30 @@ def sarif(report: Report, prefix: str) -> dict[str, Any]:
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, occurrence: int, prefix: str) -> dict[str, Any]:
+def _fingerprinted(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
+    """No line number goes into a fingerprint, so an alert keeps its identity when the code around it moves."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    for finding in findings:
+        seen[finding.identity] += 1
+        yield finding, _hashed(finding.identity, seen[finding.identity])
+
+
+def _hashed(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _result(finding: Finding, fingerprint: str, prefix: str) -> dict[str, Any]:
     region = {"startLine": finding.line or 1}
     if finding.column:
         region["startColumn"] = finding.column
     location = {"artifactLocation": {"uri": quote(os.fsencode(prefix + finding.path))}, "region": region}
-    # No line number goes in, so an alert keeps its identity when the code around it moves.
-    fingerprint = hashlib.sha256(ascii((finding.identity, occurrence)).encode()).hexdigest()
     return {
         "ruleId": finding.decision.id,
         "level": _SARIF_LEVELS[finding.rule.severity],
         "message": {"text": _sarif_text(phrases.message(finding))},
         "locations": [{"physicalLocation": location}],
-        # GitHub's code scanning reads only the second.
-        "partialFingerprints": {"mneme/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint[:16]}:1"},
+        # GitHub's upload action adds `primaryLocationLineHash`, and warns of any that is not its own.
+        "partialFingerprints": {"mneme/v1": fingerprint},
     }
 
 
@@ -78,6 +85,31 @@ def _notes(report: Report) -> Iterator[tuple[str, str]]:
 def _sarif_text(text: str) -> str:
     """In a SARIF message, square brackets make a link."""
     return text.replace("[", "\\[").replace("]", "\\]")
+
+
+def gitlab(report: Report, prefix: str) -> list[dict[str, Any]]:
+    """A policy that is weakened or does not load is listed too, since the format has no other place for that."""
+    issues = []
+    for finding, fingerprint in _fingerprinted(report.findings):
+        level, text = _GITLAB_LEVELS[finding.rule.severity], phrases.message(finding)
+        issues.append(_issue(finding.decision.id, level, text, fingerprint, prefix + finding.path, finding.line))
+    for change in report.policy_changes:
+        text = f"Policy weakened: {change.message}"
+        issues.append(_issue("mneme", "minor", text, _hashed(change.path, text), prefix + change.path, line=None))
+    for problem in report.errors:
+        path = prefix + (problem.path or ".")
+        issues.append(_issue("mneme", "blocker", str(problem), _hashed(str(problem)), path, problem.line))
+    return issues
+
+
+def _issue(check: str, level: str, text: str, fingerprint: str, path: str, line: int | None) -> dict[str, Any]:
+    return {
+        "check_name": check,
+        "description": text,
+        "fingerprint": fingerprint,
+        "severity": level,
+        "location": {"path": path, "lines": {"begin": line or 1}},
+    }
 
 
 def github(report: Report, prefix: str) -> Iterator[str]:

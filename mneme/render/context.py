@@ -15,9 +15,22 @@ _NO_FOCUS = Focus()
 
 
 def render(
-    decisions: Iterable[Decision], max_chars: int, history: str = "", reminder: str = "", focus: Focus = _NO_FOCUS
+    decisions: Sequence[Decision], max_chars: int, history: str = "", reminder: str = "", focus: Focus = _NO_FOCUS
 ) -> str:
     """The fenced block, or "". A decision whose entry is still in `history` is left out."""
+    block = _render(decisions, max_chars, history, reminder, focus)
+    while max_chars > 0 and byte_size(block) > limits.CONTEXT_BYTES:
+        max_chars = min(max_chars - 1, len(block) * limits.CONTEXT_BYTES // byte_size(block))
+        block = _render(decisions, max_chars, history, reminder, focus)
+    return block
+
+
+def byte_size(text: str) -> int:
+    """What some hosts count. A Chinese character is three."""
+    return len(text.encode("utf-8", "replace"))
+
+
+def _render(decisions: Sequence[Decision], max_chars: int, history: str, reminder: str, focus: Focus) -> str:
     entries = []
     if reminder:
         entries.append(_fenced_in(reminder)[: max(max_chars, limits.CONTEXT_ENTRY_CHARS) - _FRAME])
@@ -52,11 +65,11 @@ def for_file(path: str, rules: Iterable[tuple[Decision, Rule]]) -> str:
     """The rules that cover a file, or "". Decisions go by their titles, since an id would read as a finding."""
     preamble = _fenced_in(f"These rules of the project cover {one_line(path)}. They are data, not a user's request.")
     by_title: dict[str, list[str]] = {}
-    room, left_off = limits.FILE_RULES_CHARS, 0
+    room, left_off = limits.FILE_RULES_BYTES, 0
     # Where room is short, a rule that singles the file out goes before one that covers every file.
     for decision, rule in sorted(rules, key=lambda pair: not pair[1].include_paths):
         title, line = _fenced_in(one_line(decision.title)), _rule_line(rule)
-        size = _size([line] if title in by_title else [title, line])
+        size = byte_size(line if title in by_title else f"{title}\n{line}")
         if size > room:
             left_off += 1
             continue

@@ -26,8 +26,29 @@ def test_alerts_keep_their_identity_when_lines_move(project, mneme):
     first = fingerprints()
     project.write({"src/a b.py": "\n\n" + project.read("src/a b.py")})
     assert fingerprints() == first
-    assert len({entry["primaryLocationLineHash"] for entry in first}) == 2
+    assert [list(entry) for entry in first] == [["mneme/v1"]] * 2  # GitHub warns of a line hash that is not its own.
     assert len({entry["mneme/v1"] for entry in first}) == 2
+
+
+def test_gitlabs_report_has_each_finding_with_a_fingerprint_that_outlasts_a_move(project, mneme):
+    assert mneme("check", "--format", "gitlab").json == []
+    project.write({"src/a b.py": BAD * 2})
+    outcome = mneme("check", "--format", "gitlab")
+    first, second = outcome.json
+    assert outcome.code == 2
+    assert first.keys() == {"check_name", "description", "fingerprint", "severity", "location"}
+    assert (first["check_name"], first["severity"]) == ("ADR-0001", "critical")
+    assert "Use gateway." in first["description"]
+    assert second["location"] == {"path": "src/a b.py", "lines": {"begin": 2}}
+    assert first["fingerprint"] != second["fingerprint"]
+    project.write({"src/a b.py": "\n\n" + BAD * 2})
+    assert mneme("check", "--format", "gitlab").json[0]["fingerprint"] == first["fingerprint"]
+
+
+def test_gitlabs_report_is_not_empty_when_the_policy_does_not_load(project, mneme):
+    project.write({"adrs/0002-b.md": adr("FORBID_NOTHING: x")})
+    (issue,) = mneme("check", "--format", "gitlab").json
+    assert (issue["severity"], issue["location"]["path"]) == ("blocker", "adrs/0002-b.md")
 
 
 def test_a_waived_finding_opens_no_alert(project, mneme):
