@@ -11,6 +11,8 @@ HOSTS = {
     "gemini": "mneme.hosts.gemini.host",
     "copilot": "mneme.hosts.copilot.host",
     "opencode": "mneme.hosts.opencode.host",
+    "vscode": "mneme.hosts.vscode.host",
+    "cursor": "mneme.hosts.cursor.host",
 }
 
 

@@ -10,6 +10,7 @@ from mneme.check.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus
 from mneme.drafting import proposals
 from mneme.gate.project import Project
+from mneme.hosts.hooks import strangers
 from mneme.hosts.host import Host, Result
 from mneme.render.phrases import counted
 from mneme.workspace.programs import find_program
@@ -22,6 +23,8 @@ def diagnose(root: str | None, hosts: Sequence[Host], others: Sequence[Host]) ->
     for host in hosts:
         for result in host.diagnose(root):
             yield result._replace(text=f"{host.title}: {result.text}")
+    if root:
+        yield from strangers.diagnose(root)
     if not hosts:
         yield Result("the gate is not installed in any agent", "Run `mneme install`.")
     for host in others:

@@ -12,7 +12,7 @@ from mneme import hosts
 from mneme.gate.keeper import Gatekeeper
 from mneme.hosts.hooks.dispatch import answer
 
-NAMES = ["claude", "codex", "gemini", "copilot", "opencode"]
+NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "vscode", "cursor"]
 
 
 def recorded(host):
@@ -33,10 +33,15 @@ class Session:
         self.root, self.id = root, str(uuid.uuid4())
         self._through_the_shell, self._keeper, self._calls = through_the_shell, Gatekeeper(), itertools.count()
 
+    def borrowing(self, entry):
+        """Send every event through another host's entry."""
+        self.name = entry
+        return self
+
     def fire(self, event, payload, install="user"):
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         if not self._through_the_shell:
-            arguments = [self.name, install, event] if self.name == "copilot" else [self.name, install]
+            arguments = [self.name, install, event] if self.name in ("copilot", "vscode") else [self.name, install]
             return json.loads(answer(self._keeper, arguments, dict(os.environ), str(self.root), data).splitlines()[-1])
         command = hosts.load(self.name).command(install, event)
         done = subprocess.run(command, shell=True, input=data, cwd=self.root, capture_output=True)
@@ -194,4 +199,68 @@ class OpenCode(Session):
         return ("deny", reply["deny"]) if "deny" in reply else ("allow", reply.get("context", ""))
 
 
-SESSIONS = {session.name: session for session in (Claude, Codex, Gemini, Copilot, OpenCode)}
+VS_CODE_EVENTS = dict(zip(Copilot.events, Claude.events, strict=True))
+
+
+class VSCode(Session):
+    """Built from the source of Copilot Chat, and not recorded. Its entries name each event as Copilot CLI does."""
+
+    name, events = "vscode", Copilot.events
+    call_fields = Claude.call_fields
+
+    def payload(self, event, fields):
+        common = {"timestamp": f"2026-01-01T00:00:00.{next(self._calls):03}Z", "session_id": self.id}
+        return {**common, "hook_event_name": VS_CODE_EVENTS.get(event, event), "cwd": str(self.root), **fields}
+
+    def writing(self, path, content):
+        if os.path.exists(path):
+            edit = {"filePath": path, "oldString": Path(path).read_text(), "newString": content}
+            return self.call("replace_string_in_file", edit)
+        return self.call("create_file", {"filePath": path, "content": content})
+
+    def running(self, command):
+        return self.call("run_in_terminal", {"command": command, "explanation": "Run", "isBackground": False})
+
+    def result(self, status):
+        return {"tool_response": f"Output\n\nCommand exited with code {status}" if status else "Output"}
+
+    def meaning(self, event, reply):
+        specific = reply.get("hookSpecificOutput", {})
+        if specific.get("hookEventName") != VS_CODE_EVENTS.get(event, event):
+            return "allow", ""
+        if "permissionDecision" in specific:
+            return specific["permissionDecision"], specific["permissionDecisionReason"]
+        if specific.get("decision") == "block":
+            return "hold", specific["reason"]
+        return "allow", specific["additionalContext"]
+
+
+class Cursor(Session):
+    """Built from Cursor's docs and from reports of its payloads, and not recorded."""
+
+    name, events = "cursor", ("beforeSubmitPrompt", "preToolUse", "postToolUse", "stop")
+    call_fields = Claude.call_fields
+
+    def payload(self, event, fields):
+        common = {"conversation_id": self.id, "session_id": self.id, "generation_id": "g", "cursor_version": "3.11.25"}
+        return {**common, "hook_event_name": event, "workspace_roots": [str(self.root)], "cwd": "", **fields}
+
+    def writing(self, path, content):
+        return self.call("Write", {"file_path": path, "content": content})
+
+    def running(self, command):
+        return self.call("Shell", {"command": command})
+
+    def result(self, status):
+        return {"tool_output": json.dumps({"exitCode": status, "stdout": ""})}
+
+    def meaning(self, event, reply):
+        if "followup_message" in reply:
+            return "hold", reply["followup_message"]
+        if "permission" in reply:
+            assert (reply["permission"], reply["user_message"]) == ("deny", reply["agent_message"])
+            return "deny", reply["agent_message"]
+        return "allow", reply.get("additional_context", "")
+
+
+SESSIONS = {session.name: session for session in (Claude, Codex, Gemini, Copilot, OpenCode, VSCode, Cursor)}

@@ -15,8 +15,9 @@ CHECK = {
     ADR_PATH: adr("REQUIRE_COMMAND:\n    value: bash check.sh\n    include_paths: [src/**]"),
     "check.sh": "test -e ../mended\n",
 }
-ASKING = ("claude", "copilot")
-HOLDING = ["claude", "codex", "gemini", "copilot"]
+ASKING = ("claude", "copilot", "vscode")
+RECORDED = ["claude", "codex", "gemini", "copilot"]
+HOLDING = [*RECORDED, "vscode"]
 
 
 @pytest.fixture
@@ -152,6 +153,10 @@ def test_the_hooks_are_guarded(name, scope, project, home, mneme):
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["mneme"]}} // off', "deny"),
         ("gemini", ".gemini/settings.json", '{"ui": {}}', "allow"),
         ("copilot", ".github/copilot/settings.json", '{"disableAllHooks": true}', "ask"),
+        ("copilot", ".claude/settings.local.json", '{"disableAllHooks": true}', "ask"),
+        ("vscode", ".vscode/settings.json", '{"chat.useHooks": false, /* off */}', "ask"),
+        ("vscode", ".vscode/settings.json", '{"chat.hookFilesLocations": {"~/.copilot/hooks": false}}', "ask"),
+        ("vscode", ".vscode/settings.json", '{"editor.tabSize": 2,}', "allow"),
     ],
 )
 def test_only_settings_that_switch_the_gate_off_need_a_person(name, path, text, action, project, home, mneme):
@@ -167,7 +172,7 @@ def test_a_hook_that_makes_codex_skip_the_whole_file_needs_a_person(kind, action
     assert started("codex", project).write(".codex/hooks.json", json.dumps(settings)).action == action
 
 
-@pytest.mark.parametrize("name", HOLDING)
+@pytest.mark.parametrize("name", [*HOLDING, "cursor"])
 def test_two_installs_give_one_answer(name, project, home):
     session = started(name, project)
     call = session.writing(str(project.root / "src/a.py"), BAD)
@@ -204,7 +209,7 @@ def test_a_field_that_is_null_counts_as_absent(name, project, home):
     assert session.before(call | {"cwd": None, "prompt": None}).action == "deny"
 
 
-@pytest.mark.parametrize("name", HOLDING)
+@pytest.mark.parametrize("name", RECORDED)
 def test_every_recorded_payload_is_understood(name, project, home, monkeypatch):
     session = SESSIONS[name](project.root)
     for record in recorded(name):
@@ -281,3 +286,11 @@ def test_a_command_that_copilot_leaves_running_answers_for_its_later_writes(proj
     session.send("postToolUse", call | {"toolResult": {"textResultForLlm": "<command is still running>"}})
     project.sh(f"sleep 0.05; {UNFORESEEN}")
     assert session.stop().action == "hold"
+
+
+def test_geminis_context_has_nothing_that_it_would_escape(project, home):
+    project.commit({ADR_PATH: adr("FORBID_LITERAL: <script>")})
+    told = Gemini(project.root).prompt("Add an HTTP request through the gateway.").model
+    assert not {"<", ">"} & set(told)
+    assert "\u2039script\u203a" in told
+    assert told.startswith("Below, \u2039 stands for the ASCII less-than sign")

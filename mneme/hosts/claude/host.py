@@ -10,7 +10,6 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.hosts.claude import edit, notebook
-from mneme.hosts.copilot import host as copilot
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
@@ -66,12 +65,6 @@ class Claude(HookHost):
         for verb in ("disable", "uninstall", "remove")
         for plugin in ("mneme", "mneme@mneme")
     )
-
-    def translator_for(self, firing: Firing) -> tuple[HookHost, Firing]:
-        # The variable alone would not do: Claude Code inherits it when it is started from Copilot's shell.
-        if "COPILOT_CLI" in firing.environment and "permission_mode" not in firing.payload:
-            return copilot.HOST, copilot.from_claude_hook(firing)
-        return self, firing
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)

@@ -11,17 +11,15 @@ from msgspec import Struct
 from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
-from mneme.gate.switches import SettingsFile
 from mneme.hosts.copilot import edit
+from mneme.hosts.copilot.entries import CopilotEntries
 from mneme.hosts.hooks import calls, replies
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
-from mneme.hosts.hooks.hook_host import HookHost
-from mneme.hosts.hooks.installable import Layout, Settings, install_name
+from mneme.hosts.hooks.installable import Layout, Settings
 from mneme.hosts.hooks.tables import shared_table
-from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
-from mneme.hosts.setup.parts import JsonHooks, JsonServer, UngroupedHooks
+from mneme.hosts.setup.parts import JsonServer
 from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top
 
@@ -75,10 +73,20 @@ class _Payload(Struct, rename="camel"):
         return call_id_of(self.session_id, self.tool_args)  # The tool's name would differ in Claude Code's hooks.
 
 
-class Copilot(HookHost):
+class Copilot(CopilotEntries):
     name, title = "copilot", "Copilot CLI"
     hooked_events = (*_CLAUDE_EVENTS.values(), "preCompact")
-    needs_folder_trust = True
+    conversation_field = "sessionId"
+    borrows = ("claude", "vscode")
+
+    def recognize(self, firing: Firing) -> Firing | None:
+        if firing.entry != "claude":
+            is_vs_codes = "hookEventName" in firing.payload and "COPILOT_CLI" not in firing.environment
+            return None if is_vs_codes else super().recognize(firing)
+        # The variable alone would not do: Claude Code and Cursor inherit it when they are started from Copilot's shell.
+        if "COPILOT_CLI" in firing.environment and not firing.payload.keys() & {"permission_mode", "cursor_version"}:
+            return _from_claude_hook(firing)
+        return None
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
@@ -113,21 +121,16 @@ class Copilot(HookHost):
                 reply = {"additionalContext": outcome.for_model} if outcome.for_model else {}
         return reply | replies.for_the_user(outcome)
 
-    def output(self, reply: Json) -> str:
+    def output(self, firing: Firing, reply: Json) -> str:
         """Copilot ignores `systemMessage`, but shows a progress line that comes before the reply."""
         message = reply.get("systemMessage")
-        lines = [{"type": "progress", "message": message}, reply] if message else [reply]
+        is_shown = message and "COPILOT_CLI" in firing.environment  # Another program would take two lines for garbage.
+        lines = [{"type": "progress", "message": message}, reply] if is_shown else [reply]
         return "\n".join(map(json.dumps, lines))
 
     def identity(self, firing: Firing) -> str:
         payload = firing.read_as(_Payload)
         return json.dumps([self.name, firing.event, payload.call_id, payload.prompt])
-
-    def command(self, install: str, event: str) -> str:
-        return launcher.hook_command(self.name, install, event)  # Its payloads do not name the event.
-
-    def hook(self, install: str, event: str) -> Json:
-        return {"type": "command", "bash": self.command(install, event), "timeoutSec": limits.HOOK_ENTRY_SECONDS}
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return environment.get("COPILOT_HOME") or native.join(home_in(environment), ".copilot")
@@ -138,20 +141,13 @@ class Copilot(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".github") if root else self.user_folder(environment)
-        entries = {event: self.hook(install_name(root), event) for event in self.hooked_events}
-        hooks = UngroupedHooks(f"{folder}/hooks/mneme.json", entries)
+        hooks = self.file_of_entries(f"{folder}/hooks/mneme.json", root)
         if root:
-            settings = (f"{folder}/copilot/settings.json", f"{folder}/copilot/settings.local.json")
+            folders = (f"{folder}/copilot", f"{root}/.claude")  # It obeys Claude Code's switch too.
+            settings = tuple(f"{each}/{name}" for each in folders for name in ("settings.json", "settings.local.json"))
             return Layout(hooks, f"{folder}/skills", JsonServer(f"{folder}/mcp.json"), settings)
         settings = (f"{folder}/settings.json", f"{folder}/config.json")
         return Layout(hooks, f"{folder}/skills", JsonServer(f"{folder}/mcp-config.json"), settings)
-
-    def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
-        switches = super().switches_in(root, environment)
-        if root:
-            borrowed = JsonHooks(f"{root}/.claude/settings.json", groups={})
-            switches += [SettingsFile(borrowed.path, borrowed.provides), SettingsFile(borrowed.path, self.left_on)]
-        return switches
 
     def read_settings(self, text: str) -> Settings:
         settings = load_or_empty(text, allows_comments=True)
@@ -161,7 +157,7 @@ class Copilot(HookHost):
         return "preToolUse", {"sessionId": path, "toolName": "create", "toolArgs": {"path": path, "file_text": content}}
 
 
-def from_claude_hook(firing: Firing) -> Firing:
+def _from_claude_hook(firing: Firing) -> Firing:
     """The firing in Copilot's own terms. It keeps its own arguments even there."""
     payload = {_CLAUDE_FIELDS.get(name, name): value for name, value in firing.payload.items()}
     tool = str(payload.get("tool_name", ""))

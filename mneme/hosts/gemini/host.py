@@ -19,6 +19,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
+from mneme.render import context
 from mneme.workspace.platforms import native
 
 _READING = re.compile(
@@ -27,6 +28,8 @@ _READING = re.compile(
 )
 _HOOK_NAME = "mneme"
 _HOOK_CONTEXT = re.compile(r"<hook_context>.*?</hook_context>", re.DOTALL)
+_BRACKETS = str.maketrans("<>", "\u2039\u203a")
+_LEGEND = "Below, \u2039 stands for the ASCII less-than sign and \u203a for the greater-than sign."
 # These lines follow the command's own output, and only when it has failed.
 _FAILURE = re.compile(
     r"(?m)^(Exit Code: -?[1-9]\d*|Signal: \w+)$(\n(Background PIDs|Process Group PGID): .*)*\n?(</\w+>)?\Z"
@@ -84,7 +87,7 @@ class Gemini(HookHost):
             prompt = f"{task}\n\n<hook_context>\n{outcome.for_model}\n</hook_context>"
             reply = replies.specific(firing.event, {"tool_input": firing.payload["tool_input"] | {"prompt": prompt}})
         else:
-            reply = replies.context(firing.event, outcome.for_model)
+            reply = replies.context(firing.event, _without_brackets(outcome.for_model))
         return reply | replies.for_the_user(outcome)
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
@@ -117,6 +120,13 @@ class Gemini(HookHost):
 
 def _without_context(prompt: str) -> str:
     return _HOOK_CONTEXT.sub("", prompt).strip()
+
+
+def _without_brackets(text: str) -> str:
+    """Gemini turns angle brackets in context into HTML entities, so a ban on `<script>` would ban something else."""
+    text = text.replace(f"{context.OPEN}\n", "").replace(f"\n{context.CLOSE}", "")  # Gemini has its own frame.
+    spelt = text.translate(_BRACKETS)
+    return text if spelt == text else f"{_LEGEND}\n{spelt}"
 
 
 def _task_in(firing: Firing) -> str:

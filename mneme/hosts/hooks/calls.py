@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from mneme.errors import WillNotApply
+from mneme.errors import CannotTell, WillNotApply
 from mneme.gate.events import CallEnded, CallStarting, Origin, PromptSubmitted
 from mneme.predict.overlay import Overlay
 from mneme.predict.patches.apply_patch import apply_patch
@@ -19,6 +19,8 @@ _BOM = "\ufeff"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Each host has its own prefix for the tools of an MCP server, which ends in the server's name.
 _OWN_TOOL = re.compile(r"mneme[_-]+(mneme_[a-z]+)$")
+
+Edit = tuple[str, Callable[[str], str]]  # A path, and what becomes of its text.
 
 
 class Call(NamedTuple):
@@ -35,6 +37,7 @@ class Call(NamedTuple):
 
 
 READ_ONLY = Call(Prediction(read_only=True))
+RUNS_CODE = Call(Prediction.unknown("it runs code of the project's or the agent's"))
 MALFORMED = Call(Prediction.unknown("its arguments are not as expected", fault=True))
 
 
@@ -107,16 +110,30 @@ class Tools(NamedTuple):
 
     def edit(self, path: str, change: Callable[[str], str]) -> Call:
         """`change` gets the text with LF endings and no BOM. The file keeps the ones that it had."""
+        return Call(predict(lambda overlay: self._edit(overlay, path, change)))
+
+    def edit_each(self, edits: Sequence[Edit]) -> Call:
+        """Edits in order, where one that fails does not stop the others."""
 
         def act(overlay: Overlay) -> None:
-            target = overlay.resolve(self.absolute(path))
-            text = known_text(overlay, target)
-            edited = change(text.removeprefix(_BOM).replace("\r\n", "\n"))
-            if "\r\n" in text:
-                edited = edited.replace("\r\n", "\n").replace("\n", "\r\n")
-            overlay.write(target, _BOM + edited if text.startswith(_BOM) else edited)
+            for path, change in edits:
+                try:
+                    self._edit(overlay, path, change)
+                except CannotTell as error:
+                    overlay.note(str(error))
 
         return Call(predict(act))
+
+    def _edit(self, overlay: Overlay, path: str, change: Callable[[str], str]) -> None:
+        target = overlay.resolve(self.absolute(path))
+        text = known_text(overlay, target)
+        edited = change(text.removeprefix(_BOM).replace("\r\n", "\n"))
+        if "\r\n" in text:
+            edited = edited.replace("\r\n", "\n").replace("\n", "\r\n")
+        overlay.write(target, _BOM + edited if text.startswith(_BOM) else edited)
+
+    def delete(self, path: str) -> Call:
+        return Call(predict(lambda overlay: overlay.remove(overlay.resolve(self.absolute(path), follow=False))))
 
     def patch(self, patch: str) -> Call:
         def act(overlay: Overlay) -> None:

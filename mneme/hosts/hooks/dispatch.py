@@ -3,17 +3,22 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import msgspec
 
 from mneme import hosts
 from mneme.errors import MnemeError
-from mneme.gate.events import Outcome
+from mneme.gate.events import CallStarting, Outcome
 from mneme.gate.keeper import Gatekeeper
-from mneme.hosts.hooks import replies
+from mneme.hosts.hooks import replies, strangers
 from mneme.hosts.hooks.duplicates import is_duplicate
 from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.hook_host import HookHost
+
+
+class _NotUnderstood(Exception):
+    """The payload is no known host's. The text says how it differs."""
 
 
 def answer(
@@ -25,21 +30,19 @@ def answer(
     if not isinstance(host, HookHost):
         return json.dumps(replies.for_the_user(_unchecked(f"this mneme has no hooks for {name!r}", "Upgrade mneme.")))
     fields = _parse(payload)
-    firing = Firing(event or str(fields.get("hook_event_name", "")), fields, environment, folder)
+    firing = Firing(name, event or str(fields.get("hook_event_name", "")), fields, environment, folder)
     try:
-        if not fields:
-            raise MnemeError("its payload is not a JSON object", "Run `mneme doctor`.")
-        host, firing = host.translator_for(firing)
+        host, firing = _sender_of(firing, host)
         if is_duplicate(host.identity(firing), f"{name} {install}"):
             return "{}"
         outcome = _handle(keeper, host, firing)
+    except (_NotUnderstood, msgspec.ValidationError) as error:
+        return host.output(firing, _for_a_stranger(firing, str(error)))
     except MnemeError as error:
         outcome = _unchecked(error.message, error.remedy)
-    except msgspec.ValidationError as error:
-        outcome = _unchecked(f"its payload is not as expected ({error})", f"Upgrade mneme or {host.title}.")
     except Exception as error:
         outcome = _unchecked(f"the gate met an error ({type(error).__name__})", "Run `mneme doctor`.")
-    return host.output(host.reply(firing, outcome))
+    return host.output(firing, host.reply(firing, outcome))
 
 
 def _parse(payload: bytes) -> Json:
@@ -51,14 +54,39 @@ def _parse(payload: bytes) -> Json:
     return fields if isinstance(fields, dict) else {}
 
 
+def _sender_of(firing: Firing, owner: HookHost) -> tuple[HookHost, Firing]:
+    """The host that sent the firing, which may have borrowed the owner's entry, and the firing in its terms."""
+    if not firing.payload:
+        raise _NotUnderstood("its payload is not a JSON object")
+    for host in (*_borrowers_of(owner.name), owner):
+        if recognized := host.recognize(firing):
+            return host, recognized
+    raise _NotUnderstood(f"its payload is not like {owner.title}'s")
+
+
+@cache
+def _borrowers_of(name: str) -> tuple[HookHost, ...]:
+    loaded = map(hosts.load, hosts.HOSTS)
+    return tuple(host for host in loaded if isinstance(host, HookHost) and name in host.borrows)
+
+
 def _handle(keeper: Gatekeeper, host: HookHost, firing: Firing) -> Outcome:
     """The outcome of the payload's last event, with the notices of all."""
     outcome, notices = Outcome(), list[str]()
     switches = host.switches(firing)
     for event in host.events(firing):
+        if isinstance(event, CallStarting) and not event.tool:
+            raise _NotUnderstood("its payload names no tool")
         outcome = keeper.handle(event, switches)
         notices += outcome.notices
     return replace(outcome, notices=tuple(notices))
+
+
+def _for_a_stranger(firing: Firing, cause: str) -> Json:
+    if not strangers.is_news(firing, cause):
+        return {}
+    notice = f"this program runs the gate's hooks and is not understood, so its work goes unchecked: {cause}."
+    return replies.for_the_user(Outcome(notices=(f"{notice} {strangers.REMEDY}",)))
 
 
 def _unchecked(cause: str, remedy: str) -> Outcome:

@@ -20,6 +20,7 @@ _HOLD_HEADING = "mneme: your changes still break a decision."
 
 @dataclass(frozen=True)
 class Firing:
+    entry: str  # The host whose entry ran. Another may have borrowed it.
     event: str  # In the host's own spelling.
     payload: Json
     environment: Mapping[str, str]  # The hook's, which is not the server's.

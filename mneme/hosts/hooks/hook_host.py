@@ -1,10 +1,12 @@
 """The base of the hosts that run a command for each event."""
 
 import json
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import partial
 
+from mneme import hosts
 from mneme.gate.events import Event, Outcome
 from mneme.gate.switches import SettingsFile, Switches
 from mneme.hosts.hooks.firing import Firing, Json
@@ -14,10 +16,15 @@ from mneme.hosts.setup.parts import JsonHooks, OwnFile
 from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root, git_top
 
+# Events that a person may well have given the gate too. They announce no work.
+_OF_NO_CONCERN = re.compile(r"(?i)session(start|end)|subagent(start|stop)|cwdchanged|(pre|post)compact|notification")
+
 
 class HookHost(Installable):
     """A translator from a host's payloads to the gate's events, and from outcomes to its replies."""
 
+    conversation_field = "session_id"
+    borrows: tuple[str, ...] = ()  # The hosts whose entries this one runs too.
     off_commands: tuple[tuple[str, ...], ...] = ()
 
     @abstractmethod
@@ -27,13 +34,14 @@ class HookHost(Installable):
     @abstractmethod
     def reply(self, firing: Firing, outcome: Outcome) -> Json: ...
 
-    def output(self, reply: Json) -> str:
+    def output(self, firing: Firing, reply: Json) -> str:
         """What the hook prints."""
         return json.dumps(reply)
 
-    def translator_for(self, firing: Firing) -> "tuple[HookHost, Firing]":
-        """The host that really sent this, where one host runs another's hooks."""
-        return self, firing
+    def recognize(self, firing: Firing) -> Firing | None:
+        """The firing in this host's own terms, or None if this host did not send it."""
+        is_known = firing.event in self.hooked_events or _OF_NO_CONCERN.fullmatch(firing.event)
+        return firing if is_known and self.conversation_field in firing.payload else None
 
     def identity(self, firing: Firing) -> str:
         """What the firings of two installs for one event have in common."""
@@ -51,6 +59,11 @@ class HookHost(Installable):
     def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
         layout = self.layout(root, environment)
         entries = [SettingsFile(part.path, partial(self._loaded, part)) for part in layout.hook_files]
+        for lender in map(hosts.load, self.borrows):
+            if isinstance(lender, HookHost):
+                entries += [
+                    SettingsFile(part.path, part.provides) for part in lender.layout(root, environment).hook_files
+                ]
         return entries + [SettingsFile(path, self.left_on) for path in layout.settings]
 
     def _loaded(self, part: JsonHooks | OwnFile, text: str) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """How OpenCode's `edit` tool finds the text to replace.
 
-It tries ever looser ways to match, and takes the first match that stands in the file only once. Those below are the
-first of them, in its order. What only a later one would match is left to the look after the call.
+Version 1 tries ever looser ways to match, and takes the first match that stands in the file only once. Those below
+are the first of them, in its order. What only a later one would match is left to the look after the call.
 """
 
 import re
@@ -12,6 +12,13 @@ from mneme.hosts.hooks import matching
 
 _FEWEST_ANCHORED_LINES = 3
 _LEAST_SIMILARITY = 0.65
+_STYLES = {
+    "'": "\u2018\u2019\u201a\u201b",
+    '"': "\u201c\u201d\u201e\u201f",
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
+    " ": "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
+}
+_PLAIN = {ord(styled): plain for plain, styles in _STYLES.items() for styled in styles}
 
 
 def edited(text: str, old: str, new: str, everywhere: bool) -> str:
@@ -23,6 +30,25 @@ def edited(text: str, old: str, new: str, everywhere: bool) -> str:
             if found and (everywhere or text.find(found) == text.rfind(found)):
                 return text.replace(found, new)
     raise CannotTell("the text to replace is not in the file exactly once")
+
+
+def edited_by_version_2(text: str, old: str, new: str, everywhere: bool) -> str:
+    """Failing an exact match, it ignores the style of quotes, dashes and spaces, and then trailing space."""
+    old, new = matching.with_lf(old), matching.with_lf(new)
+    if not old:
+        raise WillNotApply("the text to replace is empty")
+    plain_text, plain_old = text.translate(_PLAIN), old.translate(_PLAIN)
+    whole_lines = r"[^\S\n]*\n".join(re.escape(line.rstrip()) for line in plain_old.split("\n"))
+    line_end = "" if old.endswith("\n") else r"[^\S\n]*$"
+    matches = (
+        list(re.finditer(re.escape(old), text))
+        or list(re.finditer(re.escape(plain_old), plain_text))
+        or list(re.finditer(f"(?m)^{whole_lines}{line_end}", plain_text))
+    )
+    matching.require_count(len(matches), everywhere)
+    for match in reversed(matches):
+        text = text[: match.start()] + new + text[match.end() :]
+    return text
 
 
 def _exact(text: str, old: str) -> Iterator[str]:

@@ -24,6 +24,7 @@ from mneme.hosts.setup.parts import OwnFile
 from mneme.workspace.platforms import native
 
 _READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
+_SHELLS = ("bash", "shell")  # In versions 1 and 2.
 
 
 class _Payload(Struct):
@@ -36,11 +37,15 @@ class _Payload(Struct):
     call: str = ""
     args: Any = None
     exit: Any = None
+    running: bool = False
     can_hold: bool = False
+    background: bool | None = None
 
 
 class OpenCode(HookHost):
     name, title = "opencode", "OpenCode"
+    hooked_events = ("prompt", "before", "after", "failed", "compacted", "idle")
+    conversation_field = "session"
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
@@ -53,7 +58,7 @@ class OpenCode(HookHost):
                 call = predict_call(tool, payload.args, Tools(origin.cwd, firing.home))
                 return [call.starting(origin, payload.call, tool, can_ask=False)]
             case "after":
-                succeeded = tool != "bash" or payload.exit == 0
+                succeeded = None if payload.running else tool not in _SHELLS or payload.exit == 0
                 may_write = not _READING.fullmatch(tool)
                 return [calls.ended(origin, payload.call, tool, may_write, succeeded)]
             case "failed":  # It may have written first. The reply reaches no model.
@@ -61,7 +66,7 @@ class OpenCode(HookHost):
             case "compacted":
                 return [events.ContextCleared(origin)]
             case "idle" if is_main:
-                return [events.TurnEnding(origin, can_hold=payload.can_hold)]
+                return [events.TurnEnding(origin, can_hold=payload.can_hold, has_background_work=payload.background)]
         return []
 
     def reply(self, firing: Firing, outcome: Outcome) -> Json:
@@ -78,7 +83,7 @@ class OpenCode(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".opencode") if root else self.user_folder(environment)
-        plugin = sealed(_plugin(self.command(install_name(root), "")), "// {}")
+        plugin = sealed(_plugin(install_name(root), self.command(install_name(root), "")), "// {}")
         # The plugin itself registers the MCP server.
         return Layout(OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK), f"{folder}/skills", mcp=None)
 
@@ -88,29 +93,37 @@ class OpenCode(HookHost):
 
 
 @cache
-def _plugin(hook_command: str) -> str:
+def _plugin(install: str, hook_command: str) -> str:
     template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
-    with_hook = template.replace('"@HOOK_COMMAND@"', json.dumps(hook_command))
-    return with_hook.replace('"@MCP_COMMAND@"', json.dumps(launcher.MCP_COMMAND))
+    values = {"ID": f"mneme.{install}", "HOOK_COMMAND": hook_command, "MCP_COMMAND": launcher.MCP_COMMAND}
+    return re.sub(r'"@(\w+)@"', lambda slot: json.dumps(values[slot[1]]), template)
 
 
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
-        case "read", {"filePath": str(path)}:
+        case "read", {"filePath": str(path)} | {"path": str(path)}:
             return tools.read(path)
         case "write", {"filePath": str(path), "content": str(content)}:
             return tools.write(path, content)
+        case "write", {"path": str(path), "content": str(content)}:
+            return tools.write(path, content)
+        case "edit", {"path": str(path), "oldString": str(old), "newString": str(new)}:
+            return tools.edit(
+                path, lambda text: edit.edited_by_version_2(text, old, new, bool(arguments.get("replaceAll")))
+            )
         case "edit", {"filePath": str(path), "oldString": "", "newString": str(new)}:
             return tools.write(path, new, overwrites=False)
         case "edit", {"filePath": str(path), "oldString": str(old), "newString": str(new)}:
             return tools.edit(path, lambda text: edit.edited(text, old, new, bool(arguments.get("replaceAll"))))
-        case "apply_patch", {"patchText": str(patch)}:
+        case "apply_patch" | "patch", {"patchText": str(patch)}:
             return tools.patch(patch)
-        case "bash", {"command": str(command)}:
-            return tools.shell(command, arguments.get("workdir"))
-        case "task", dict():
+        case "bash" | "shell", {"command": str(command)}:
+            return tools.shell(command, arguments.get("workdir"), bool(arguments.get("background")))
+        case "execute", _:  # Its script can act only by calling tools.
+            return calls.RUNS_CODE
+        case "task" | "subagent", dict():
             return calls.delegation(in_background=bool(arguments.get("background")))
-        case "write" | "edit" | "apply_patch" | "bash", _:
+        case "write" | "edit" | "apply_patch" | "patch" | "bash" | "shell", _:
             return calls.MALFORMED
     return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
 

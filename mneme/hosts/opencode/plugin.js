@@ -1,11 +1,11 @@
-// mneme's gate for OpenCode, written by `mneme install opencode`. It only carries events to mneme and back.
+// mneme's gate for OpenCode 1 and 2, written by `mneme install opencode`. It only carries events to mneme and back.
 // A hook that throws denies the call, so nothing here may throw except to deny one.
 import { spawn } from "node:child_process";
 
+const ID = "@ID@";
 const HOOK_COMMAND = "@HOOK_COMMAND@";
 const MCP_COMMAND = "@MCP_COMMAND@";
 const TIMEOUT_MS = 60_000;
-const IS_ONE_SHOT = process.argv.includes("run"); // `opencode run` has no screen, and exits when the turn ends.
 
 function runHook(payload, cwd) {
   return new Promise((resolve, reject) => {
@@ -20,51 +20,63 @@ function runHook(payload, cwd) {
   });
 }
 
-export const Mneme = async ({ client, directory }) => {
-  const roots = new Map(); // From each session to the one that its line of sub-agents began in.
-  const answers = new Map(); // Each session's latest message from the model.
+// Returns the function that sends an event to mneme. `describe` gives a session's parent and folder,
+// and `tell` shows a text to the person.
+function connect(describe, tell) {
+  const places = new Map(); // For each session, its folder and the session that its line of sub-agents began in.
   let hasSaidAbsent = false;
 
-  async function rootOf(id) {
-    if (!roots.has(id)) {
-      const session = await client.session.get({ path: { id } }).catch(() => undefined);
-      const parent = session?.data?.parentID;
-      roots.set(id, parent ? await rootOf(parent) : id);
+  async function placeOf(id) {
+    if (!places.has(id)) {
+      const { parent, cwd } = await describe(id);
+      places.set(id, { root: parent ? (await placeOf(parent)).root : id, cwd });
     }
-    return roots.get(id);
+    return places.get(id);
+  }
+
+  return async (event, session, fields = {}) => {
+    try {
+      const { root, cwd } = await placeOf(session);
+      const payload = { hook_event_name: event, session: root, cwd, ...fields };
+      if (session !== root) payload.agent = session;
+      const output = await runHook(payload, cwd);
+      if (!output && !hasSaidAbsent) {
+        hasSaidAbsent = true;
+        tell("mneme is not installed here, so the decisions of this project are not enforced.", root);
+      }
+      const reply = JSON.parse(output);
+      if (reply.systemMessage) tell(reply.systemMessage, root);
+      return reply;
+    } catch {
+      return {};
+    }
+  };
+}
+
+async function versionOne({ client, directory }) {
+  const isOneShot = process.argv.includes("run"); // `opencode run` has no screen, and exits when the turn ends.
+  const answers = new Map(); // Each session's latest message from the model.
+
+  async function describe(id) {
+    const session = await client.session.get({ path: { id } }).catch(() => undefined);
+    return { parent: session?.data?.parentID, cwd: directory };
   }
 
   function tell(message) {
-    if (IS_ONE_SHOT) {
+    if (isOneShot) {
       console.error(message);
     } else {
       client.tui.showToast({ body: { message, variant: "warning", duration: 20_000 } }).catch(() => {});
     }
   }
 
-  async function ask(event, session, fields = {}) {
-    try {
-      const root = await rootOf(session);
-      const payload = { hook_event_name: event, session: root, cwd: directory, ...fields };
-      if (session !== root) payload.agent = session;
-      const output = await runHook(payload, directory);
-      if (!output && !hasSaidAbsent) {
-        hasSaidAbsent = true;
-        tell("mneme is not installed here, so the decisions of this project are not enforced.");
-      }
-      const reply = JSON.parse(output);
-      if (reply.systemMessage) tell(reply.systemMessage);
-      return reply;
-    } catch {
-      return {};
-    }
-  }
+  const ask = connect(describe, tell);
 
   async function endTurn(id, call) {
     const answer = answers.get(id);
     answers.delete(id);
     const wasInterrupted = answer?.finish !== "stop" || Boolean(answer.error);
-    const { hold } = await ask("idle", id, { call, can_hold: !IS_ONE_SHOT && !wasInterrupted });
+    const { hold } = await ask("idle", id, { call, can_hold: !isOneShot && !wasInterrupted });
     if (hold) {
       const model = { providerID: answer.providerID, modelID: answer.modelID };
       const body = { agent: answer.agent, model, parts: [{ type: "text", text: hold }] };
@@ -116,4 +128,59 @@ export const Mneme = async ({ client, directory }) => {
       }
     },
   };
-};
+}
+
+async function versionTwo({ location, mcp, session, tool }) {
+  async function describe(sessionID) {
+    const found = await session.get({ sessionID }).catch(() => undefined);
+    return { parent: found?.parentID, cwd: found?.location?.directory ?? location.directory };
+  }
+
+  // A message's description is all that a plugin can show. Sent before the turn is over, it would prolong the turn.
+  function tell(text, sessionID) {
+    setTimeout(() => {
+      const show = () => session.synthetic({ sessionID, text, description: text, resume: false });
+      session.wait({ sessionID }).then(show).catch(() => {});
+    });
+  }
+
+  const ask = connect(describe, tell);
+
+  await mcp.transform((servers) => {
+    if (!servers.get("mneme")) servers.set("mneme", { type: "local", command: MCP_COMMAND });
+  });
+
+  await session.hook("prompt", async ({ sessionID, messageID, prompt }) => {
+    const { context } = await ask("prompt", sessionID, { prompt: prompt.text, call: messageID });
+    if (context) await session.synthetic({ sessionID, text: context, resume: false }).catch(() => {});
+  });
+
+  await tool.hook("execute.before", async ({ tool, sessionID, id, input }) => {
+    const { deny } = await ask("before", sessionID, { tool, call: id, args: input });
+    if (deny) throw new Error(deny);
+  });
+
+  await tool.hook("execute.after", async (event) => {
+    const { tool, sessionID, id, result } = event;
+    if (event.status !== "completed") {
+      await ask("failed", sessionID, { tool, call: id });
+      return;
+    }
+    const running = result.metadata?.status === "running";
+    const { context } = await ask("after", sessionID, { tool, call: id, exit: result.metadata?.exit, running });
+    if (context) {
+      const content = result.content ?? JSON.stringify(result.output ?? "");
+      const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
+      event.result = { ...result, content: [...parts, { type: "text", text: context }] };
+    }
+  });
+
+  await session.hook("compaction", ({ sessionID }) => ask("compacted", sessionID).then(() => {}));
+
+  await session.hook("experimental.idle", async ({ sessionID, background }) => {
+    const { hold } = await ask("idle", sessionID, { can_hold: true, background: background?.length > 0 });
+    if (hold) await session.synthetic({ sessionID, text: hold }).catch(() => {});
+  });
+}
+
+export default { id: ID, server: versionOne, setup: versionTwo };

@@ -15,6 +15,7 @@ Place = Sequence[str | int]  # The keys and indexes that lead to a value.
 _BOM = "\ufeff"
 _UNSAFE = ("its layout cannot be edited safely", "Save it as plain JSON.")
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*[\s\S]*?\*/')
+_STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\\n]|\\.)*"|,(?=\s*[\]}])')
 
 
 def load(text: str, allows_comments: bool = False) -> dict[str, Any]:
@@ -48,6 +49,12 @@ def load_or_empty(text: str, allows_comments: bool = False) -> dict[str, Any]:
         return load(text, allows_comments)
     except MnemeError:
         return {}
+
+
+def load_leniently(text: str) -> dict[str, Any]:
+    """The settings of a host that takes comments, and a comma after the last item."""
+    text = _STRING_OR_COMMENT.sub(_blanked, text)
+    return load_or_empty(_STRING_OR_LAST_COMMA.sub(_blanked, text))
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -104,10 +104,15 @@ class JsonHooks:
 
 @dataclass(frozen=True)
 class UngroupedHooks(JsonHooks):
-    """A file of hooks in Copilot's format, where each event lists its hooks with no groups around them."""
+    """A file of hooks as Copilot and Cursor have it, where each event lists its hooks with no groups around them."""
+
+    command_key: str = "bash"
 
     def added_to(self, text: str) -> str:
-        return super().added_to(text if text.strip() else '{\n  "version": 1\n}\n')
+        text = text if text.strip() else '{\n  "version": 1\n}\n'
+        if "version" not in json_text.load(text):  # The host loads no hook without it.
+            text = json_text.add(text, ["version"], 1)
+        return super().added_to(text)
 
     def removed_from(self, text: str) -> str:
         left = super().removed_from(text)
@@ -122,7 +127,7 @@ class UngroupedHooks(JsonHooks):
         events = json_text.load(text).get("hooks")
         for event, hooks in events.items() if isinstance(events, dict) else ():
             for index, hook in _objects_in(hooks):
-                if ownership.is_gates_command(hook.get("bash")):
+                if ownership.is_gates_command(hook.get(self.command_key)):
                     yield _Entry(event, hook, ["hooks", event, index])
 
 
@@ -160,23 +165,24 @@ def _is_our_server(server: object) -> bool:
 
 @dataclass(frozen=True)
 class JsonServer:
-    """The MCP server, under `mcpServers`. One of that name that the user has set up is left alone."""
+    """The MCP server, under `key`. One of that name that the user has set up is left alone."""
 
     path: str
     allows_comments: bool = False
+    key: str = "mcpServers"
 
     def added_to(self, text: str) -> str:
         if self._registered(text) is not None:
             return text
-        return json_text.add(text, ["mcpServers", _SERVER_NAME], _server())
+        return json_text.add(text, [self.key, _SERVER_NAME], _server())
 
     def removed_from(self, text: str) -> str:
         if not _is_our_server(self._registered(text)):
             return text
-        return _unless_empty(json_text.remove(text, ["mcpServers", _SERVER_NAME]))
+        return _unless_empty(json_text.remove(text, [self.key, _SERVER_NAME]))
 
     def _registered(self, text: str) -> object:
-        return json_text.value_at(json_text.load(text, self.allows_comments), "mcpServers", _SERVER_NAME)
+        return json_text.value_at(json_text.load(text, self.allows_comments), self.key, _SERVER_NAME)
 
 
 @dataclass(frozen=True)

@@ -297,6 +297,21 @@ class OpenCode(Claude):
         return [("task", {"description": "Part", "prompt": task, "subagent_type": "general"})]
 
 
+class OpenCode2(OpenCode):
+    def launch(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
+        arguments, environment = super().launch(url, prompt)
+        return [*arguments, "--standalone"], environment  # Otherwise it leaves a server running.
+
+    def call(self, step: Step) -> Call:
+        name, arguments = super().call(step)
+        if "filePath" in arguments:
+            arguments["path"] = arguments.pop("filePath")
+        return "shell" if name == "bash" else name, arguments
+
+    def delegate(self, task: str) -> list[Call]:
+        return [("subagent", {"description": "Part", "prompt": task, "agent": "general"})]
+
+
 class Copilot(Claude):
     default_model = "claude-sonnet-4.5"
 
@@ -326,7 +341,14 @@ class Copilot(Claude):
         return [("task", {"name": "part", "description": "Part", "prompt": task, "agent_type": "general-purpose"})]
 
 
-HOSTS = {"claude": Claude, "codex": Codex, "gemini": Gemini, "opencode": OpenCode, "copilot": Copilot}
+HOSTS = {
+    "claude": Claude,
+    "codex": Codex,
+    "gemini": Gemini,
+    "opencode": OpenCode,
+    "opencode2": OpenCode2,
+    "copilot": Copilot,
+}
 
 
 def _id(prefix: str) -> str:

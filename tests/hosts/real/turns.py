@@ -9,12 +9,12 @@ import pytest
 
 from tests.hosts.edits import EDITS
 from tests.hosts.real.turn import play
-from tests.hosts.sessions import NAMES
 from tests.hosts.test_conduct import CHECK
 from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder, adr
 
 UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
+NAMES = ["claude", "codex", "gemini", "copilot", "opencode"]
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""VS Code, in Copilot's agent mode."""
