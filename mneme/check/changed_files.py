@@ -11,8 +11,6 @@ from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.filters import lfs_pointer
 from mneme.workspace.tree import Filtered, Tree
 
-_OTHER_CODE = (".bat", ".css", ".html", ".ps1", ".psm1", ".sql", ".tf", ".yaml", ".yml")
-
 
 def source_in(tree: Tree, path: str) -> Source | None:
     return _as_source(path, tree.read(path), tree)
@@ -28,8 +26,7 @@ def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
 def _should_be_text(path: str, tree: Tree) -> bool:
     from mneme import ecosystems
 
-    is_code = languages.is_source(path) or languages.language_of(path) is not None
-    return is_code or languages.extension(path) in _OTHER_CODE or ecosystems.is_manifest_in(path, tree)
+    return languages.should_be_text(path) or ecosystems.is_manifest_in(path, tree)
 
 
 class ChangedFile:

@@ -84,7 +84,8 @@ def _sample_paths(corpus: Corpus, rule: Rule, paths: Sequence[str]) -> list[str]
             real.setdefault(posixpath.splitext(path)[1], path)
     first_glob = globs.alternatives(rule.include_paths[0])[0] if rule.include_paths else ""
     folder = first_glob.partition("*")[0].rpartition("/")[0]
-    names = [f"example{language.extensions[0]}" for language in LANGUAGES.values()]
+    parsed = [language for language in LANGUAGES.values() if language.grammar]
+    names = [f"example{language.extensions.split()[0]}" for language in parsed]
     return [*real.values(), *(posixpath.join(folder, name) for name in (*names, *_MANIFESTS))]
 
 

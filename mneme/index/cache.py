@@ -82,9 +82,9 @@ def _key(*parts: bytes) -> bytes:
 
 def content_key(source: Source) -> bytes:
     """The key of a file's imports, which are the same wherever it lies."""
-    extension = os.path.splitext(source.path)[1]
+    sort = source.language.name if source.language else "", os.path.splitext(source.path)[1]
     code = b"" if source.code == source.data else source.code
-    return _key(ascii((extension, source.unknowns)).encode(), source.data, code)
+    return _key(ascii((sort, source.unknowns)).encode(), source.data, code)
 
 
 def node_key(source: Source) -> bytes:

@@ -3,8 +3,8 @@
 import re
 
 from mneme import limits
-from mneme.languages import mentions
 from mneme.languages.reader import CallSyntax, Import, Name, Spelt
+from mneme.languages.readers import mentions
 from mneme.languages.scopes import SEPARATOR, Scopes
 from mneme.languages.source import Source, text_of
 

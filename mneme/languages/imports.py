@@ -1,28 +1,34 @@
 """A file's imports, and what they resolve to in a tree. The same calls serve every language."""
 
+import posixpath
 import re
 from bisect import bisect_right
 from itertools import accumulate
 
 from mneme.errors import NoReader
 from mneme.languages import table
+from mneme.languages.language import Holds, Language
 from mneme.languages.reader import FileImports, Import, Name, Reader, Target
 from mneme.languages.source import Source, parents
-from mneme.languages.table import Language
 from mneme.workspace.tree import Tree
 
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 
 def reader_of(source: Source) -> Reader | None:
-    """None for a file that is not source code. Source in a language with no reader raises NoReader."""
+    """None for a file that is known to hold no code. Any other that has no reader raises NoReader."""
     if source.flaw:
         raise NoReader(source.flaw)
     if source.language and source.language.module:
         return source.language.reader
-    if table.is_source(source.path):
-        raise NoReader(f"there is no reader for {table.extension(source.path)} files")
+    holds_code = source.language.holds is Holds.CODE if source.language else table.lacks_reader(source.path)
+    if holds_code:
+        raise no_reader_for(source.path)
     return None
+
+
+def no_reader_for(path: str) -> NoReader:
+    return NoReader(f"there is no reader for {table.extension(path) or posixpath.basename(path)} files")
 
 
 def imports_of(source: Source) -> FileImports:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from mneme import limits
 from mneme.errors import NoReader, OverLimit
 from mneme.languages import table as languages
-from mneme.languages.contents import Contents
+from mneme.languages.containers.contents import Contents
 from mneme.model import PartialText
 from mneme.workspace.tree import EmptyTree, Tree
 
@@ -52,7 +52,11 @@ def parents(node: "Node") -> Iterator["Node"]:
 
 def _encoded(text: str) -> bytes:
     data = text.encode(errors="replace")
-    return data.replace(b"\r\n", b"\n") if b"\r" in data else data  # The test is much quicker than the search.
+    if b"\r" not in data:  # The test is much quicker than the search.
+        return data
+    data = data.replace(b"\r\n", b"\n")
+    ends_lines_with_cr = data.count(b"\r") >= data.count(b"\n")
+    return data.replace(b"\r", b"\n") if ends_lines_with_cr else data
 
 
 class Source:
@@ -71,6 +75,7 @@ class Source:
         self.data = self._contents.data  # What text rules read: the whole file, or a notebook's cells.
         self.code = self._contents.code  # What the grammar reads: the same, with what is not code blanked out.
         self.flaw = self._contents.flaw  # Why the code cannot be read, if it cannot.
+        self.unparsed = self._contents.unparsed  # The parts of a template that may hold more code.
         self.unknowns = [end - 1 for end in accumulate(len(part) + 1 for part in known[:-1])]
         self._derived: dict[Callable[[Source], Any], Any] = {}
         self._lines_asked = 0
@@ -127,7 +132,7 @@ class Source:
     @property
     def grammar(self) -> str:
         """The name of the language whose grammar reads `code`."""
-        if self.language is None:
+        if self.language is None or not self.language.grammar:
             raise NoReader(f"there is no grammar for {languages.extension(self.path) or 'such'} files")
         if self.flaw:
             raise NoReader(self.flaw)
@@ -141,7 +146,7 @@ class Source:
         import tree_sitter
 
         grammar = languages.grammar(self.grammar)
-        if len(code) > limits.PARSED_BYTES:
+        if len(code.strip()) > limits.PARSED_BYTES:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
         return tree_sitter.Parser(grammar).parse(code).root_node
 

@@ -1,97 +1,51 @@
-"""The table of languages. One more is a grammar wheel, a module with a `READER`, and a row here."""
+"""Which language a file is, by its name or by the first line of a script. The rows are in `rows.py`."""
 
 import re
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from mneme.languages.contents import Contents
+from mneme.languages.language import Holds, Language
+from mneme.languages.rows import ROWS
 
 if TYPE_CHECKING:
     import tree_sitter
 
-    from mneme.languages.reader import Reader
-
-
-class Language(NamedTuple):
-    name: str
-    extensions: tuple[str, ...]
-    grammar: str  # `module:function`
-    module: str = ""  # In this package. With none, a language serves comments and syntax rules only.
-    interpreters: tuple[str, ...] = ()  # How the first line of a script with no extension names it.
-    dialect_of: str = ""  # The language whose syntax rules cover it too.
-    container: str = ""  # The module that finds the code in such a file, where not all of it is code.
-
-    def unwrap(self, data: bytes) -> Contents:
-        if not self.container:
-            return Contents(data, data)
-        contents: Contents = import_module(f"{__package__}.{self.container}").unwrap(data)
-        return contents
-
-    @property
-    def reader(self) -> "Reader":
-        return _reader(self.module)
-
-
-_PYTHON, _TYPESCRIPT = "tree_sitter_python:language", "tree_sitter_typescript:language_typescript"
-_ROWS = (
-    Language("python", (".py", ".pyi", ".pyw"), _PYTHON, "python", ("python", "pythonw", "uv")),
-    Language("notebook", (".ipynb",), _PYTHON, "python", dialect_of="python", container="notebook"),
-    Language(
-        "javascript",
-        (".js", ".jsx", ".mjs", ".cjs"),
-        "tree_sitter_javascript:language",
-        "javascript",
-        ("node", "nodejs"),
-    ),
-    Language("typescript", (".ts", ".mts", ".cts"), _TYPESCRIPT, "javascript", ("ts-node", "tsx", "deno", "bun")),
-    Language("tsx", (".tsx",), "tree_sitter_typescript:language_tsx", "javascript", dialect_of="typescript"),
-    Language("vue", (".vue",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
-    Language("svelte", (".svelte",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
-    Language("astro", (".astro",), _TYPESCRIPT, "javascript", dialect_of="typescript", container="components"),
-    Language("go", (".go",), "tree_sitter_go:language", "go"),
-    Language("java", (".java",), "tree_sitter_java:language", "java"),
-    Language("rust", (".rs",), "tree_sitter_rust:language", "rust"),
-    Language("kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language", "kotlin"),
-    Language("csharp", (".cs",), "tree_sitter_c_sharp:language", "csharp"),
-    Language("ruby", (".rb", ".rake"), "tree_sitter_ruby:language", "ruby", ("ruby",)),
-    Language("php", (".php",), "tree_sitter_php:language_php", "php", ("php",)),
-    Language("swift", (".swift",), "tree_sitter_swift:language", "swift"),
-    Language("c", (".c",), "tree_sitter_c:language", "c"),
-    Language("cpp", (".cc", ".cpp", ".cxx", ".cppm", ".h", ".hh", ".hpp", ".hxx"), "tree_sitter_cpp:language", "c"),
-    Language("bash", (".sh", ".bash"), "tree_sitter_bash:language"),
-    Language("json", (".json",), "tree_sitter_json:language"),
-    Language("toml", (".toml",), "tree_sitter_toml:language"),
-)
-LANGUAGES = {language.name: language for language in _ROWS}
-_BY_EXTENSION = {extension: language for language in _ROWS for extension in language.extensions}
-_BY_INTERPRETER = {interpreter: language for language in _ROWS for interpreter in language.interpreters}
-_SOURCE_WITHOUT_READER = (
-    ".clj .cljs .coffee .cr .cshtml .cu .dart .elm .erl .ex .exs .fs .gleam .groovy .hs .jl .lua .m .ml .mm .nim "
-    ".pl .pm .pyx .r .razor .res .scala .sol .vb .zig"
-)
-_READ_EXTENSIONS = [extension for language in _ROWS if language.module for extension in language.extensions]
-_SOURCE_EXTENSIONS = frozenset([*_READ_EXTENSIONS, *_SOURCE_WITHOUT_READER.split()])
+LANGUAGES = {language.name: language for language in ROWS}
+_BY_EXTENSION = {extension: language for language in ROWS for extension in language.extensions.split()}
+_BY_FILE_NAME = {name: language for language in ROWS for name in language.file_names.split()}
+_BY_INTERPRETER = {interpreter: language for language in ROWS for interpreter in language.interpreters.split()}
+_UNKNOWN_SCRIPT = LANGUAGES["other code"]
+_VARIANT = LANGUAGES["variant"]
 
 
 def extension(path: str) -> str:
     stem, dot, suffix = path.rpartition("/")[2].lstrip(".").rpartition(".")
-    return dot + suffix.lower() if stem else ""
+    return dot + suffix.lower() if stem and not suffix.isdigit() else ""
 
 
 @lru_cache(maxsize=4096)
 def language_of(path: str) -> Language | None:
-    return _BY_EXTENSION.get(extension(path))
+    name = path.rpartition("/")[2].lower()
+    stem, _, last = name.rpartition(".")
+    double_extension = f"{extension(stem)}.{last}"
+    known = _BY_EXTENSION.get(double_extension) if extension(stem) else None
+    known = known or _BY_EXTENSION.get(extension(name)) or _BY_FILE_NAME.get(name)
+    if known or not stem:
+        return known
+    # `Dockerfile.prod`, `.env.local` and `nginx.conf.example` hold no more code than their stems do.
+    inner = language_of(stem)
+    return _VARIANT if inner and inner.holds is not Holds.CODE else None
 
 
 def language_of_script(text: str) -> Language | None:
-    if not text.startswith("#!"):
+    if not re.match(r"#![ \t]*/", text):
         return None
-    first_line = text[:200].partition("\n")[0]
+    first_line = text[:200].partition("\n")[0].lower()
     for word in re.findall(r"[a-z]+(?:-[a-z]+)?", first_line):
         if word in _BY_INTERPRETER:
             return _BY_INTERPRETER[word]
-    return None
+    return _UNKNOWN_SCRIPT
 
 
 def has_reader(path: str) -> bool:
@@ -100,26 +54,46 @@ def has_reader(path: str) -> bool:
     return language is not None and bool(language.module)
 
 
+def lacks_reader(path: str) -> bool:
+    """Whether such a file may hold code that cannot be read. One of an unknown sort may."""
+    language = language_of(path)
+    if language is None:
+        return bool(extension(path))
+    return language.holds is Holds.CODE and not language.module
+
+
 def is_source(path: str) -> bool:
-    """Whether this is source code that can import, in a language with a reader or without."""
-    return extension(path) in _SOURCE_EXTENSIONS
+    """Whether this is surely code that can import, in a language with a reader or without."""
+    language = language_of(path)
+    return language is not None and language.holds is Holds.CODE
 
 
 def may_be_source(path: str) -> bool:
-    """Like `is_source`, but a file with no extension counts too, since it may be a script."""
-    suffix = extension(path)
-    return suffix in _SOURCE_EXTENSIONS or not suffix
+    """Whether this is not known to hold no code. A file with no extension may be a script."""
+    return language_of(path) is None or is_source(path)
+
+
+def may_be_in(path: str, names: tuple[str, ...]) -> bool:
+    """Whether a rule about the syntax of these languages may cover the file. A script's first line settles it."""
+    language = language_of(path)
+    return language.is_one_of(names) if language else any(LANGUAGES[name].interpreters for name in names)
+
+
+def should_be_text(path: str) -> bool:
+    """Whether it is a fault if such a file cannot be read as text."""
+    language = language_of(path)
+    return language is not None and language.holds is not Holds.DATA
 
 
 def holds_only_types(path: str) -> bool:
     """Whether this is a file of declarations, which never runs."""
-    return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
+    return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts", ".rbi"))
 
 
-@cache
-def _reader(module: str) -> "Reader":
-    reader: Reader = import_module(f"{__package__}.{module}").READER
-    return reader
+def glob_of(*names: str) -> str:
+    """A glob for the names of these languages' files."""
+    suffixes = [suffix.lstrip(".") for name in names for suffix in LANGUAGES[name].extensions.split()]
+    return f"*.{{{','.join(suffixes)}}}" if len(suffixes) > 1 else f"*.{suffixes[0]}"
 
 
 @cache

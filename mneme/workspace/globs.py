@@ -10,6 +10,8 @@ from mneme.model import Rule
 
 # The innermost braces that hold a comma. Others, as in `{{template}}` or `{stem}`, are plain text.
 _CHOICE = re.compile(r"\{((?:[^{},]|\{[^{},]*\})*(?:,(?:[^{},]|\{[^{},]*\})*)+)\}")
+# What is surely meant as a class of characters, and not as a route's parameter: [!a], [0-9], [Tt], *.[jt]s and [[].
+_CHARACTER_CLASS = re.compile(r"\[[!^]|\[(?:\w-\w)+_?\]|\[(\w)(?i:\1)\]|\.\[\w{2,3}\]\w*$|\[\[\]")
 
 
 @lru_cache(maxsize=8192)
@@ -46,8 +48,10 @@ def _invalid(glob: str, remedy: str) -> MnemeError:
 def _flaw(glob: str) -> str | None:
     """How to mend a glob that has no choices left, if it is not valid."""
     segments = glob.split("/")
-    if re.search(r"[?\[\]\\]|^!", glob):
+    if re.search(r"[?\\]|^!", glob):
         return "Only *, ** and {a,b} are special, / separates folders, and exclusions go in exclude_paths."
+    if _CHARACTER_CLASS.search(glob):
+        return "Square brackets are plain text, as in app/[id]/**. For a choice of letters, write {a,b} or *."
     if glob.count("{") != glob.count("}"):
         return 'Close each brace. In a [list], put quotes round a glob that has a comma, as in ["src/*.{js,ts}"].'
     real_segments = [segment for segment in segments if segment not in ("", ".", "..")]

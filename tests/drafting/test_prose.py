@@ -120,7 +120,7 @@ def test_anything_else_is_left_alone(text):
         ("AGENTS.md", "Prefer `dayjs` over `moment`.", "severity", "warn"),
         ("AGENTS.md", "Only `gen/` may import `grpc`.", "exclude_paths", "gen/**"),
         ("AGENTS.md", "`grpc` may only be imported in `gen/`.", "exclude_paths", "gen/**"),
-        ("AGENTS.md", "Never use `print()` in Python code.", "include_paths", "**/*.py"),
+        ("AGENTS.md", "Never use `print()` in Python code.", "include_paths", "**/*.{py,pyi,pyw}"),
         ("AGENTS.md", "Never read `process.env` directly. Use `config/a.ts`.", "exclude_paths", "src/config/a.ts"),
     ],
 )

@@ -48,3 +48,19 @@ def test_containment(outer, inner, expected):
 def test_a_bad_choice_is_refused_with_a_remedy(glob, remedy):
     with pytest.raises(MnemeError, match=remedy):
         globs.validate(glob)
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["app/[locale]/a.tsx", "api/[...nextauth].ts", "[[lang]]/+page.svelte", "[user-id]/[a]-[b=int].vue", "a.[id].tsx"],
+)
+def test_square_brackets_are_plain_text(path):
+    globs.validate(path)
+    assert globs.matches(path, path)
+    assert not globs.matches(path, path.replace("[", "").replace("]", ""))
+
+
+@pytest.mark.parametrize("glob", ["src/*.[jt]s", "db/[0-9]*.sql", "[Tt]ests/**", "[!_]*.py", "app/[[]id]/**"])
+def test_a_class_of_characters_is_refused(glob):
+    with pytest.raises(MnemeError, match="plain text"):
+        globs.validate(glob)

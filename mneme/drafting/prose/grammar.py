@@ -3,15 +3,12 @@
 import re
 
 from mneme.drafting.prose.passages import TERM
+from mneme.languages.table import glob_of
 
 LANGUAGE_FILES = {
-    "css": "*.{css,scss,sass,less}",
-    "python": "*.py",
-    "typescript": "*.{ts,tsx}",
-    "javascript": "*.{js,jsx,mjs,cjs}",
-    "go": "*.go",
-    "rust": "*.rs",
-    "java": "*.java",
+    **{name: glob_of(name) for name in ("python", "javascript", "go", "rust", "java")},
+    "css": glob_of("css", "sass"),
+    "typescript": glob_of("typescript", "tsx"),
 }
 
 

@@ -8,39 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from mneme.errors import CannotTell, MnemeError
 from mneme.languages import table
-from mneme.languages.source import Source
+from mneme.languages.language import Language
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-# The grammars that ast-grep has built in, and their files. It panics when it is given another name.
-LANGUAGES = {
-    "bash": (".sh", ".bash"),
-    "c": (".c", ".h"),
-    "cpp": (".cpp", ".cc", ".cxx", ".hpp", ".hh", ".h"),
-    "csharp": (".cs",),
-    "css": (".css",),
-    "elixir": (".ex", ".exs"),
-    "go": (".go",),
-    "haskell": (".hs",),
-    "html": (".html", ".htm"),
-    "java": (".java",),
-    "javascript": (".js", ".jsx", ".mjs", ".cjs"),
-    "json": (".json",),
-    "kotlin": (".kt", ".kts"),
-    "lua": (".lua",),
-    "php": (".php",),
-    "python": (".py", ".pyi", ".pyw"),
-    "ruby": (".rb", ".rake"),
-    "rust": (".rs",),
-    "scala": (".scala",),
-    "swift": (".swift",),
-    "tsx": (".tsx",),
-    "typescript": (".ts", ".mts", ".cts"),
-    "yaml": (".yaml", ".yml"),
-}
+LANGUAGES = sorted(language.name for language in table.LANGUAGES.values() if language.has_patterns)
 _NICKNAMES = {"c#": "csharp", "c++": "cpp", "golang": "go"}
-_DIALECTS = {"typescript": ("tsx",)}
 _EITHER_QUOTE = ("python", "javascript", "typescript", "tsx", "ruby", "php")
 # At the top of a file these grammars read a call as a declaration, or cannot read a statement or a method at all.
 _SURROUNDINGS = {
@@ -66,19 +40,18 @@ _STAND_IN = "WILDCARD_"
 def language_named(name: str) -> str | None:
     """A language by its name, or by the extension of its files."""
     lower = _NICKNAMES.get(name.lower(), name.lower())
-    by_extension = (language for language, extensions in LANGUAGES.items() if f".{lower}" in extensions)
-    return lower if lower in LANGUAGES else next(by_extension, None)
+    if lower in LANGUAGES:
+        return lower
+    language = table.language_of(f"file.{lower}")
+    names = (language.name, *language.dialect_of) if language else ()
+    return next((name for name in names if name in LANGUAGES), None)
 
 
-def grammar_for(path: str, languages: tuple[str, ...]) -> str | None:
-    """The grammar for a file, if it is in one of these languages or holds scripts or cells that are."""
-    holder = table.language_of(path)
-    if holder and holder.container:
-        is_script = holder.dialect_of == "typescript" and "javascript" in languages  # A component's can be either.
-        return holder.dialect_of if is_script or holder.dialect_of in languages else None
-    extension = table.extension(path)
-    grammars = (grammar for language in languages for grammar in (language, *_DIALECTS.get(language, ())))
-    return next((grammar for grammar in grammars if extension in LANGUAGES[grammar]), None)
+def grammar_for(language: Language, wanted: tuple[str, ...]) -> str:
+    """The grammar for a file in a language that is one of those wanted."""
+    if not language.container:
+        return language.name if language.has_patterns else next(n for n in language.dialect_of if n in wanted)
+    return language.name if language.name in wanted else language.dialect_of[0]
 
 
 @lru_cache(maxsize=1024)
@@ -180,13 +153,13 @@ def validate(config: str, language: str) -> None:
     _config(config, language)
 
 
-def matches(config: str, grammar: str, source: Source) -> Iterator[tuple[int, int]]:
+def matches(config: str, grammar: str, code: bytes) -> Iterator[tuple[int, int]]:
     """Where each match starts and ends, in bytes."""
     try:
         prepared = _config(config, grammar)
     except MnemeError as error:
         raise CannotTell(f"the pattern does not fit the {grammar} grammar") from error
-    text = source.code.decode(errors="replace")
+    text = code.decode(errors="replace")
     ranges = [node.range() for node in _parse(text, grammar).find_all(prepared)]
     offset, counted = 0, 0
     for start, end in sorted({(found.start.index, found.end.index) for found in ranges}):

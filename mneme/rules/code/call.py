@@ -52,7 +52,7 @@ class ForbidCall(TextKind):
         return languages.may_be_source(path)
 
     def can_read(self, rule: Rule, path: str) -> bool:
-        return languages.has_reader(path) or not languages.is_source(path)
+        return not languages.lacks_reader(path)
 
 
 KIND = ForbidCall()

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mneme import limits
-from mneme.errors import MnemeError, OverLimit, did_you_mean
+from mneme.errors import MnemeError, NoReader, OverLimit, did_you_mean
+from mneme.languages import table
+from mneme.languages.imports import no_reader_for
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules.code import ast_grep
@@ -89,16 +91,28 @@ class ForbidCode(TextKind):
         return f"{words}, where {' and '.join(conditions)}" if conditions else words
 
     def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
-        grammar = ast_grep.grammar_for(source.path, rule.options.languages)
-        if grammar is None or not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
+        language = source.language
+        if language is None or not language.is_one_of(rule.options.languages):
             return
-        if len(source.data) > limits.PARSED_BYTES:
+        if not self.can_read(rule, source.path):
+            raise no_reader_for(source.path)
+        if not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
+            return
+        if source.flaw:
+            raise NoReader(source.flaw)
+        grammar = ast_grep.grammar_for(language, rule.options.languages)
+        code = source.data if grammar == language.name else source.code
+        if len(code.strip()) > limits.PARSED_BYTES:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
-        for start, end in ast_grep.matches(rule.options.config, grammar, source):
+        for start, end in ast_grep.matches(rule.options.config, grammar, code):
             yield hit_at(source, start, end)
 
     def concerns(self, rule: Rule, path: str) -> bool:
-        return ast_grep.grammar_for(path, rule.options.languages) is not None
+        return table.may_be_in(path, rule.options.languages)
+
+    def can_read(self, rule: Rule, path: str) -> bool:
+        language = table.language_of(path)
+        return language is None or language.has_patterns or bool(language.grammar)
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return new.options.config == old.options.config and set(new.options.languages) >= set(old.options.languages)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mneme.errors import CannotTell, MnemeError, did_you_mean
 from mneme.languages.source import Captures, Source
-from mneme.languages.table import LANGUAGES, grammar, language_of
+from mneme.languages.table import LANGUAGES, grammar, language_of, may_be_in
 from mneme.model import Rule
 from mneme.rules.code.syntax_hits import hit_at
 from mneme.rules.fields import Fields
@@ -16,6 +16,7 @@ from mneme.rules.text.pattern import compiled
 if TYPE_CHECKING:
     from tree_sitter import Query
 
+_LANGUAGES = [language.name for language in LANGUAGES.values() if language.grammar]
 _PREDICATES = ("eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "match?", "not-match?")
 _PREDICATE = re.compile(r'\(#([\w?!-]+)((?:"(?:[^"\\]|\\.)*"|[^")])*)')  # Its name and its arguments.
 
@@ -54,9 +55,9 @@ class ForbidSyntax(TextKind):
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         value, language = fields.text("value"), fields.text("language").lower()
-        if language not in LANGUAGES:
+        if language not in _LANGUAGES:
             message = f"{language!r} is not a known language" if language else "FORBID_SYNTAX needs a language"
-            raise MnemeError(message, did_you_mean(language, LANGUAGES))
+            raise MnemeError(message, did_you_mean(language, _LANGUAGES))
         for name, arguments in _PREDICATE.findall(value):
             _check_predicate(name, arguments)
         try:
@@ -74,6 +75,8 @@ class ForbidSyntax(TextKind):
     def in_text(self, rule: Rule, source: Source) -> list[Hit]:
         import tree_sitter
 
+        if source.language is None or not source.language.is_one_of((rule.options.language,)):
+            return []
         try:
             query = _query(source.grammar, rule.value)
         except ValueError as error:
@@ -83,8 +86,11 @@ class ForbidSyntax(TextKind):
         return [hit_at(source, start, end) for start, end in sorted(spans)]
 
     def concerns(self, rule: Rule, path: str) -> bool:
+        return may_be_in(path, (rule.options.language,))
+
+    def can_read(self, rule: Rule, path: str) -> bool:
         language = language_of(path)
-        return language is not None and rule.options.language in (language.name, language.dialect_of)
+        return language is None or bool(language.grammar)
 
 
 KIND = ForbidSyntax()

@@ -110,7 +110,7 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind):
     def can_read(self, rule: Rule, path: str) -> bool:
         if ecosystems.is_manifest(path):
             return ecosystems.can_read(path)
-        return languages.has_reader(path) or not languages.is_source(path)
+        return not languages.lacks_reader(path)
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         is_as_wide = all(

@@ -86,7 +86,7 @@ def may_be_a_path(name: str, tree: Tree) -> bool:
 @lru_cache(maxsize=8192)
 def spellings(name: str, language: str) -> tuple[Name, ...]:
     """The module names that a rule's name stands for in a language, as `PyYAML` does for `yaml`."""
-    family = languages.LANGUAGES[language].dialect_of or language
+    family = next(iter(languages.LANGUAGES[language].dialect_of), language)
     packages = globs.alternatives(plain(name))
     modules = [name, *(module for package in packages for module in ecosystems.import_names(package, family))]
     return tuple(dict.fromkeys(spelling for module in modules for spelling in _spellings(module, language)))

@@ -127,7 +127,7 @@ def as_path(name: str) -> str:
 
 def can_read(rule: Rule, path: str) -> bool:
     """False for source code with no reader that seems to be in a part."""
-    if languages.has_reader(path) or not languages.is_source(path):
+    if not languages.lacks_reader(path):
         return True
     # Its module is not known, but it may lie where a part's module would.
     is_in_place = any(f"/{as_path(entry.name)}/" in f"/{path}" for entry in rule.options.entries)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mneme import limits
 from mneme.languages import folders, jsonc
 from mneme.languages.folders import join, list_at, string_at, table_at, texts_at
-from mneme.languages.javascript import packages
+from mneme.languages.readers.javascript import packages
 from mneme.workspace.tree import Tree
 
 _NAMES = ("tsconfig.json", "jsconfig.json")

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mneme.languages import folders, mentions
+from mneme.languages import folders
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Origin, Reader, Target
+from mneme.languages.readers import mentions
 from mneme.languages.source import Source
 from mneme.workspace.tree import Tree
 

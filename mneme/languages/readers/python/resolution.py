@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mneme.languages import folders
 from mneme.languages.folders import join
-from mneme.languages.python import roots
 from mneme.languages.reader import Import, Name, Origin, Target
+from mneme.languages.readers.python import roots
 from mneme.workspace.tree import Tree
 
 _SUFFIXES = (".py", ".pyi", ".pyx")

@@ -2,8 +2,8 @@
 
 import re
 
-from mneme.languages.javascript import aliases, imports, resolution
 from mneme.languages.reader import CallSyntax, Reader
+from mneme.languages.readers.javascript import aliases, imports, resolution
 
 _LOADED = re.compile(r"""(?:await)?(?:require|import)\(['"`]([^'"`]+)['"`]\)""")
 

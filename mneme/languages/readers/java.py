@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mneme.languages import jvm, mentions
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
+from mneme.languages.readers import jvm, mentions
 from mneme.languages.source import Source, text_of
 
 _IMPORTS = "(import_declaration [(identifier) (scoped_identifier)] @module (asterisk)? @wildcard)"

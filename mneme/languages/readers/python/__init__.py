@@ -1,7 +1,7 @@
 """Python."""
 
-from mneme.languages.python import imports, resolution
 from mneme.languages.reader import CallSyntax, Reader
+from mneme.languages.readers.python import imports, resolution
 
 _CALLS = CallSyntax(
     calls="(call function: [(identifier) (attribute) (parenthesized_expression)] @callee)",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mneme.languages.contents import Contents, blanked
+from mneme.languages.containers.contents import Contents, blanked
 
 _TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[{}\[\]:\n]')
 _WRAPPING_MAGIC = re.compile(rb"^[ \t]*%%?(?:time|timeit|prun)\b|\A\s*%%capture.*", re.MULTILINE)  # Python follows it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mneme.languages import folders
-from mneme.languages.javascript import packages, tsconfig
+from mneme.languages.readers.javascript import packages, tsconfig
 from mneme.languages.source import Source
 from mneme.workspace.tree import Tree, is_outside
 

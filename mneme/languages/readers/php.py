@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mneme.languages import folders, mentions
-from mneme.languages.namespaces import Namespaces
+from mneme.languages import folders
 from mneme.languages.reader import Binding, CallSyntax, Import, Origin, Reader, Spelt, Target
+from mneme.languages.readers import mentions
+from mneme.languages.readers.namespaces import Namespaces
 from mneme.languages.source import Source, field_text, is_inside, text_of
 from mneme.workspace.tree import Tree, is_outside
 

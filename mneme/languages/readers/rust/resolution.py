@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mneme.languages import folders
 from mneme.languages.folders import join, string_at, table_at
 from mneme.languages.reader import Import, Name, Origin, Target
-from mneme.languages.rust.imports import RELATIVE
+from mneme.languages.readers.rust.imports import RELATIVE
 from mneme.languages.source import Source
 from mneme.workspace.tree import Tree, is_outside
 

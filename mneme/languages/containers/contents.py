@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+Span = tuple[int, int]  # Where a stretch of a file starts and ends.
+
 
 class Contents(NamedTuple):
     data: bytes  # What text rules read.
@@ -10,6 +12,7 @@ class Contents(NamedTuple):
     line_starts: list[int] | None = None  # Where each line of the real file starts in `data`, if they are not its own.
     grammar: str = ""  # The language of the code, if it is not the usual one.
     flaw: str = ""  # Why the code cannot be read.
+    unparsed: tuple[Span, ...] = ()  # What is blanked out, and may hold code all the same.
 
 
 def blanked(text: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """Rust."""
 
 from mneme.languages.reader import CallSyntax, Reader
-from mneme.languages.rust import imports, resolution
+from mneme.languages.readers.rust import imports, resolution
 
 READER = Reader(
     separator="::",

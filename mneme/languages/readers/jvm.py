@@ -1,6 +1,6 @@
 """The packages that Java and Kotlin share."""
 
-from mneme.languages.namespaces import Namespaces
+from mneme.languages.readers.namespaces import Namespaces
 
 _JDK_EXTENSIONS = (
     "accessibility annotation/processing crypto imageio lang management naming net print rmi script security/auth "

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mneme.languages import mentions
 from mneme.languages.reader import WILDCARD, Binding, Import, Name, Spelt
+from mneme.languages.readers import mentions
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
 
 if TYPE_CHECKING:

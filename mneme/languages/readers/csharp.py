@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mneme.languages import mentions
-from mneme.languages.namespaces import Namespaces
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
+from mneme.languages.readers import mentions
+from mneme.languages.readers.namespaces import Namespaces
 from mneme.languages.source import Source, field_text, parents, text_of
 
 if TYPE_CHECKING:

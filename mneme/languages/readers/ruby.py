@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mneme.languages import folders, mentions
+from mneme.languages import folders
 from mneme.languages.folders import join
 from mneme.languages.reader import CallSyntax, Import, Name, Origin, Reader, Target
+from mneme.languages.readers import mentions
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
 from mneme.workspace.tree import Tree, is_outside
 

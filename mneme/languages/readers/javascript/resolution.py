@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from mneme.languages import folders
 from mneme.languages.folders import join, string_at, table_at
-from mneme.languages.javascript import files, frameworks, packages, tsconfig
-from mneme.languages.javascript.packages import Package
 from mneme.languages.reader import Import, Name, Origin, Target
+from mneme.languages.readers.javascript import files, frameworks, packages, tsconfig
+from mneme.languages.readers.javascript.packages import Package
 from mneme.workspace.tree import Tree, is_outside
 
 _NODE_MODULES = (

@@ -1,0 +1,1 @@
+"""Files of which only a part is code: notebooks, components and templates."""
