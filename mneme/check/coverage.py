@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mneme import ecosystems
 from mneme.check.judge import inner_project_finder
-from mneme.check.scope import index_of, is_exempt, reads_text
+from mneme.check.scope import index_of, is_exempt, reads_files, reads_text
 from mneme.decisions.corpus import Corpus
 from mneme.languages import table as languages
 from mneme.model import Decision, Rule
@@ -53,7 +53,7 @@ def coverage_in(corpus: Corpus, paths: Iterable[str]) -> list[Coverage]:
                 continue
             covered[position] += 1
     return [
-        Coverage(decision, rule, reads_text(kind), covered[position], tuple(unreadable[position]))
+        Coverage(decision, rule, reads_files(rule), covered[position], tuple(unreadable[position]))
         for position, decision, rule, kind in index.entries
     ]
 

@@ -4,16 +4,19 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from mneme.check.calls import check_reads
 from mneme.check.checker import check_changes, check_commands
-from mneme.check.scope import applies, is_exempt
+from mneme.check.messages import check_messages
+from mneme.check.scope import applies, is_exempt, message_parts
 from mneme.decisions.corpus import Corpus
 from mneme.languages.table import LANGUAGES
-from mneme.model import Decision, FileChange, Problem, Rule, Status
+from mneme.model import Decision, FileChange, Message, Problem, Rule, Status
 from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
-from mneme.rules.kind import CommandKind, OwnExamples, PathKind, TextKind
+from mneme.rules.kind import CommandKind, OwnExamples, PathKind, ReadKind, TextKind
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.platforms import native
 from mneme.workspace.tree import Tree
 
 Trial = Callable[[str], bool]  # One way to read an example, which says whether the rule catches it.
@@ -57,6 +60,20 @@ def _trials(corpus: Corpus, tree: Tree, decision: Decision, rule: Rule, paths: S
         policy = scoped if globs.in_scope(rule, path) else unscoped
         return lambda example: _is_caught(policy, tree, FileChange(path, None, example))
 
+    def as_read(example: str) -> bool:
+        """An example is a path, or a command that reads one."""
+        assert isinstance(kind, ReadKind)
+        reads = predict_command(example, corpus.root, native.expanduser("~")).reads
+        return bool(check_reads(scoped, reads).findings) if " " in example else kind.forbids_read(rule, example)
+
+    def as_message(example: str) -> bool:
+        return bool(check_messages(scoped, [Message(part, example) for part in message_parts(rule)]).findings)
+
+    if message_parts(rule):
+        yield as_message
+        return
+    if isinstance(kind, ReadKind):
+        yield as_read
     if isinstance(kind, OwnExamples):
         yield lambda example: kind.catches(rule, example, tree)
         return

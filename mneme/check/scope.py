@@ -10,9 +10,9 @@ from mneme.check import weakening
 from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell
 from mneme.languages.source import Source
-from mneme.model import Decision, Rule
+from mneme.model import Decision, Part, Rule
 from mneme.rules import kind_named
-from mneme.rules.kind import CommandKind, Kind, PathKind, ProjectKind, TextKind
+from mneme.rules.kind import CommandKind, Kind, MessageKind, PathKind, ProjectKind, ReadKind, TextKind, ToolKind
 from mneme.workspace import globs
 
 _ANYWHERE = "**/"
@@ -80,6 +80,12 @@ class RuleIndex:
         ]
         self.project_rules = [entry for entry in self.entries if needs_project(entry.rule)]
         self.command_rules = [entry for entry in self.entries if isinstance(entry.kind, CommandKind)]
+        self.read_rules = [entry for entry in self.entries if isinstance(entry.kind, ReadKind)]
+        self.tool_rules = [entry for entry in self.entries if isinstance(entry.kind, ToolKind)]
+        self.message_rules: dict[Part, list[Entry]] = {}
+        for entry in self.entries:
+            for part in message_parts(entry.rule):
+                self.message_rules.setdefault(part, []).append(entry)
         self._groups: dict[str, dict[str, _Group]] = {}
         for entry in self.entries:
             for anchor in _anchors(entry):
@@ -119,7 +125,7 @@ class RuleIndex:
     def may_cover_below(self, folder: str) -> bool:
         """Whether some rule could cover a file in a folder whose files are not known."""
         for entry in self.entries:
-            is_about_files = reads_text(entry.kind) or isinstance(entry.kind, PathKind)
+            is_about_files = reads_files(entry.rule) or isinstance(entry.kind, PathKind)
             is_excluded = any(globs.contains(glob, folder + "/**") for glob in entry.rule.exclude_paths)
             may_reach = any(globs.may_match_below(glob, folder) for glob in _outer_globs(entry))
             if is_about_files and may_reach and not is_excluded:
@@ -130,6 +136,15 @@ class RuleIndex:
 def reads_text(kind: Kind) -> bool:
     """Whether a kind looks into files. The others go by paths, or by commands."""
     return isinstance(kind, TextKind) or (isinstance(kind, ProjectKind) and not kind.waits_for_the_end)
+
+
+def reads_files(rule: Rule) -> bool:
+    return reads_text(kind_named(rule.kind)) and not message_parts(rule)
+
+
+def message_parts(rule: Rule) -> frozenset[Part]:
+    kind = kind_named(rule.kind)
+    return kind.message_parts(rule) if isinstance(kind, MessageKind) else frozenset()
 
 
 def needs_project(rule: Rule) -> bool:

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mneme.check import weakening
+from mneme.check.calls import check_call_messages, check_reads, check_tool
 from mneme.check.judge import judge
 from mneme.decisions.corpus import Corpus
 from mneme.gate.project import Project
-from mneme.model import Command, FileChange, Report, Unevaluated
+from mneme.model import Command, FileChange, Read, Report, ToolUse, Unevaluated
 from mneme.predict.prediction import Prediction
 from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
@@ -23,6 +24,8 @@ class Effects(NamedTuple):
     gaps: list[Unevaluated]
     commands: list[Command]
     hand_written: frozenset[str] = frozenset()
+    reads: tuple[Read, ...] = ()  # These keep their absolute paths, since a rule may name files in the home folder.
+    tool: ToolUse | None = None
 
 
 def effects_in(project: Project, prediction: Prediction, starts_here: bool) -> Effects:
@@ -40,7 +43,8 @@ def effects_in(project: Project, prediction: Prediction, starts_here: bool) -> E
         if cwd is not None or (starts_here and command.cwd is None):
             before, after = _inside(root, command.written_before), _inside(root, command.written_after)
             commands.append(command._replace(cwd=cwd, written_before=before, written_after=after))
-    return Effects(changes_below(root, prediction.changes), gaps, commands, _inside(root, prediction.hand_written))
+    changes, hand_written = changes_below(root, prediction.changes), _inside(root, prediction.hand_written)
+    return Effects(changes, gaps, commands, hand_written, prediction.reads, prediction.tool if starts_here else None)
 
 
 def _folder_of(command: Command, project: Project) -> str | None:
@@ -70,7 +74,14 @@ def judge_call(project: Project, policy: Corpus, effects: Effects, occasion: Occ
         hand_written=effects.hand_written,
         earlier_on_branch=project.branch_changes,
     )
-    report = judge(policy, comparison, effects.commands, policy_tree=comparison.before)
+    report = Report.joined(
+        [
+            judge(policy, comparison, effects.commands, policy_tree=comparison.before),
+            check_reads(policy, effects.reads),
+            check_tool(policy, effects.tool) if effects.tool else Report(),
+            check_call_messages(policy, effects.commands, effects.tool, project.repository),
+        ]
+    )
     unknown = {gap.path for gap in effects.gaps}
     further_gaps = [gap for gap in report.unevaluated if gap.fault or gap.path not in unknown]
     return replace(

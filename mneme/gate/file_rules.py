@@ -1,26 +1,11 @@
 """Giving an agent the rules that cover a file, when it first reads or writes that file."""
 
-import os
-from collections.abc import Iterable, Iterator
-
 from mneme import limits
 from mneme.check.checker import applies, is_exempt
 from mneme.decisions.corpus import Corpus
 from mneme.gate.state import Told
 from mneme.gate.storage.journal import digest
-from mneme.model import UNKNOWN, Command
 from mneme.render import context
-from mneme.workspace.platforms import native
-
-_VIEWERS = ("cat", "head", "tail", "sed", "nl", "less", "more", "bat")
-
-
-def files_shown_by(commands: Iterable[Command]) -> Iterator[str]:
-    """Some agents read files only through the shell."""
-    for command in commands:
-        if command.words[0] in _VIEWERS and command.cwd:
-            paths = (native.join(command.cwd, word) for word in command.words[1:] if UNKNOWN not in word)
-            yield from (native.realpath(path) for path in paths if os.path.isfile(path))
 
 
 def untold_rules(policy: Corpus, path: str, told: Told) -> str:

@@ -1,5 +1,6 @@
 """The frozen values that every layer shares."""
 
+from mneme.model.call import Message, Part, Read, ToolUse
 from mneme.model.command import UNKNOWN, Command
 from mneme.model.content import Binary, Content, FileChange, Link, Opaque, PartialText, Unreadable, final_contents
 from mneme.model.decision import Decision, Problem, Rule, Severity, Status, id_key
@@ -15,14 +16,18 @@ __all__ = [
     "FileChange",
     "Finding",
     "Link",
+    "Message",
     "Opaque",
+    "Part",
     "PartialText",
     "PolicyChange",
     "Problem",
+    "Read",
     "Report",
     "Rule",
     "Severity",
     "Status",
+    "ToolUse",
     "Unevaluated",
     "Unreadable",
     "Verdict",

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from mneme.model.call import Message
+
 # Within a command's word, this stands for text that is known only once it runs. No decoded text holds it.
 UNKNOWN = "\ud800"
 
@@ -19,3 +21,4 @@ class Command(NamedTuple):
     position: int = 0  # Its place among the line's commands.
     guarded_by: frozenset[int] = frozenset()  # The positions of the commands that must succeed for it to run.
     started_by: tuple[tuple[str, ...], ...] = ()  # The words of the wrappers around it, outermost first.
+    messages: tuple[Message, ...] = ()  # The commit message, branch name or pull request that it would write.

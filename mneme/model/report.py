@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from mneme.errors import place
 from mneme.model.decision import Decision, Problem, Rule, Severity
 
-COMMAND_PATH = "<command>"  # The path of a finding in a command line.
+COMMAND_PATH = "<command>"  # The path of a finding in a command line, or in another call.
+COMMIT_PATH, BRANCH_PATH, PULL_REQUEST_PATH = "<commit>", "<branch>", "<pull request>"
+_NO_FILE = (COMMAND_PATH, COMMIT_PATH, BRANCH_PATH, PULL_REQUEST_PATH)
 
 
 class Verdict(StrEnum):
@@ -35,6 +37,10 @@ class Finding(NamedTuple):
     @property
     def source(self) -> str:
         return place(self.decision.path, self.rule.line)
+
+    @property
+    def is_in_a_file(self) -> bool:
+        return self.path not in _NO_FILE
 
     @property
     def identity(self) -> tuple[str, ...]:

@@ -5,11 +5,12 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import UNKNOWN, Link, Opaque, Unevaluated, Unreadable
+from mneme.model import UNKNOWN, Link, Opaque, Read, Unevaluated, Unreadable
 from mneme.predict.budget import Budget, bounded
 from mneme.predict.trace import Trace
 from mneme.workspace import files
@@ -105,6 +106,16 @@ class Overlay:
             if target.startswith("/"):
                 resolved = drive = target_drive or drive
         return resolved if resolved != drive else f"{drive}/"
+
+    def note_read(self, cwd: str | None, name: str, is_shown: bool = False) -> None:
+        """Record that a file's content is read by this name, if the name tells which file that is."""
+        if UNKNOWN in name or "\0" in name or (cwd is None and not native.isabs(name)):
+            return
+        named = native.normpath(native.join(cwd or "", name))
+        with suppress(CannotTell):
+            target = self.fork().resolve(native.join(cwd or "", name))  # In a fork, it casts no doubt on later writes.
+            moved = self.entries.get(target, ABSENT).origin
+            self.trace.read_by_name.append(Read(named, moved or target, is_shown))
 
     def _doubt_if_uncertain(self, step: str) -> None:
         """Without a folder or link that a path leads through, a write fails or lands elsewhere."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mneme.errors import CannotTell, OverLimit
-from mneme.model import Command, FileChange, Unevaluated, final_contents
+from mneme.model import Command, FileChange, Read, ToolUse, Unevaluated, final_contents
 from mneme.predict.changes import net_changes
 from mneme.predict.overlay import Overlay
 
@@ -17,6 +17,9 @@ class Prediction(NamedTuple):
     commands: tuple[Command, ...] = ()  # In the order in which they would run.
     read_only: bool = False
     hand_written: frozenset[str] = frozenset()  # The changed files whose text the agent itself supplies.
+    reads: tuple[Read, ...] = ()
+    tool: ToolUse | None = None  # The host's tool that is called.
+    skill: str = ""  # The name of the skill that the call loads.
 
     @classmethod
     def unknown(cls, reason: str, fault: bool = False) -> "Prediction":
@@ -41,10 +44,15 @@ def predict(
         return _given_up(overlay, "the call is nested too deeply", is_fault=True)
     except CannotTell as error:
         return _given_up(overlay, str(error), is_fault=isinstance(error, OverLimit))
-    return Prediction(tuple(changes), tuple(gaps), overlay.trace.commands(), overlay.untouched, by_hand)
+    trace = overlay.trace
+    return Prediction(
+        tuple(changes), tuple(gaps), trace.commands(), overlay.untouched, by_hand, tuple(trace.read_by_name)
+    )
 
 
 def _given_up(overlay: Overlay, reason: str, is_fault: bool) -> Prediction:
-    """No change is known, but the commands that were met so far are still judged."""
+    """No change is known, but the commands and reads that were met so far are still judged."""
     overlay.trace.writes.append(None)
-    return Prediction.unknown(reason, is_fault)._replace(commands=overlay.trace.commands())
+    return Prediction.unknown(reason, is_fault)._replace(
+        commands=overlay.trace.commands(), reads=tuple(overlay.trace.read_by_name)
+    )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from mneme import limits
-from mneme.model import Command
+from mneme.model import Command, Read
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Trace:
 
     def __init__(self) -> None:
         self.reads: list[str] = []
+        self.read_by_name: list[Read] = []
         self.texts_on_disk: dict[str, str] = {}  # Of the files that were read.
         self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str | None] = []  # None where the files are not known.
@@ -50,6 +51,10 @@ class Trace:
         finally:
             del self._records[commands:]
             del self.writes[writes:]
+
+    def hide_reads(self, since: int) -> None:
+        """What was read went somewhere else than to the model."""
+        self.read_by_name[since:] = [read._replace(is_shown=False) for read in self.read_by_name[since:]]
 
     def commands(self) -> tuple[Command, ...]:
         """Each command, with what is known about it now that the rest of the line has been seen."""

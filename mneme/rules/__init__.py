@@ -23,6 +23,9 @@ _MODULES = {
     "REQUIRE_NAME": "files.required_name",
     "REQUIRE_FILE": "files.required_file",
     "REQUIRE_CHANGE": "work.required_change",
+    "FORBID_REMOVAL": "work.removal",
+    "FORBID_READ": "work.forbidden_read",
+    "FORBID_TOOL": "work.tool",
     "FORBID_COMMAND": "work.command",
     "REQUIRE_COMMAND": "work.required_command",
     # These two come only from the peer's memory file.

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mneme.errors import MnemeError, did_you_mean
+from mneme.rules.patterns import compiled
 from mneme.workspace import globs
 
 
@@ -45,6 +46,19 @@ class Fields:
             except MnemeError as error:
                 raise self.error(name, error.message, error.remedy) from error
         return self.texts(name)
+
+    def pattern(self, name: str) -> str:
+        """An RE2 pattern, or "" if it is not given."""
+        try:
+            compiled(self.text(name))
+        except MnemeError as error:
+            raise self.error(name, error.message, error.remedy) from error
+        return self.text(name)
+
+    def refuse_scope(self, reason: str) -> None:
+        for name in ("include_paths", "exclude_paths"):
+            if name in self._written:
+                raise self.error(name, f"{name} has no meaning here, since {reason}", "Leave it out.")
 
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         """The first choice is the default."""

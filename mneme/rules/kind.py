@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme.languages.source import Source
-from mneme.model import Command, FileChange, Rule, Unevaluated
+from mneme.model import Command, FileChange, Message, Part, Rule, ToolUse, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -133,6 +133,40 @@ class CommandKind(Kind):
     @abstractmethod
     def in_command(self, rule: Rule, command: Command, tree: Tree) -> Iterable[str]:
         """The keys of what the command does wrong. Its folder is from the root of the tree."""
+
+
+class ReadKind(Kind):
+    """It judges the reading of a file before that happens."""
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return False
+
+    @abstractmethod
+    def forbids_read(self, rule: Rule, path: str) -> bool:
+        """`path` is from the root, or starts with `~/`."""
+
+
+class ToolKind(Kind):
+    """It judges the call of a host's tool before that runs."""
+
+    def concerns(self, rule: Rule, path: str) -> bool:
+        return False
+
+    @abstractmethod
+    def in_tool(self, rule: Rule, use: ToolUse) -> str | None:
+        """The tool's name, if this use of it is forbidden."""
+
+
+class MessageKind(Kind):
+    """It judges commit messages, branch names and pull requests, where a rule asks for that."""
+
+    @abstractmethod
+    def message_parts(self, rule: Rule) -> frozenset[Part]:
+        """The messages that this rule judges. A rule about files has none."""
+
+    @abstractmethod
+    def in_message(self, rule: Rule, message: Message) -> Iterable[str]:
+        """What is wrong with a message of one of those parts."""
 
 
 class RunKind(Kind):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mneme import limits
-from mneme.gate import file_rules, required_runs, wording
+from mneme.gate import required_runs, wording
 from mneme.gate.baseline.trees import note_moves
 from mneme.gate.blame import with_findings
 from mneme.gate.calls import Effects, effects_in, judge_call
@@ -106,7 +106,10 @@ def _note_running(conversation: Conversation, event: CallStarting) -> RunningCal
         is_read_only=prediction.read_only,
         is_opaque=bool(prediction.unevaluated),
         writes=_written_paths(event),
-        reads=[*event.reads, *file_rules.files_shown_by(prediction.commands)],
+        reads=[
+            *event.reads,
+            *(read.target for read in prediction.reads if read.is_shown and os.path.isfile(read.target)),
+        ],
     )
     state.running[event.call_id] = call
     keep_latest(state.running, limits.RUNNING_CALLS)

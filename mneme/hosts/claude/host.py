@@ -10,7 +10,7 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.hosts.claude import edit, notebook
-from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.hook_host import HookHost
@@ -77,7 +77,8 @@ class Claude(HookHost):
                 return [events.PromptSubmitted(origin, payload.prompt, begins_turn=not is_notification)]
             case "PreToolUse":
                 call = predict_call(payload.tool_name, payload.tool_input, Tools(origin.cwd, firing.home))
-                starting = call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=True)
+                use = tool_use.of(payload.tool_name, payload.tool_input)
+                starting = call.starting(origin, payload.tool_use_id, payload.tool_name, use, can_ask=True)
                 task = _task_in(firing)
                 return [starting, calls.task_given(origin, task)] if task else [starting]
             case "PostToolUse":
@@ -170,6 +171,10 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "Read", {"file_path": str(path)}:
             return tools.read(path)
+        case "Grep", dict():
+            return tools.search(arguments.get("path"), arguments.get("glob"))
+        case "Skill", {"skill": str(name)}:
+            return calls.skill(name)
         case "Write", {"file_path": str(path), "content": str(content)}:
             return tools.write(path, content)
         case "Edit", {"file_path": str(path), "old_string": "", "new_string": str(new)}:

@@ -11,7 +11,7 @@ from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.hosts.codex import transcript, trust
-from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.hook_host import HookHost
@@ -136,8 +136,9 @@ def _starting(origin: Origin, payload: _Payload, home: str) -> list[Event]:
         reason, remedy = "the call acts on another machine", "Run `mneme check` there and in CI."
         return [events.CallUnchecked(origin, payload.tool_use_id, payload.tool_name, reason, remedy)]
     call = predict_call(payload.tool_name, payload.tool_input, Tools(origin.cwd, home))
+    use = tool_use.of(payload.tool_name, payload.tool_input)
     # Codex would run a call that it is told to ask about.
-    starting = call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=False)
+    starting = call.starting(origin, payload.tool_use_id, payload.tool_name, use, can_ask=False)
     if payload.parent_tool_use_id:  # A patch within a shell command takes its place, and only the patch is seen to end.
         return [events.CallRefused(origin, payload.parent_tool_use_id), starting]
     return [starting]
@@ -155,6 +156,8 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "apply_patch", {"command": str(patch)}:
             return tools.patch(patch)
+        case "view_image", {"path": str(path)}:
+            return tools.read(path)
         case "Bash", {"command": str(command)}:
             return tools.shell(command)
         case "apply_patch" | "Bash", _:

@@ -13,7 +13,7 @@ from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.hosts.copilot import edit
 from mneme.hosts.copilot.entries import CopilotEntries
-from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.installable import Layout, Settings
@@ -100,7 +100,8 @@ class Copilot(CopilotEntries):
                 return [events.PromptSubmitted(origin, payload.prompt, begins_turn)]
             case "preToolUse":
                 call = predict_call(tool, payload.tool_args, Tools(origin.cwd, firing.home))
-                return [call.starting(origin, payload.call_id, tool, can_ask=True)]
+                use = tool_use.of(tool, _parsed(payload.tool_args), separator="-")
+                return [call.starting(origin, payload.call_id, tool, use, can_ask=True)]
             case "postToolUse" | "postToolUseFailure":
                 succeeded = firing.event == "postToolUse" and _has_succeeded(payload)
                 may_write = not _READING.fullmatch(tool)
@@ -185,12 +186,20 @@ def _has_succeeded(payload: _Payload) -> bool | None:
     return status[1] == "0" if status else None  # Without one, it is still running.
 
 
+def _parsed(arguments: Any) -> Any:
+    """Text is a patch, or an object that some versions send as JSON."""
+    return load_or_empty(arguments) or arguments if isinstance(arguments, str) else arguments
+
+
 def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
-    if isinstance(arguments, str):  # A patch, or an object that some versions send as JSON text.
-        arguments = load_or_empty(arguments) or arguments
+    arguments = _parsed(arguments)
     match tool, calls.well_formed(arguments):
         case "view", {"path": str(path)}:
             return tools.read(path)
+        case "grep" | "rg", dict():
+            return tools.search(arguments.get("paths") or arguments.get("path"), arguments.get("glob"))
+        case "skill", {"skill": str(name)}:
+            return calls.skill(name)
         case "create", {"path": str(path), "file_text": str(content)}:
             return tools.write(path, content, overwrites=False)
         case "edit", {"path": str(path), "old_str": str(old)} as fields if old:

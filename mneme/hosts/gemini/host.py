@@ -11,7 +11,7 @@ from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
 from mneme.hosts.gemini import replace
-from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
@@ -19,6 +19,7 @@ from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
+from mneme.model import ToolUse
 from mneme.render import context
 from mneme.workspace.platforms import native
 
@@ -45,6 +46,7 @@ class _Payload(Struct):
     tool_name: str = ""
     tool_input: Any = None
     tool_response: Any = None
+    mcp_context: Any = None
 
 
 class Gemini(HookHost):
@@ -71,7 +73,7 @@ class Gemini(HookHost):
             case "BeforeTool":
                 call = predict_call(tool, payload.tool_input, Tools(origin.cwd, firing.home))
                 # With nobody there, Gemini would wait for an answer for ever.
-                starting = call.starting(origin, call_id, tool, can_ask=False)
+                starting = call.starting(origin, call_id, tool, _use(payload), can_ask=False)
                 return [starting, calls.task_given(origin, task)] if task else [starting]
             case "AfterTool":
                 may_write = not _READING.fullmatch(tool)
@@ -118,6 +120,13 @@ class Gemini(HookHost):
         return "BeforeTool", {"hook_event_name": "BeforeTool", "session_id": path, **call}
 
 
+def _use(payload: _Payload) -> ToolUse:
+    match payload.mcp_context:
+        case {"server_name": str(server), "tool_name": str(tool)}:
+            return tool_use.of(f"{server}/{tool}", payload.tool_input)
+    return tool_use.of(payload.tool_name, payload.tool_input)
+
+
 def _without_context(prompt: str) -> str:
     return _HOOK_CONTEXT.sub("", prompt).strip()
 
@@ -152,6 +161,12 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "read_file", {"file_path": str(path)}:
             return tools.read(_meant(path, tools))
+        case "read_many_files", {"include": list(patterns)}:
+            return tools.read_many(patterns)
+        case "grep_search", dict():
+            return tools.search(arguments.get("dir_path"), arguments.get("include_pattern"))
+        case "activate_skill", {"name": str(name)}:
+            return calls.skill(name)
         case "write_file", {"file_path": str(path), "content": str(content)}:
             return tools.write(_meant(path, tools), content)
         case "replace", {"file_path": str(path), "old_string": "", "new_string": str(new)}:

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from mneme.hosts.hermes import file_tools, v4a
+from mneme.hosts.hooks import tool_use
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
-from mneme.workspace.platforms import native
 
 # A sub-agent's own calls are gated, so delegating writes nothing. Versions after 0.19.0 rename `todo`.
 _READING = re.compile(
@@ -40,11 +40,19 @@ def leaves_work_running(tool: str, args: Any) -> bool:
     return is_background or tool in _CRON_TOOLS
 
 
-def files_read(tool: str, args: Any, place: Place) -> tuple[str, ...]:
-    path = args.get("path") if tool == "read_file" and isinstance(args, dict) else None
-    if not isinstance(path, str) or "\0" in path or _SURROGATE.search(path):
-        return ()
-    return (native.realpath(file_tools.absolute(path, place.cwd, place.home)),)
+def _reading(tool: str, args: Any, place: Place) -> Prediction:
+    def resolved(path: object) -> str:
+        return file_tools.absolute(path if isinstance(path, str) and path else ".", place.cwd, place.home)
+
+    match tool, args:
+        case "read_file", {"path": str(path)} if "\0" not in path:
+            return Prediction(read_only=True, reads=tool_use.reads_of([resolved(path)], is_shown=True))
+        case "search_files", dict() if args.get("target") not in ("files", "find"):
+            paths = tool_use.searched(resolved(args.get("path")), args.get("file_glob"))
+            return Prediction(read_only=True, reads=tool_use.reads_of(paths, is_shown=False))
+        case "skill_view", {"name": str(name)} if not args.get("file_path"):
+            return Prediction(read_only=True, skill=name)
+    return Prediction(read_only=True)
 
 
 def _is_true(value: object) -> bool:
@@ -54,7 +62,7 @@ def _is_true(value: object) -> bool:
 
 def predict_call(tool: str, args: Any, place: Place) -> Prediction:
     if not may_write(tool):
-        return Prediction(read_only=True)
+        return _reading(tool, args, place)
     if not isinstance(args, dict):
         return Prediction.unknown("its arguments are malformed or too large", fault=True)
     if any(isinstance(value, str) and not value.isascii() and _SURROGATE.search(value) for value in args.values()):

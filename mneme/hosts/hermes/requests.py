@@ -16,6 +16,7 @@ from mneme.gate.storage.journal import digest
 from mneme.gate.switches import Switches
 from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
+from mneme.hosts.hooks import tool_use
 from mneme.render.phrases import counted
 from mneme.workspace.platforms import native
 
@@ -61,13 +62,13 @@ def _event(request: Request, origin: Origin) -> Event | None:
         case "turn":
             return events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history, is_local)
         case "before" if is_local:
+            prediction = calls.predict_call(request.tool, request.args, request.place)
             return events.CallStarting(
                 origin,
                 request.call,
                 request.tool,
-                calls.predict_call(request.tool, request.args, request.place),
+                prediction._replace(tool=tool_use.of(request.tool, request.args)),
                 can_ask=request.can_ask,
-                reads=calls.files_read(request.tool, request.args, request.place),
                 leaves_work_running=calls.leaves_work_running(request.tool, request.args),
                 has_background_work=request.has_background_work,
             )

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from mneme.errors import CannotTell, WillNotApply
 from mneme.gate.events import CallEnded, CallStarting, Origin, PromptSubmitted
+from mneme.hosts.hooks import tool_use
+from mneme.model import ToolUse
 from mneme.predict.overlay import Overlay
 from mneme.predict.patches.apply_patch import apply_patch
 from mneme.predict.patches.unified_diff import known_text
@@ -27,12 +29,12 @@ class Call(NamedTuple):
     """What a host's tool call would do."""
 
     prediction: Prediction
-    reads: tuple[str, ...] = ()
     leaves_work_running: bool = False
 
-    def starting(self, origin: Origin, call_id: str, tool: str, can_ask: bool = False) -> CallStarting:
+    def starting(self, origin: Origin, call_id: str, tool: str, use: ToolUse, can_ask: bool = False) -> CallStarting:
+        prediction = self.prediction._replace(tool=use)
         return CallStarting(
-            origin, call_id, tool_name(tool), self.prediction, can_ask, self.reads, self.leaves_work_running
+            origin, call_id, tool_name(tool), prediction, can_ask, leaves_work_running=self.leaves_work_running
         )
 
 
@@ -56,6 +58,14 @@ def other_tool(tool: str) -> Call:
     if _OWN_TOOL.search(tool) and not tool.endswith("mneme_propose"):
         return READ_ONLY
     return Call(Prediction.unknown("the tool's effect is not known"))
+
+
+def skill(name: str) -> Call:
+    return Call(Prediction(read_only=True, skill=name))
+
+
+def _reading(paths: Sequence[str], is_shown: bool) -> Call:
+    return Call(Prediction(read_only=True, reads=tool_use.reads_of(paths, is_shown)))
 
 
 def delegation(in_background: bool) -> Call:
@@ -86,10 +96,23 @@ class Tools(NamedTuple):
     def absolute(self, path: str) -> str:
         return native.join(self.cwd, path)
 
+    def _from_home(self, path: str) -> str:
+        """The tools that read take `~` for the home folder."""
+        return self.home + path[1:] if path == "~" or path.startswith("~/") else self.absolute(path)
+
     def read(self, path: str) -> Call:
-        if "\0" in path:
-            return READ_ONLY
-        return READ_ONLY._replace(reads=(native.realpath(self.absolute(path)),))
+        return _reading([self._from_home(path)], is_shown=True)
+
+    def read_many(self, patterns: Sequence[object]) -> Call:
+        names = [pattern for pattern in patterns if isinstance(pattern, str)]
+        matches = [path for name in names for path in tool_use.expanded(self.cwd, name) or [self.absolute(name)]]
+        return _reading(matches, is_shown=True)
+
+    def search(self, paths: object, pattern: object = None) -> Call:
+        """A search in the files' text. `paths` is one, a list or None, and `pattern` is a glob for the files."""
+        named = paths if isinstance(paths, list) else [paths or "."]
+        folders = [self._from_home(path) for path in named if isinstance(path, str)]
+        return _reading([path for folder in folders for path in tool_use.searched(folder, pattern)], is_shown=False)
 
     def write(self, path: str, content: str, overwrites: bool = True) -> Call:
         def act(overlay: Overlay) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Outcome
-from mneme.hosts.hooks import calls, replies
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
@@ -25,6 +25,7 @@ from mneme.workspace.platforms import native
 
 _READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
 _SHELLS = ("bash", "shell")  # In versions 1 and 2.
+_OWN_NAMES = re.compile(r"apply_patch|plan_(enter|exit)")  # Any other name with `_` is an MCP server's and its tool's.
 
 
 class _Payload(Struct):
@@ -56,7 +57,8 @@ class OpenCode(HookHost):
                 return [events.PromptSubmitted(origin, payload.prompt, is_main and not payload.synthetic)]
             case "before":
                 call = predict_call(tool, payload.args, Tools(origin.cwd, firing.home))
-                return [call.starting(origin, payload.call, tool, can_ask=False)]
+                use = tool_use.of(tool, payload.args, separator="" if _OWN_NAMES.fullmatch(tool) else "_")
+                return [call.starting(origin, payload.call, tool, use, can_ask=False)]
             case "after":
                 succeeded = None if payload.running else tool not in _SHELLS or payload.exit == 0
                 may_write = not _READING.fullmatch(tool)
@@ -103,6 +105,10 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "read", {"filePath": str(path)} | {"path": str(path)}:
             return tools.read(path)
+        case "grep", dict():
+            return tools.search(arguments.get("path"), arguments.get("include"))
+        case "skill", {"name": str(name)} | {"id": str(name)}:
+            return calls.skill(name)
         case "write", {"filePath": str(path), "content": str(content)}:
             return tools.write(path, content)
         case "write", {"path": str(path), "content": str(content)}:

@@ -46,6 +46,8 @@ def run_python(
             raise
         except CannotTell as error:
             rest = statements[index:]
+            for name in _files_opened(rest) if "chdir" not in code else ():
+                overlay.note_read(cwd, name)
             mentions = evaluator.mentioned_by(rest) if overlay.pending() else ""
             command_lines = list(_command_lines(rest)) if "subprocess" in code or "system" in code else []
             raise Unfinished(str(error), mentions, command_lines) from error
@@ -72,6 +74,20 @@ def _is_too_much(code: str) -> bool:
 def _costly_part(match: re.Match[str]) -> str:
     """However long it is, a comment or a plain string costs the parser little."""
     return match[0] if match[0].startswith(("f", "F")) else ""
+
+
+def _files_opened(statements: list[ast.stmt]) -> Iterator[str]:
+    """The files that statements which are not followed plainly open for reading."""
+    for statement in statements:
+        for node in ast.walk(statement):
+            match node:
+                case ast.Call(ast.Name("open"), [ast.Constant(str(name))], keywords):
+                    if all(keyword.arg != "mode" for keyword in keywords):
+                        yield name
+                case ast.Call(ast.Name("open"), [ast.Constant(str(name)), ast.Constant("r" | "rb" | "rt"), *_]):
+                    yield name
+                case ast.Attribute(ast.Call(_, [ast.Constant(str(name))]), "read_text" | "read_bytes"):
+                    yield name
 
 
 def _command_lines(statements: list[ast.stmt]) -> Iterator[str]:

@@ -84,6 +84,7 @@ class Library:
             case "pathlib.Path.cwd", []:
                 return PurePosixPath(self._path("."))
             case "shutil.copy" | "shutil.copy2" | "shutil.copyfile", [source, target]:
+                self.overlay.note_read(self.cwd, str(source))
                 return self._copy(self._path(source), self._path(target, follow=False))
             case "shutil.move" | "os.rename" | "os.replace", [source, target]:
                 self._copy(self._path(source), self._path(target, follow=False))
@@ -131,6 +132,9 @@ class Library:
     def _path_method(self, name: object, method: str, args: list[Any], keywords: dict[str, Any]) -> Any:
         path = self._path(name, follow=method != "unlink")
         overlay = self.overlay
+        mode = args[0] if args else keywords.get("mode", "r")
+        if method in ("read_text", "read_bytes") or (method == "open" and str(mode).startswith("r")):
+            overlay.note_read(self.cwd, str(name))
         match method, args:
             case "open", _:
                 return self.files.open(path, *args, **keywords)

@@ -102,6 +102,7 @@ def _duplicate(shell: Shell, name: str) -> Input | Output | None:
 
 
 def _open_input(shell: Shell, name: str) -> Input:
+    shell.overlay.note_read(shell.cwd, name)
     path = shell.path(name)
     kind = shell.overlay.kind(path)
     if kind is None and shell.overlay.knows(path):

@@ -1,6 +1,6 @@
 """One simple command: its assignments, its redirects, and the function or program that it names."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import takewhile
 
 from mneme.model import UNKNOWN
@@ -14,9 +14,10 @@ from mneme.predict.shell.syntax.words import ASSIGNMENT
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 
 
-def redirected(shell: Shell, wanted: Iterable[Redirect], action: Action) -> Outcome:
+def redirected(shell: Shell, wanted: Sequence[Redirect], action: Action) -> Outcome:
     """Act with these redirects in place. If one fails, nothing is run."""
     saved = dict(shell.streams)
+    earlier_reads = len(shell.overlay.trace.read_by_name)
     try:
         redirects.apply(shell, wanted)
         return action(shell)
@@ -25,6 +26,8 @@ def redirected(shell: Shell, wanted: Iterable[Redirect], action: Action) -> Outc
         return False
     finally:
         shell.streams = saved
+        if any(redirect.operator in (">", ">>", "&>") and redirect.descriptor in (None, 1) for redirect in wanted):
+            shell.overlay.trace.hide_reads(since=earlier_reads)
 
 
 def run(shell: Shell, command: Simple) -> Outcome:

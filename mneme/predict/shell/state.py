@@ -6,6 +6,8 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from mneme import limits
+from mneme.commands.messages import written_by_command
+from mneme.commands.reading import files_read_by, is_viewer
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN, Command
 from mneme.predict.overlay import Overlay
@@ -103,10 +105,23 @@ class Shell:
         command = Command(
             tuple(words), self.cwd, written, is_certain=self.surely_gets_here, guarded_by=self.status.proven
         )
+        command = command._replace(messages=written_by_command(words, self._peek))
+        for name in files_read_by(words):
+            self.overlay.note_read(self.cwd, name, is_viewer(words[0]))
         with self.overlay.trace.running(command) as position:
             outcome = action(self)
         self.status = self.status.given(outcome).proving([position])
         return outcome
+
+    def _peek(self, name: str) -> str:
+        """The text of a file, or of the standard input, which is left for the command to take."""
+        try:
+            if name not in ("-", "/dev/stdin"):
+                return self.overlay.read(self.path(name)) or UNKNOWN
+            stream = self.streams.get(0)
+            return (stream.peek(self.overlay) if isinstance(stream, Input) else "") or UNKNOWN
+        except CannotTell:
+            return UNKNOWN
 
     def copy(self, overlay: Overlay | None = None) -> "Shell":
         if self.depth >= limits.COMMAND_DEPTH * 2:

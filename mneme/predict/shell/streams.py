@@ -11,11 +11,14 @@ class Input:
         self.path = path
         self._text = None if path else text
 
+    def peek(self, overlay: Overlay) -> str:
+        if self._text is not None:
+            return self._text
+        assert self.path
+        return overlay.read(self.path) or ""
+
     def take(self, overlay: Overlay) -> str:
-        text = self._text
-        if text is None:
-            assert self.path
-            text = overlay.read(self.path) or ""
+        text = self.peek(overlay)
         self._text = UNKNOWN if text else ""  # How much the first reader leaves is not followed.
         return text
 

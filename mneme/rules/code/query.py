@@ -11,7 +11,7 @@ from mneme.model import Rule
 from mneme.rules.code.syntax_hits import hit_at
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Hit, TextKind
-from mneme.rules.text.pattern import compiled
+from mneme.rules.patterns import compiled
 
 if TYPE_CHECKING:
     from tree_sitter import Query

@@ -6,7 +6,7 @@ from mneme.model import Rule
 from mneme.rules.fields import Fields
 from mneme.rules.files import new_files
 from mneme.rules.kind import Breach, Hit, OwnExamples, ProjectKind
-from mneme.rules.text.pattern import compiled
+from mneme.rules.patterns import compiled
 from mneme.workspace import files, globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.origins import have_one_name

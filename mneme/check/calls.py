@@ -1,0 +1,73 @@
+"""Applying the rules that are about what a call reads, which tool it uses, and what messages it writes."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from mneme.check import reporting
+from mneme.check.messages import check_messages, parts_judged
+from mneme.check.scope import index_of
+from mneme.commands.messages import written_by_tool
+from mneme.decisions.corpus import Corpus
+from mneme.model import COMMAND_PATH, Command, Finding, Message, Part, Read, Report, ToolUse
+from mneme.rules.kind import ReadKind, ToolKind
+from mneme.workspace.git.repository import Repository
+from mneme.workspace.platforms import native
+from mneme.workspace.root import relative_to
+
+_READ_ADVICE = "Do not read it in any other way either. If you need something from it, ask the user."
+
+
+def check_reads(policy: Corpus, reads: Sequence[Read]) -> Report:
+    entries = index_of(policy).read_rules
+    findings = []
+    for read in dict.fromkeys(reads) if entries else ():
+        names = list(_names_of(read, policy.root))
+        # Searching a folder reads the files in it, so it is forbidden where any name in it would be.
+        inside = "/\0" if os.path.isdir(read.target) else ""
+        for _, decision, rule, kind in entries:
+            assert isinstance(kind, ReadKind)
+            if name := next((name for name in names if kind.forbids_read(rule, name + inside)), None):
+                snippet = reporting.shown(f"reads {name}")
+                findings.append(Finding(decision, rule, COMMAND_PATH, name, name, snippet=snippet, advice=_READ_ADVICE))
+    return Report(tuple(dict.fromkeys(findings)))
+
+
+def _names_of(read: Read, root: str) -> Iterator[str]:
+    """How a rule may name the file: from the root or from the home folder, before or after following links."""
+    home = native.expanduser("~")
+    folder, name = os.path.split(read.named)
+    for path in dict.fromkeys([read.named, native.join(native.realpath(folder), name), read.target]):
+        if inside := relative_to(root, path):
+            yield inside
+        if inside := relative_to(home, path) or relative_to(native.realpath(home), path):
+            yield f"~/{inside}"
+
+
+def check_tool(policy: Corpus, use: ToolUse) -> Report:
+    findings = []
+    for _, decision, rule, kind in index_of(policy).tool_rules:
+        assert isinstance(kind, ToolKind)
+        if name := kind.in_tool(rule, use):
+            findings.append(Finding(decision, rule, COMMAND_PATH, name, name, snippet=f"uses the tool {name}"))
+    return Report(tuple(findings))
+
+
+def check_call_messages(
+    policy: Corpus, commands: Sequence[Command], use: ToolUse | None, repository: Repository | None
+) -> Report:
+    parts = parts_judged(policy)
+    if not parts:
+        return Report()
+    messages = [message for command in commands for message in command.messages]
+    messages += written_by_tool(use) if use else ()
+    judged = [message for message in messages if message.part in parts]
+    return check_messages(policy, [message for message in judged if not _names_a_known_branch(message, repository)])
+
+
+def _names_a_known_branch(message: Message, repository: Repository | None) -> bool:
+    """Checking out a teammate's branch, or resetting one's own, makes no new name."""
+    if message.part is not Part.BRANCH or repository is None:
+        return False
+    local = repository.lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+    remote = repository.lines("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes")
+    return message.text in (*local, *remote)

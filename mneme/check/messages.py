@@ -1,0 +1,59 @@
+"""Applying the rules about commit messages, branch names and pull requests."""
+
+import re
+from collections.abc import Iterable
+
+from mneme.check import reporting
+from mneme.check.scope import index_of
+from mneme.decisions.corpus import Corpus
+from mneme.model import Finding, Message, Part, Report
+from mneme.model.report import BRANCH_PATH, COMMIT_PATH, PULL_REQUEST_PATH
+from mneme.rules.kind import MessageKind
+
+_PATHS = {
+    Part.COMMIT: COMMIT_PATH,
+    Part.BRANCH: BRANCH_PATH,
+    Part.PR_TITLE: PULL_REQUEST_PATH,
+    Part.PR_BODY: PULL_REQUEST_PATH,
+}
+_WRITTEN_BY_GIT = re.compile(
+    r"""(fixup|squash|amend)!\ | (Revert|Reapply)\ " | Squashed\ commit\ of\ the\ following:
+      | Merge\ (remote-tracking\ )?(branch|branches|tag|tags|commit|commits)\ '""",
+    re.VERBOSE,
+)
+
+
+def parts_judged(policy: Corpus) -> frozenset[Part]:
+    """The messages that some rule is about. The others are not worth asking git for."""
+    return frozenset(index_of(policy).message_rules)
+
+
+def check_messages(policy: Corpus, messages: Iterable[Message]) -> Report:
+    findings = []
+    for written in messages:
+        entries = index_of(policy).message_rules.get(written.part)
+        if not entries:
+            continue
+        message = written._replace(text=_tidied(written.text))
+        if message.part is Part.COMMIT and _WRITTEN_BY_GIT.match(message.text):
+            continue
+        commit = message.commit[:10]
+        advice = (
+            f"Reword commit {commit}: with `git commit --amend` if it is the last, or by a rebase." if commit else ""
+        )
+        for _, decision, rule, kind in entries:
+            assert isinstance(kind, MessageKind)
+            for text in kind.in_message(rule, message):
+                trigger = reporting.shown(text)
+                snippet = f"{commit} {trigger}".strip()
+                # The key leaves the commit out, so that a finding stays the same one through a rebase.
+                findings.append(
+                    Finding(decision, rule, _PATHS[message.part], trigger, trigger, snippet=snippet, advice=advice)
+                )
+    return Report(tuple(dict.fromkeys(findings)))
+
+
+def _tidied(text: str) -> str:
+    """As git stores a message: with no blank space at the end of a line, and no blank lines before or after."""
+    lines = text.removeprefix("\ufeff").split("\n")
+    return "\n".join(line.rstrip() for line in lines).strip("\n")

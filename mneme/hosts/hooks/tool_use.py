@@ -1,0 +1,53 @@
+"""A host's tool in the one spelling that rules use, and the files that its reading tools name."""
+
+import glob
+import os
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from mneme import limits
+from mneme.model import Read, ToolUse
+from mneme.workspace.platforms import native
+
+_MCP = "mcp__"
+
+
+def of(tool: str, arguments: Any, separator: str = "") -> ToolUse:
+    """`separator` is for a tool of an MCP server, in a host that puts no prefix before the server's name."""
+    given = arguments if isinstance(arguments, dict) else {"input": arguments}
+    if tool.startswith(_MCP):
+        server, _, name = tool.removeprefix(_MCP).partition("__")
+        # A plugin's server is `plugin_PLUGIN_SERVER`.
+        inner = [end for _, end in _splits(server, "_")] if server.startswith("plugin_") else []
+        return ToolUse(tuple(f"{each}/{name}" for each in (server, *inner)), given)
+    if tool.startswith("MCP:"):  # The server is not named.
+        return ToolUse(("/" + tool.removeprefix("MCP:"),), given)
+    if tool.startswith("mcp_"):
+        tool, separator = tool.removeprefix("mcp_"), "_"
+    names = [f"{server}/{name}" for server, name in _splits(tool, separator)] if separator else []
+    return ToolUse(tuple(names) or (tool,), given)
+
+
+def _splits(text: str, separator: str) -> list[tuple[str, str]]:
+    pieces = text.split(separator)
+    return [(separator.join(pieces[:end]), separator.join(pieces[end:])) for end in range(1, len(pieces))]
+
+
+def reads_of(paths: Iterable[str], is_shown: bool) -> tuple[Read, ...]:
+    """The paths are absolute."""
+    usable = (path for path in paths if "\0" not in path and path == path.encode(errors="replace").decode())
+    return tuple(Read(native.normpath(path), native.realpath(path), is_shown) for path in usable)
+
+
+def searched(folder: str, pattern: object) -> list[str]:
+    """What a search names: its file or folder, and the files directly in that folder that its glob picks."""
+    if not isinstance(pattern, str) or not pattern or "\0" in folder + pattern or not os.path.isdir(folder):
+        return [folder]
+    return [folder, *expanded(folder, pattern.removeprefix("**/"))]
+
+
+def expanded(folder: str, pattern: str) -> list[str]:
+    """No folder is walked for `**`, which may take long."""
+    names = islice(glob.iglob(pattern, root_dir=folder), limits.FILES_READ) if "\0" not in pattern else ()
+    return [native.join(folder, name) for name in names]
