@@ -141,6 +141,7 @@ REMEMBERED_AGENTS = 64
 REMEMBERED_NOTICES = 200
 REMEMBERED_CONTEXT_CHARS = 50_000
 REMEMBERED_FILES = 1_000  # Those whose rules one agent has been given.
+DIFFED_LINES = 20_000  # In both versions of a file together. Beyond it, a line that only moved is not looked for.
 FILES_READ = 1000  # Of those that one glob of a reading tool names.
 RECENT_PATHS = 10
 MARKED_LINE_CHARS = 120  # Of an open finding's line.

@@ -3,14 +3,13 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from mneme.errors import MnemeError
-from mneme.model import FileChange, Rule, Unevaluated
+from mneme.model import FileChange, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.files import placeholders
-from mneme.rules.kind import Breach
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
@@ -18,14 +17,14 @@ from mneme.workspace.tree import Tree
 _FROM_THE_FOLDER = re.compile(r"\{dir\}(/\.\.)*")
 
 
-def read(fields: Fields) -> tuple[str, None]:
+def read_value(fields: Fields) -> str:
     value = fields.text("value")
     placeholders.check_names(fields)
     try:
         globs.validate(_FROM_THE_FOLDER.sub("{dir}", value))
     except MnemeError as error:
         raise fields.error("value", error.message, error.remedy) from error
-    return value, None
+    return value
 
 
 def wanted_for(rule: Rule, path: str) -> list[str]:
@@ -78,13 +77,14 @@ def is_as_strict(new: Rule, old: Rule) -> bool:
     return new.value == old.value or globs.contains(old.value, new.value)
 
 
-def catches(
-    find: Callable[[Rule, Comparison], Iterable[Breach | Unevaluated]], rule: Rule, example: str, tree: Tree
-) -> bool:
-    """An example is the paths that one change adds to the project, with spaces or commas between them."""
+def read_example(example: str) -> tuple[list[str], str]:
+    """An example is the paths that one change adds, with spaces or commas between, and then lines of their text."""
+    first_line, _, text = example.strip().partition("\n")
     try:
-        paths = [word.rstrip(",") for word in shlex.split(example)]
+        return [word.rstrip(",") for word in shlex.split(first_line)], text
     except ValueError:
-        paths = [example]
-    changes = [FileChange(path, None, "example\n") for path in paths]
-    return any(find(rule, Comparison.of_changes(tree, changes, Occasion.END)))
+        return [first_line], text
+
+
+def adding(paths: list[str], text: str, tree: Tree) -> Comparison:
+    return Comparison.of_changes(tree, [FileChange(path, None, f"{text}\n") for path in paths], Occasion.END)

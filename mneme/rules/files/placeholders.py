@@ -11,10 +11,10 @@ _NAMES = ("{dir}", "{name}", "{stem}")
 _PLACEHOLDER = re.compile(r"(?<!\$)\{\w+\}")
 
 
-def check_names(fields: Fields) -> None:
-    for written in _PLACEHOLDER.findall(fields.text("value")):
+def check_names(fields: Fields, name: str = "value") -> None:
+    for written in _PLACEHOLDER.findall(fields.text(name)):
         if written not in _NAMES:
-            raise fields.error("value", f"{written} stands for nothing", did_you_mean(written, _NAMES))
+            raise fields.error(name, f"{written} stands for nothing", did_you_mean(written, _NAMES))
 
 
 def are_in(value: str) -> bool:

@@ -1,6 +1,8 @@
 """REQUIRE_FILE: a new file in scope that has no companion, or one that loses it."""
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mneme.model import Rule, final_contents
 from mneme.rules.fields import Fields
@@ -8,6 +10,10 @@ from mneme.rules.files import companions, new_files, placeholders
 from mneme.rules.kind import Breach, ChangeKind, Hit, OwnExamples
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
+
+
+class Options(NamedTuple):
+    contains: str = ""
 
 
 def _never_had_one(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
@@ -21,24 +27,51 @@ def _never_had_one(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
     ]
     lacked_before = set(_without_companion(rule, moved_in_scope, comparison.before))
     for path in lacking:
-        wanted = companions.shown_for(rule, path)
+        wanted = _wanted(rule, path)
         yield Breach(path, Hit(f"lacks {wanted}"), advice=f"Add {wanted}.", is_old=origins.get(path) in lacked_before)
 
 
 def _lost_theirs(rule: Rule, comparison: Comparison) -> Iterator[Breach]:
     contents = final_contents(new_files.own_changes(comparison))
-    removed = {path for path, content in contents.items() if content is None and companions.could_be_one(rule, path)}
+    # With `contains`, an edit can take a companion away too.
+    changed = (path for path, content in contents.items() if content is None or rule.options.contains)
+    removed = {path for path in changed if companions.could_be_one(rule, path)}
     if not removed:
         return
     lost = {}
     for path in sorted(comparison.after.paths()):
         if companions.needs_one(rule, path):
             gone = [each for glob in companions.wanted_for(rule, path) for each in companions.matching(glob, removed)]
+            gone = [companion for companion in gone if _serves(rule, companion, path, comparison.before)]
             if gone and comparison.after.is_file(path) and comparison.before.is_file(path):
                 lost[path] = min(gone)
     for path in _without_companion(rule, list(lost), comparison.after):
-        wanted = companions.shown_for(rule, path)
-        yield Breach(path, Hit(f"lacks {wanted}"), advice=f"Put back {lost[path]}, which this file still needs.")
+        what = f"`{_text_for(rule, path)}` in {lost[path]}" if rule.options.contains else lost[path]
+        yield Breach(path, Hit(f"lacks {_wanted(rule, path)}"), advice=f"Put back {what}, which this file still needs.")
+
+
+def _wanted(rule: Rule, path: str) -> str:
+    companion = companions.shown_for(rule, path)
+    return f"`{_text_for(rule, path)}` in {companion}" if rule.options.contains else companion
+
+
+def _text_for(rule: Rule, path: str) -> str:
+    return placeholders.filled(rule.options.contains, path)
+
+
+def _serves(rule: Rule, companion: str, path: str, tree: Tree) -> bool:
+    """Whether the companion holds what it must for this file. `intro` is not in `introduction`."""
+    if not rule.options.contains:
+        return True
+    text = tree.derive(_text_of, companion)
+    wanted = _text_for(rule, path)
+    start = r"(?<![^\W_])" if wanted[:1].isalnum() else ""
+    end = r"(?![^\W_])" if wanted[-1:].isalnum() else ""
+    return wanted in text and re.search(start + re.escape(wanted) + end, text) is not None
+
+
+def _text_of(tree: Tree, path: str) -> str:
+    return (tree.text(path) or "").replace("\r\n", "\n")
 
 
 def _without_companion(rule: Rule, paths: list[str], tree: Tree) -> list[str]:
@@ -50,7 +83,8 @@ def _without_companion(rule: Rule, paths: list[str], tree: Tree) -> list[str]:
 
 
 def _companions_of(rule: Rule, path: str, tree: Tree) -> set[str]:
-    return {companion for glob in companions.wanted_for(rule, path) for companion in tree.derive(_files_named, glob)}
+    named = {companion for glob in companions.wanted_for(rule, path) for companion in tree.derive(_files_named, glob)}
+    return {companion for companion in named if _serves(rule, companion, path, tree)}
 
 
 def _files_named(tree: Tree, glob: str) -> list[str]:
@@ -59,21 +93,28 @@ def _files_named(tree: Tree, glob: str) -> list[str]:
 
 
 class RequireFile(ChangeKind, OwnExamples):
-    def read(self, fields: Fields) -> tuple[str, None]:
-        return companions.read(fields)
+    fields = ("contains",)
+
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        placeholders.check_names(fields, "contains")
+        return companions.read_value(fields), Options(fields.text("contains"))
 
     def describe(self, rule: Rule) -> str:
-        return f"before you commit, add `{rule.value}`{placeholders.explained(rule.value)} for each new file"
+        what = f"`{rule.options.contains}` to `{rule.value}`" if rule.options.contains else f"`{rule.value}`"
+        return f"before you commit, add {what}{placeholders.explained(what)} for each new file"
 
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
         yield from _never_had_one(rule, comparison)
         yield from _lost_theirs(rule, comparison)
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
-        return companions.is_as_strict(new, old)
+        return companions.is_as_strict(new, old) and old.options.contains in ("", new.options.contains)
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
-        return companions.catches(self.in_project, rule, example, tree)
+        """In an example with no text, a companion is taken to hold what it must."""
+        added, text = companions.read_example(example)
+        text = text or "\n".join(_text_for(rule, path) for path in added)
+        return any(self.in_project(rule, companions.adding(added, text, tree)))
 
 
 KIND = RequireFile()

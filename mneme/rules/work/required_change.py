@@ -1,21 +1,49 @@
 """REQUIRE_CHANGE: a changed file in scope, while its companion was neither added nor edited."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
 
+from mneme import limits
 from mneme.model import Content, FileChange, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.files import companions, new_files, paths, placeholders
 from mneme.rules.kind import Breach, ChangeKind, Doubt, Hit, OwnExamples
+from mneme.rules.patterns import compiled
+from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
+
+
+class Options(NamedTuple):
+    when: str = ""
 
 
 def _calls_for_one(rule: Rule, change: FileChange) -> bool:
     if not companions.needs_one(rule, change.path):
         return False
+    if rule.options.when and not _changes_a_matching_line(rule.options.when, change):
+        return False
     if change.after is None:  # A page that is deleted leaves nothing to translate.
         return not placeholders.are_in(rule.value)
     return bool(change.moved_from) or _is_added_or_edited(change.before, change.after)
+
+
+def _changes_a_matching_line(when: str, change: FileChange) -> bool:
+    """A line that is only indented differently, or ends differently, is the same line."""
+    if not isinstance(change.before, str | None) or not isinstance(change.after, str | None):
+        return False
+    old, new = ((text or "").removeprefix("\ufeff").splitlines() for text in (change.before, change.after))
+    pattern = compiled(when)
+    matching = {line.strip() for line in {*old, *new} if pattern.search(files.encode(line))}
+    old, new = [line.strip() for line in old], [line.strip() for line in new]
+    if [line for line in old if line in matching] != [line for line in new if line in matching]:
+        return True
+    if not matching or len(old) + len(new) > limits.DIFFED_LINES:
+        return False
+    # The same lines match, in the same order, but one may have moved, as a field does to the next class.
+    edits = (edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal")
+    return any(not matching.isdisjoint(old[start:end]) for _, start, end, _, _ in edits)
 
 
 def _still_owing(rule: Rule, owing: list[str], changes: Sequence[FileChange], now: Tree) -> list[str]:
@@ -49,11 +77,14 @@ def _is_added_or_edited(before: Content | None, after: Content | None) -> bool:
 
 
 class RequireChange(ChangeKind, OwnExamples):
-    def read(self, fields: Fields) -> tuple[str, None]:
-        return companions.read(fields)
+    fields = ("when",)
+
+    def read(self, fields: Fields) -> tuple[str, Options]:
+        return companions.read_value(fields), Options(fields.pattern("when"))
 
     def describe(self, rule: Rule) -> str:
-        return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change a file"
+        what = f"a line that matches `{rule.options.when}`" if rule.options.when else "a file"
+        return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change {what}"
 
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
         if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
@@ -68,7 +99,7 @@ class RequireChange(ChangeKind, OwnExamples):
             yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
-        return companions.is_as_strict(new, old)
+        return companions.is_as_strict(new, old) and new.options.when in ("", old.options.when)
 
     def doubts_in(self, rule: Rule, tree: Tree) -> Iterator[Doubt]:
         """A glob may rightly match nothing, as a folder of pending release notes does after a release."""
@@ -76,7 +107,11 @@ class RequireChange(ChangeKind, OwnExamples):
             yield from paths.doubt_if_unmatched(rule, tree)
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
-        return companions.catches(self.in_project, rule, example, tree)
+        """An example with no text is taken to change a line that matches `when`."""
+        added, text = companions.read_example(example)
+        if not text:
+            rule = rule._replace(options=Options())
+        return any(self.in_project(rule, companions.adding(added, text or "example", tree)))
 
 
 KIND = RequireChange()
