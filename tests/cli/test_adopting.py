@@ -248,7 +248,7 @@ def test_an_agent_tries_and_proposes_and_a_person_accepts(project, tools, mneme)
 def test_the_reference_has_a_sound_example_of_every_kind(project, tools, mneme):
     assert tools.reference()["text"] == mneme("draft", "--reference").out
     fences = re.findall(r"(?s)```mneme\n.*?```\n", reference.text())
-    assert sorted(re.search(r"- (\w+):", fence)[1] for fence in fences) == sorted(DIRECTIVES)
+    assert {re.search(r"- (\w+):", fence)[1] for fence in fences} == set(DIRECTIVES)
     project.commit({ADR_PATH: adr() + "\n".join(fences)})
     assert [problem for problem in mneme("lint", "--json").json["problems"] if problem["level"] == "error"] == []
 
