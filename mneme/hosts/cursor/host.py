@@ -12,7 +12,7 @@ from msgspec import Struct
 from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
-from mneme.hosts.hooks import calls, matching, memos, replies
+from mneme.hosts.hooks import calls, matching, memos, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
@@ -74,8 +74,9 @@ class Cursor(HookHost):
                 return [events.PromptSubmitted(origin, payload.prompt)]
             case "preToolUse":
                 call = _predict(origin, payload, firing.home)
+                use = tool_use.of(payload.tool_name, payload.tool_input)
                 # Cursor would run a call that this hook tells it to ask about.
-                return [call.starting(origin, payload.call_id, payload.tool_name, can_ask=False)]
+                return [call.starting(origin, payload.call_id, payload.tool_name, use, can_ask=False)]
             case "postToolUseFailure" if payload.failure_type == "permission_denied":
                 return [events.CallRefused(origin, payload.call_id)]
             case "postToolUse" | "postToolUseFailure":
@@ -157,6 +158,8 @@ def _predict(origin: Origin, payload: _Payload, home: str) -> Call:
             return Terminal(origin, home).starting(payload.call_id, command, folder)
         case "Read", {"file_path": str(path)} | {"path": str(path)}:
             return tools.read(path)
+        case "Grep", dict(fields):
+            return tools.search(fields.get("path") or fields.get("file_path"), fields.get("glob"))
         case "Delete", {"file_path": str(path)} | {"path": str(path)}:
             return tools.delete(path)
         case "Write" | "StrReplace", ({"file_path": str(path)} | {"path": str(path)}) as fields:

@@ -13,7 +13,7 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.hosts.copilot.entries import CopilotEntries
-from mneme.hosts.hooks import calls, memos, replies
+from mneme.hosts.hooks import calls, memos, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.installable import Layout, Settings
@@ -71,7 +71,8 @@ class VSCode(CopilotEntries):
                 return [_prompt(origin, payload.prompt)]
             case "PreToolUse":
                 call = _predict(origin, payload, firing.home)
-                return [call.starting(origin, payload.tool_use_id, payload.tool_name, can_ask=True)]
+                use = tool_use.of(payload.tool_name, payload.tool_input)
+                return [call.starting(origin, payload.tool_use_id, payload.tool_name, use, can_ask=True)]
             case "PostToolUse" if str(payload.tool_response).startswith(_SKIPPED):
                 return [events.CallRefused(origin, payload.tool_use_id)]
             case "PostToolUse":

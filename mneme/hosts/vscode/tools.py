@@ -25,6 +25,8 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
     match tool, calls.well_formed(arguments):
         case "read_file", {"filePath": str(path)}:
             return tools.read(path)
+        case "grep_search", {"includePattern": str(pattern)}:
+            return tools.search(None, pattern)
         case "create_file", {"filePath": str(path), "content": str(content)}:
             return tools.fill(path, content)
         case "replace_string_in_file", {"filePath": str(path), "oldString": "", "newString": str(new)}:

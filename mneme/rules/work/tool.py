@@ -22,7 +22,8 @@ _SAME_TOOLS = (
     "Bash shell terminal run_shell_command run_in_terminal PowerShell",
     "Read view read_file read_many_files",
     "Write create write_file create_file",
-    "Edit StrReplace replace patch apply_patch replace_string_in_file multi_replace_string_in_file insert_edit_into_file",
+    "Edit StrReplace replace patch apply_patch replace_string_in_file multi_replace_string_in_file "
+    "insert_edit_into_file",
     "Grep rg grep_search search_files",
     "Glob file_search",
     "Agent Task subagent invoke_agent delegate_task runSubagent spawn_agent collaborationspawn_agent",
