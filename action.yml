@@ -72,4 +72,6 @@ runs:
           # The check below gives the verdict, and says why if there is none.
           mneme report "${options[@]}" >> "$GITHUB_STEP_SUMMARY" 2>/dev/null || true
         fi
-        mneme check --format github "${options[@]}" ${MODE:+"--mode=$MODE"} ${FAIL_ON:+"--fail-on=$FAIL_ON"}
+        # mneme reads a pull request's text from the event's file, so that no shell ever sees it.
+        options+=(--pull-request=github ${MODE:+"--mode=$MODE"} ${FAIL_ON:+"--fail-on=$FAIL_ON"})
+        mneme check --format github "${options[@]}"

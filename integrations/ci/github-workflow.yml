@@ -1,6 +1,7 @@
 name: decisions
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited]  # With `edited`, a mended title is judged again.
   merge_group:
   push:
     branches: [main]

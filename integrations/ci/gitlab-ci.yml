@@ -18,8 +18,9 @@ mneme:
         git fetch --quiet "$remote" "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
         target=$(git rev-parse FETCH_HEAD)
       fi
-      mneme check --base "$target" --policy-from "$target" --format gitlab > gl-code-quality-report.json || true
-      mneme check --base "$target" --policy-from "$target"
+      mneme check --base "$target" --policy-from "$target" --pull-request gitlab --format gitlab \
+        > gl-code-quality-report.json || true
+      mneme check --base "$target" --policy-from "$target" --pull-request gitlab
   artifacts:
     when: always
     reports:

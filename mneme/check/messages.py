@@ -1,7 +1,7 @@
 """Applying the rules about commit messages, branch names and pull requests."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mneme.check import reporting
 from mneme.check.scope import index_of
@@ -9,6 +9,7 @@ from mneme.decisions.corpus import Corpus
 from mneme.model import Finding, Message, Part, Report
 from mneme.model.report import BRANCH_PATH, COMMIT_PATH, PULL_REQUEST_PATH
 from mneme.rules.kind import MessageKind
+from mneme.workspace.git.repository import Repository
 
 _PATHS = {
     Part.COMMIT: COMMIT_PATH,
@@ -21,11 +22,34 @@ _WRITTEN_BY_GIT = re.compile(
       | Merge\ (remote-tracking\ )?(branch|branches|tag|tags|commit|commits)\ '""",
     re.VERBOSE,
 )
+_NEXT_HEADER = re.compile(r"commit [0-9a-f]+\n\Z")  # rev-list prints it before each record.
+_TRUNKS = ("main", "master")
 
 
 def parts_judged(policy: Corpus) -> frozenset[Part]:
     """The messages that some rule is about. The others are not worth asking git for."""
     return frozenset(index_of(policy).message_rules)
+
+
+def check_commits(policy: Corpus, repository: Repository, revisions: Sequence[str]) -> Report:
+    """Judge the messages of the commits that `git rev-list` gives for these revisions, such as `HEAD` and `^main`."""
+    if Part.COMMIT not in parts_judged(policy):
+        return Report()
+    # A project in a subfolder answers only for the commits that touch it.
+    folder = ["--full-history", "--", repository.prefix] if repository.prefix else ["--"]
+    options = ["--no-merges", "--reverse", "--encoding=UTF-8", "--format=%x00%H%n%B", "--stdin"]
+    listed = repository.run(
+        "--literal-pathspecs", "rev-list", *options, *folder, stdin="\n".join([*revisions, ""]).encode()
+    )
+    messages = []
+    for record in listed.decode(errors="replace").split("\0")[1:]:
+        commit, _, text = _NEXT_HEADER.sub("", record).partition("\n")
+        messages.append(Message(Part.COMMIT, text, commit))
+    return check_messages(policy, messages)
+
+
+def check_branch_name(policy: Corpus, name: str) -> Report:
+    return check_messages(policy, [Message(Part.BRANCH, name)] if name not in _TRUNKS else [])
 
 
 def check_messages(policy: Corpus, messages: Iterable[Message]) -> Report:

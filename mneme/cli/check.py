@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mneme.cli import common, subjects
+from mneme.cli import common, messages, subjects
 from mneme.decisions.config import MODES
+from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError, did_you_mean
 from mneme.gate.project import Project
 from mneme.model import Problem, Report, Verdict
@@ -28,6 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     subject.add_argument("--command", metavar="TEXT", help="what a shell command would do, without running it")
     subject.add_argument("--all", action="store_true", help="every finding in the project, old debt included")
     subject.add_argument("--input", metavar="FILE", help="one whole file, in mneme-hq's form")
+    subject.add_argument(
+        "--commit-message", metavar="FILE", help="a commit's message, as git's commit-msg hook gets it"
+    )
+    parser.add_argument(
+        "--pull-request",
+        metavar="github|gitlab|FILE",
+        help="judge a pull request's title, body and branch too, from that service's pipeline or from JSON",
+    )
     parser.add_argument("--mode", choices=MODES, help="warn exits 0 on findings (default: the configuration's)")
     parser.add_argument(
         "--fail-on",
@@ -60,7 +69,7 @@ def _conditions(text: str) -> list[str]:
 def run(args: argparse.Namespace) -> int:
     _refuse_mixed_subjects(args)
     project = common.open_project(args.memory)
-    report, corpus = subjects.judge_subject(project, args)
+    report, corpus = _judge(project, args)
     errors = [*corpus.errors, *report.errors, *_unread(report, "unevaluated" in args.fail_on)]
     if not corpus.governs:
         errors.append(common.NO_DECISIONS)
@@ -76,8 +85,22 @@ def run(args: argparse.Namespace) -> int:
     return _EXIT_CODES[report.verdict] if report.mode == "strict" or fails_on_weakening else 0
 
 
+def _judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
+    if args.commit_message is not None:
+        return messages.judge_commit_message(project.corpus, project.repository, args.commit_message), project.corpus
+    request = messages.read_pull_request(args.pull_request) if args.pull_request else None
+    report, corpus = subjects.judge_subject(project, args)
+    if request:
+        report = Report.joined([report, messages.judge_pull_request(corpus, request)])
+    if args.base and project.repository and not (request and request.branch):
+        report = Report.joined([report, messages.judge_current_branch(corpus, project.repository, args.base)])
+    return report, corpus
+
+
 def _refuse_mixed_subjects(args: argparse.Namespace) -> None:
-    has_value = any(value is not None for value in (args.base, args.diff, args.command, args.input))
+    has_value = any(
+        value is not None for value in (args.base, args.diff, args.command, args.input, args.commit_message)
+    )
     if args.paths and (args.staged or args.all or has_value):
         raise MnemeError("paths cannot be combined with another thing to check", "Give one or the other.")
     if (args.target_path or args.adr_dir) and args.input is None:

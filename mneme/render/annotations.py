@@ -46,11 +46,17 @@ def _hashed(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
+def _location(finding: Finding) -> tuple[str, int | None]:
+    """These formats need a file, so a finding that has none is shown at its rule."""
+    return (finding.path, finding.line) if finding.is_in_a_file else (finding.decision.path, finding.rule.line)
+
+
 def _result(finding: Finding, fingerprint: str, prefix: str) -> dict[str, Any]:
-    region = {"startLine": finding.line or 1}
+    path, line = _location(finding)
+    region = {"startLine": line or 1}
     if finding.column:
         region["startColumn"] = finding.column
-    location = {"artifactLocation": {"uri": quote(os.fsencode(prefix + finding.path))}, "region": region}
+    location = {"artifactLocation": {"uri": quote(os.fsencode(prefix + path))}, "region": region}
     return {
         "ruleId": finding.decision.id,
         "level": _SARIF_LEVELS[finding.rule.severity],
@@ -92,7 +98,8 @@ def gitlab(report: Report, prefix: str) -> list[dict[str, Any]]:
     issues = []
     for finding, fingerprint in _fingerprinted(report.findings):
         level, text = _GITLAB_LEVELS[finding.rule.severity], phrases.message(finding)
-        issues.append(_issue(finding.decision.id, level, text, fingerprint, prefix + finding.path, finding.line))
+        path, line = _location(finding)
+        issues.append(_issue(finding.decision.id, level, text, fingerprint, prefix + path, line))
     for change in report.policy_changes:
         text = f"Policy weakened: {change.message}"
         issues.append(_issue("mneme", "minor", text, _hashed(change.path, text), prefix + change.path, line=None))
@@ -116,10 +123,11 @@ def github(report: Report, prefix: str) -> Iterator[str]:
     """GitHub shows ten annotations of a level, and its log drops their properties, so each text names its place."""
     findings = report.findings
     for finding in findings:
-        path = prefix + finding.path
-        text = f"{escaped(place(path, finding.line))}: {phrases.message(finding)}"
+        path, line = _location(finding)
+        where = place(prefix + path, line) if finding.is_in_a_file else finding.path
+        text = f"{escaped(where)}: {phrases.message(finding)}"
         level = _GITHUB_LEVELS[finding.rule.severity]
-        yield _command(level, text, file=path, line=finding.line, col=finding.column, title=finding.decision.id)
+        yield _command(level, text, file=prefix + path, line=line, col=finding.column, title=finding.decision.id)
     for change in report.policy_changes:
         path = prefix + change.path
         yield _command("warning", one_line(f"{path}: {change.message}", 2000), file=path, title="Policy weakened")

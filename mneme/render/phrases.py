@@ -85,6 +85,8 @@ def gap_in_words(gap: Unevaluated) -> str:
 def message(finding: Finding) -> str:
     """A finding in a few sentences, for annotations."""
     sentences = [f"{one_line(finding.decision.title)}: {rule_in_words(finding.rule)}."]
+    if not finding.line:  # There is no line beside which to show it.
+        sentences.append(f"Found: {one_line(finding.snippet or finding.trigger)}.")
     if finding.chain:
         sentences.append(f"Through: {chain(finding)}.")
     if finding.advice:
