@@ -22,13 +22,16 @@ WORKSPACE_DEPTH = 6  # How deep `**` in a workspace pattern is searched.
 
 # The index of imports
 INDEX_BYTES = 256 * MIB  # Past it, the cache is dropped and built afresh.
-INDEX_REMEMBERED_IMPORTS = 60_000  # In memory. Older ones are read from the cache again.
-INDEX_REMEMBERED_FILES = 100_000
-INDEX_SECONDS = 2.0  # At a call or a look. The rest of the index is then built in the background.
+INDEX_REMEMBERED_FILES = 250_000  # Of one project, in memory. Past it, they are read from the cache again.
+INDEX_REMEMBERED_RESULTS = 200  # Tables of what rules have worked out from one project's graph.
+INDEX_PREPARED_FILES = 120_000  # Files times rules, for which that is worked out ahead.
+INDEX_SECONDS = 2.0  # Of parsing, at a call or a look. The rest of the index is then built in the background.
 INDEX_LOCK_SECONDS = 0.5  # Then the cache is done without.
-INDEX_BATCH_FILES = 1_000  # Read and held in memory together.
-INDEX_HURRIED_BATCH_FILES = 50  # The same under a deadline, which is checked between batches.
-INDEX_HELPERS = 7  # Processes that parse beside the main one.
+INDEX_BATCH_FILES = 100  # Read and saved together.
+INDEX_CACHED_BATCH_FILES = 1_000  # Taken from the cache together.
+INDEX_HELPERS = 8  # Processes that parse side by side.
+INDEX_FILES_FOR_A_HELPER = 200  # With fewer, starting one costs more than it saves.
+INDEX_HELPER_FILES = 2_000  # A helper holds so many in memory.
 LINE_HOLDERS = 20  # A line that more files have lost says nothing about where code went.
 NAMESAKE_CANDIDATES = 200  # The deleted files that a short new one is compared with.
 

@@ -7,6 +7,7 @@ from mneme import limits
 from mneme.check.judge import inner_project_finder, judge
 from mneme.check.scope import RuleIndex, index_of, is_exempt
 from mneme.decisions.corpus import Corpus
+from mneme.index import pace
 from mneme.model import FileChange, Report
 from mneme.rules.kind import TextKind
 from mneme.workspace.comparison import Comparison, Occasion
@@ -21,6 +22,11 @@ def audit(
     policy_tree: Tree | None = None,
 ) -> Report:
     """Check these files, or all of the tree's. `progress` is told how many of how many are done."""
+    with pace.reporting_to(progress):
+        return _audit(corpus, tree, paths, policy_tree)
+
+
+def _audit(corpus: Corpus, tree: Tree, paths: Iterable[str] | None, policy_tree: Tree | None) -> Report:
     index, owner = index_of(corpus), inner_project_finder(policy_tree or tree)
 
     def is_covered(path: str) -> bool:
@@ -34,8 +40,7 @@ def audit(
     nothing = EmptyTree(tree.root)
     reports = []
     for start in range(0, len(unread), limits.AUDIT_BATCH_FILES):
-        if progress:
-            progress(start, len(unread))
+        pace.report(start, len(unread))
         batch = unread[start : start + limits.AUDIT_BATCH_FILES]
         contents = tree.read_many(batch)
         changes = [FileChange(path, None, contents[path]) for path in batch if path in contents]

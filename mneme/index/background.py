@@ -1,13 +1,17 @@
-"""Finishing a project's first index while the agent goes on working."""
+"""Building a project's index while the agent goes on working."""
 
 import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.index.graph import Graph
+from mneme.index.graph import graph_of
 from mneme.languages import table as languages
+from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.tree import Tree
+
+Preparation = Callable[[Tree, Sequence[str]], None]  # What a rule works out ahead, given the project's source files.
 
 _lock = threading.Lock()
 _builders: dict[str, threading.Thread] = {}
@@ -17,21 +21,36 @@ def is_building(root: str) -> bool:
     return root in _builders
 
 
-def build(tree: Tree) -> threading.Thread:
-    """The thread that is putting all of a project's source files in the cache. It is started if there is none."""
+def build(tree: Tree, preparations: Sequence[Preparation] = ()) -> threading.Thread:
+    """The thread that is indexing the source files of a tree's project. It is started if there is none."""
     with _lock:
         if tree.root not in _builders:
-            _builders[tree.root] = threading.Thread(target=_build, args=(tree,), name="mneme-index", daemon=True)
-            _builders[tree.root].start()
+            disk = DiskTree(tree.root, tree.checkout)  # Its own, since a tree's graph serves one thread at a time.
+            builder = threading.Thread(target=_build, args=(disk, preparations), name="mneme-index", daemon=True)
+            _builders[tree.root] = builder
+            builder.start()
         return _builders[tree.root]
 
 
-def _build(tree: Tree) -> None:
+def _build(disk: Tree, preparations: Sequence[Preparation]) -> None:
     try:
         with suppress(MnemeError, OSError):  # Whoever next needs those files meets the same failure, and reports it.
-            paths = sorted(filter(languages.has_reader, tree.paths()))
-            for start in range(0, len(paths), limits.INDEX_BATCH_FILES):
-                Graph(tree).load(paths[start : start + limits.INDEX_BATCH_FILES])
+            paths = sorted(filter(languages.has_reader, disk.paths()))
+            _have_helpers_read(disk, graph_of(disk).never_read(paths))
+            graph_of(disk).load_alone(paths)
+            for prepare in preparations[: limits.INDEX_PREPARED_FILES // (len(paths) or 1)]:
+                prepare(disk, paths)
     finally:
         with _lock:
-            del _builders[tree.root]
+            del _builders[disk.root]
+
+
+def _have_helpers_read(disk: Tree, paths: Sequence[str]) -> None:
+    """To parse in this process would slow the answers that it has to give meanwhile."""
+    if len(paths) < limits.INDEX_FILES_FOR_A_HELPER:
+        return
+    from mneme.index import helpers
+
+    with helpers.working_on(disk.root, helpers.shares(paths)) as working:
+        for helper in working:
+            helper.wait()

@@ -5,6 +5,7 @@ An observation is one line of text: a letter for the question, the path that was
 
 import hashlib
 import posixpath
+import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
@@ -16,6 +17,10 @@ T = TypeVar("T")
 
 # The whole project was looked at. That is never taken to hold in another tree.
 EVERYTHING = "*"
+
+Results = dict[Hashable, tuple[T, tuple[str, ...]]]  # Each with what was observed in working it out.
+# For each folder, a version of its listing, and the observations that follow from it, by their questions.
+FolderAnswers = dict[str, tuple[Hashable, dict[str, str]]]
 
 
 def _digest(value: object) -> str:
@@ -53,10 +58,11 @@ _QUESTIONS: dict[str, Callable[[Tree, str], str]] = {
 class ObservedTree(Tree):
     """Another tree, with a record of what is asked of it. It is for one thread at a time."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, kept_answers: FolderAnswers) -> None:
         super().__init__(tree.root)
-        self._tree = tree
-        self._observations: dict[str, str] = {}  # By the question and its path.
+        self._tree, self._kept_answers = tree, kept_answers
+        self._folders: dict[str, dict[str, str]] = {}  # The observations about each folder's listing.
+        self._observations: dict[str, str] = {}  # The others, by the question and its path.
         self._names: dict[str, str] = {}  # The observation that tells whether a path is there.
         self._true: set[str] = set()
         self._seen: set[str] = set()
@@ -64,8 +70,20 @@ class ObservedTree(Tree):
 
     def shows(self, observations: Collection[str]) -> bool:
         """Whether all that was observed of some tree is true of this one."""
-        unconfirmed = set(observations) - self._true
-        return all(self._ask(seen.rpartition("=")[0]) == seen for seen in unconfirmed)
+        if self._true.issuperset(observations):
+            return True
+        return all(seen in self._true or self._ask(seen.rpartition("=")[0]) == seen for seen in observations)
+
+    def recall(self, results: Results[T], key: Hashable, work_out: Callable[[Tree], T]) -> T:
+        """A result from another tree if it holds in this one, or else a new one."""
+        result = results.get(key)
+        if result is None or not self.shows(result[1]):
+            with self.recording() as seen:
+                result = work_out(self), tuple(seen)
+            if EVERYTHING not in seen:
+                results[key] = result
+        self._seen.update(result[1])
+        return result[0]
 
     @contextmanager
     def recording(self) -> Iterator[set[str]]:
@@ -88,11 +106,28 @@ class ObservedTree(Tree):
         self._seen.add(self._names[path])
 
     def _ask(self, asked: str) -> str:
-        if asked not in self._observations:
-            answer = _QUESTIONS[asked[0]](self._tree, asked[1:])
-            self._observations[asked] = f"{asked}={answer}"
-            self._true.add(self._observations[asked])
-        return self._observations[asked]
+        question, path = asked[0], asked[1:]
+        if question in "ns":
+            observations = self._observations_in(path.rpartition("/")[0])
+        else:
+            observations = self._observations_in(path) if question == "l" else self._observations
+        if asked not in observations:
+            observations[asked] = sys.intern(f"{asked}={_QUESTIONS[question](self._tree, path)}")
+        self._true.add(observations[asked])
+        return observations[asked]
+
+    def _observations_in(self, folder: str) -> dict[str, str]:
+        """While a folder's listing stays as it is, all that was observed of it in other trees is true."""
+        if folder not in self._folders:
+            version = self._tree.listing_version(folder)
+            kept_version, observations = self._kept_answers.get(folder, (None, {}))
+            if version is None or version != kept_version:
+                observations = {}
+            if version is not None:
+                self._kept_answers[folder] = version, observations
+            self._true.update(observations.values())
+            self._folders[folder] = observations
+        return self._folders[folder]
 
     def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Whoever uses a result again depends on all that was seen in working it out."""

@@ -18,6 +18,7 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+@lru_cache(maxsize=8192)
 def join(folder: str, *parts: str) -> str:
     """A normal path from the root, which is "" itself. One that leaves the tree starts with `..` or `/`."""
     path = posixpath.normpath(posixpath.join(folder, *parts))

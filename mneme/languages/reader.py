@@ -107,6 +107,8 @@ class Reader(NamedTuple):
     calls: CallSyntax
     # A pattern for where an import starts. After a syntax error, one that was not read makes the file unevaluated.
     import_start: bytes = b""
+    # Where a statement starts after which the code has no import, told without a parse.
+    imports_end: Callable[[bytes], int] = len
     # The ways to cut a rule's name into segments, if that takes more than splitting it at the separator.
     spellings: Callable[[str], Iterable[Name]] | None = None
     # Whether a file's text has this segment of a name in it. It spares most files a parse.

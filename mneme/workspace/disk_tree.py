@@ -27,6 +27,7 @@ class DiskTree(Tree):
         self._repository = repository
         self._children: dict[str, Children | None] = {}
         self._link_targets: dict[str, str | None] = {}
+        self._folder_stamps: dict[str, files.Stamp] = {}
 
     @cached_property
     def repository(self) -> "Repository | None":
@@ -77,7 +78,17 @@ class DiskTree(Tree):
             self._children[folder] = {**left_out, **(on_disk or {})} if left_out else on_disk
         return self._children[folder]
 
+    def listing_version(self, folder: str) -> Hashable:
+        return None if self._is_sparse else self._stamp_folder(folder)
+
+    def _stamp_folder(self, folder: str) -> files.Stamp:
+        """It is taken before the folder is read, so that it is never newer than what this tree has seen there."""
+        if folder not in self._folder_stamps:
+            self._folder_stamps[folder] = files.stamp(f"{self.root}/{folder}", follow=True)
+        return self._folder_stamps[folder]
+
     def _list(self, folder: str) -> Children | None:
+        self._stamp_folder(folder)
         try:
             with os.scandir(f"{self.root}/{folder}") as entries:
                 return {entry.name: _is_folder(entry) for entry in entries}
@@ -95,6 +106,7 @@ class DiskTree(Tree):
         return self._link_targets[path]
 
     def _read_link(self, path: str) -> str | None:
+        self._stamp_folder(path.rpartition("/")[0])
         try:
             return os.readlink(f"{self.root}/{path}")
         except FileNotFoundError:

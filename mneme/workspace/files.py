@@ -93,7 +93,7 @@ def stamp(path: str, follow: bool = False) -> Stamp:
     """Equal stamps mean equal content."""
     try:
         status = os.stat(path, follow_symlinks=follow)
-    except OSError:
+    except (OSError, ValueError):
         return None
     now, changed_at = time.time_ns(), native.changed_at(status)
     # A file can change twice within one tick of its clock, so a fresh one never matches.

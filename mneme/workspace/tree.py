@@ -48,6 +48,10 @@ class Tree(ABC):
     def version(self, path: str) -> Hashable:
         """A cheap token, None for a missing file. Equal tokens for one path mean equal content, in any two trees."""
 
+    def listing_version(self, folder: str) -> Hashable:
+        """The same for a folder's names and where its links lead. None if there is no cheap token."""
+        return None
+
     def read_many(self, paths: Collection[str]) -> dict[str, Content]:
         """The content of those that exist. On a tree from git this is far quicker than reading one at a time."""
         contents = {path: self.read(path) for path in paths}
@@ -241,6 +245,10 @@ class PendingTree(Tree):
             return self.base.version(path)
         content = self.pending[path]
         return None if content is None else ("pending", content)
+
+    def listing_version(self, folder: str) -> Hashable:
+        is_touched = folder in self._written_folders or folder in self._removed_folders
+        return None if is_touched else self.base.listing_version(folder)
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         return self.base.ignored(paths)

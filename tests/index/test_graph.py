@@ -4,18 +4,22 @@ import os
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from mneme import limits
-from mneme.index import cache, graph, parsing, store
+from mneme.index import background, cache, graph, helpers, memory, pace, parsing, store
 from mneme.index.graph import Graph
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.source import Source
 from mneme.rules.imports.graph.components import components, shortest_path
+from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.git.git_tree import GitTree
+from mneme.workspace.git.repository import Repository
 from mneme.workspace.tree import EmptyTree
 
 PYTHON = ["", "import a.b", "from . import b, c", "from a import c", "import b", "from ..b import x", "import a.b.c"]
@@ -41,7 +45,7 @@ PROJECT = {"a/__init__.py": "", "a/b.py": "import a.c\nimport a.d\n", "a/c.py": 
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    cache.forget()
+    memory.forget()
 
 
 def tree_of(files):
@@ -66,7 +70,7 @@ def test_the_graph_after_any_changes_is_the_one_built_afresh(changes):
     for edits, is_a_new_process in changes:
         files = {path: text for path, text in (files | dict(edits)).items() if text is not None}
         if is_a_new_process:
-            cache.forget()
+            memory.forget()
         assert from_the_index(files) == afresh(files)
 
 
@@ -90,7 +94,7 @@ def work(monkeypatch):
 )
 def test_only_what_a_change_touches_is_done_again(request, edits, parsed, resolved):
     from_the_index(PROJECT)
-    cache.forget()
+    memory.forget()
     done = request.getfixturevalue("work")
     from_the_index(PROJECT | edits)
     assert done == {"parsed": parsed, "resolved": resolved}
@@ -119,9 +123,9 @@ def overwrite():
 def test_a_damaged_cache_is_built_again(request, damage):
     from_the_index(PROJECT)
     damage()
-    cache.forget()
+    memory.forget()
     assert from_the_index(PROJECT) == afresh(PROJECT)
-    cache.forget()
+    memory.forget()
     done = request.getfixturevalue("work")
     assert from_the_index(PROJECT) == afresh(PROJECT)
     assert done["parsed"] == set()
@@ -158,16 +162,87 @@ def test_several_processes_can_write_at_once():
     assert store.read(expected) == expected
 
 
-def test_a_helper_reads_as_this_process_does_and_runs_nothing_of_the_project(folder):
-    folder.write({"json.py": "raise SystemExit", "mneme/__init__.py": "raise SystemExit"})
-    files = [("a.py", "import é\r\n"), ("b\udcff.ts", "\ufeffimport './\udcff'"), ("c.scala", "import a")]
-    assert parsing._ask_helper(files) == {path: parsing.parse(Source(path, text)) for path, text in files}
+def on_disk(folder):
+    return DiskTree(str(folder.root))
 
 
-def test_files_are_shared_out_and_come_back_in_order(monkeypatch):
-    monkeypatch.setattr(parsing, "_BYTES_FOR_A_HELPER", 40)
-    files = [(f"m{number}.py", f"import m{number}\n" * (number % 3 + 1)) for number in range(6)]
-    assert [parsed.imports[0].module for parsed in parsing.parse_all(files)] == [f"m{number}" for number in range(6)]
+def imports_in(tree, paths):
+    built = Graph(tree)
+    built.load(paths)
+    return {path: [target.path for found in built.node(path).imports for target in found.targets] for path in paths}
+
+
+def test_what_a_helper_has_read_is_not_read_again_and_it_runs_nothing_of_the_project(folder, work):
+    folder.write({**PROJECT, "json.py": "raise SystemExit", "mneme/__init__.py": "raise SystemExit"})
+    settle()
+    with helpers.working_on(str(folder.root), [list(PROJECT)]) as (helper,):
+        assert helper.wait() == 0
+    assert imports_in(on_disk(folder), list(PROJECT))["e/f.py"] == ["a/c.py"]
+    assert work == {"parsed": set(), "resolved": set()}
+
+
+@pytest.mark.parametrize("python", [sys.executable, "no such program"])
+def test_a_large_load_is_whole_whatever_the_helpers_do(folder, monkeypatch, python):
+    monkeypatch.setattr(limits, "INDEX_FILES_FOR_A_HELPER", 2)
+    monkeypatch.setattr(limits, "INDEX_BATCH_FILES", 4)
+    monkeypatch.setattr(sys, "executable", python)
+    files = {f"m{number}.py": f"import m{(number + 1) % 9}\n" for number in range(9)}
+    told = []
+    with pace.reporting_to(lambda done, total: told.append((done, total))):
+        found = imports_in(on_disk(folder.write(files)), list(files))
+    assert found == {f"m{number}.py": [f"m{(number + 1) % 9}.py"] for number in range(9)}
+    assert told == [(4, 9), (8, 9)]
+
+
+def test_a_commit_is_not_read_once_the_disk_is_indexed(folder, monkeypatch):
+    root = str(folder.commit(PROJECT).root)
+    background.build(on_disk(folder)).join()
+    memory.forget()
+    monkeypatch.setattr(GitTree, "read_many", lambda _tree, paths: {} if not PROJECT.keys() & set(paths) else 1 / 0)
+    assert imports_in(GitTree.of_head(root, Repository.around(root)), list(PROJECT))["e/f.py"] == ["a/c.py"]
+
+
+def settle():
+    """A file that has only just changed is never taken to be as it was."""
+    time.sleep(0.05)
+
+
+def test_what_is_remembered_follows_the_disk(folder):
+    def resolved():
+        settle()
+        return imports_in(on_disk(folder), ["src/a.ts"])["src/a.ts"]
+
+    folder.write({"src/a.ts": "import './b'", "src/b/index.ts": "", "src/c.ts": ""})
+    assert resolved() == resolved() == ["src/b/index.ts"]
+    folder.write({"src/b.ts": ""})
+    assert resolved() == ["src/b.ts"]
+    (folder.root / "src/b.ts").unlink()
+    (folder.root / "src/b.ts").symlink_to("c.ts")
+    assert resolved() == ["src/c.ts"]
+    folder.write({"src/a.ts": "import './b/'"})
+    assert resolved() == ["src/b/index.ts"]
+
+
+PIECES = {
+    "a.py": [
+        *("import a\n", "from b import (\nc,\n)\n", "from d import *\n", "x = used()\n", "@wrap\n", "oops(\n"),
+        *("def f():\n    import e\n", "class C:\n    def g(self): ...\n", '"""\n', "if TYPE_CHECKING:\n    import h\n"),
+        *("from importlib import import_module as load\n", "def k():\n    load('m')\n", "é = 1\r\n"),
+    ],
+    "a.ts": [
+        *("import a from './a'\n", "export * from './b'\n", "export const c = 1\n", "const d = `\n", "`\n", "/*\n"),
+        *("*/\n", "function f() {\n", "}\n", "const e = require('e')\n", "type T = import('t').T\n", "class é {}\n"),
+    ],
+}
+
+
+@pytest.mark.parametrize("path", PIECES)
+@settings(suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_the_top_of_a_file_gives_the_imports_of_the_whole(path, data):
+    source = Source(path, "".join(data.draw(st.lists(st.sampled_from(PIECES[path]), max_size=8))))
+    assume(not source.tree.has_error)
+    assert parsing.parse(source).imports == imports_of(source).found
 
 
 @given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7))))

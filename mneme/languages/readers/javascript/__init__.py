@@ -46,6 +46,7 @@ READER = Reader(
     resolve=resolution.resolve,
     names_of=resolution.names_of,
     import_start=imports.START,
+    imports_end=imports.end,
     calls=_CALLS,
     spellings=resolution.spellings,
     aliased=aliases.aliased,

@@ -24,6 +24,7 @@ FUNCTIONS = frozenset(
 START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\(\s*["'])|(?<![.\w])from(?=\s*["'])"""
 
 _KEYWORDS = rb"import|from|require"
+_DECLARATION = re.compile(rb"\n(?:export|function|class|const|let|interface|type) ")
 _IMPORTS = ("import_statement", "export_statement", "call_expression")
 _TYPE_POSITIONS = {
     "type_annotation",
@@ -47,6 +48,12 @@ _MODIFIER = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+def end(code: bytes) -> int:
+    last = max(code.rfind(keyword) for keyword in _KEYWORDS.split(b"|"))
+    following = _DECLARATION.search(code, max(last, 0))
+    return following.start() + 1 if following else len(code)
 
 
 def read(source: Source) -> list[Import]:

@@ -32,5 +32,6 @@ READER = Reader(
     resolve=resolution.resolve,
     names_of=resolution.names_of,
     import_start=rb"^[ \t]*(?:import[ \t]+\w|from[ \t]+[\w.]+[ \t]+import\b)",
+    imports_end=imports.end,
     calls=_CALLS,
 )

@@ -1,5 +1,6 @@
 """Python's imports: statements, and `import_module` and `__import__` with a literal name."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,17 @@ _OWN_NAMES = """
     (module (decorated_definition definition: (_ name: (identifier) @name)))
 """
 _FLAG = "TYPE_CHECKING"
+_KEYWORD = re.compile(rb"import\b([\s\\]*\*)?")
+_DEFINITION = re.compile(rb"\n[ \t]*(?:def |class |async def |@)")
+
+
+def end(code: bytes) -> int:
+    """A wildcard and a loader can be used anywhere, so their files are needed whole."""
+    keywords = list(_KEYWORD.finditer(code))
+    if any(keyword[1] for keyword in keywords) or b"import_module" in code or b"__import__" in code:
+        return len(code)
+    following = _DEFINITION.search(code, keywords[-1].start() if keywords else 0)
+    return following.start() + 1 if following else len(code)
 
 
 def read(source: Source) -> list[Import]:

@@ -78,7 +78,7 @@ def _relative(tree: Tree, path: str, level: int, written: Name, member: str) -> 
         return Target(Origin.UNRESOLVED, "." * level + ".".join(written), ())
     base = "/".join(segments[:-level])
     modules = [(*package, *written) for package in tree.derive(_package_names, base)]
-    return _in_project(tree, join(base, *written), modules, member)
+    return _in_project(tree, join(base, *written), tuple(modules), member)
 
 
 def _absolute(tree: Tree, path: str, written: Name, member: str) -> Target:
@@ -91,7 +91,7 @@ def _absolute(tree: Tree, path: str, written: Name, member: str) -> Target:
     modules = [written]
     if root and root in tree.derive(roots.declared_roots, folder):
         modules.append((*root.split("/"), *written))
-    return _in_project(tree, join(root, *written), modules, member)
+    return tree.derive(_in_project, join(root, *written), tuple(modules), member)
 
 
 def _root_with(tree: Tree, folder: str, written: Name, member: str) -> str | None:
@@ -102,7 +102,7 @@ def _root_with(tree: Tree, folder: str, written: Name, member: str) -> str | Non
         return next((root for root in declared if _file_at(tree, join(root, *written))), None)
     holders = []
     for find_roots in (roots.near_roots, roots.far_roots):
-        found = [root for root in tree.derive(find_roots, folder) if _has_top(tree, root, written[0])]
+        found = [root for root in tree.derive(find_roots, folder) if tree.derive(_has_top, root, written[0])]
         # A neighbour of the file comes after the project's real roots.
         for root in sorted(found, key=lambda root: root not in declared):
             place = join(root, *written)
@@ -128,6 +128,10 @@ def _holds_python(tree: Tree, folder: str) -> bool:
 
 def _file_at(tree: Tree, place: str) -> str | None:
     """The file of the package or module at a path that has no suffix."""
+    return tree.derive(_find_file, place)
+
+
+def _find_file(tree: Tree, place: str) -> str | None:
     for stem in (join(place, "__init__"), place):
         for suffix in _SUFFIXES:
             if tree.is_file(stem + suffix):
@@ -135,7 +139,7 @@ def _file_at(tree: Tree, place: str) -> str | None:
     return None
 
 
-def _in_project(tree: Tree, place: str, modules: list[Name], member: str) -> Target:
+def _in_project(tree: Tree, place: str, modules: tuple[Name, ...], member: str) -> Target:
     names = tuple(_with(module, member) for module in modules)
     module = ".".join(modules[0])
     if member:

@@ -1,9 +1,12 @@
 """Imports that cross from one part to another where they may not: directly, or along a chain."""
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from mneme.errors import CannotTell
+from mneme.index.graph import UNREAD
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
@@ -103,8 +106,7 @@ def _clean_files(rule: Rule, tree: Tree) -> set[str]:
 
     def is_clean(path: str) -> bool:
         node, home = walk.graph.node(path), walk.part_of(path)
-        # A file with no imports may be one that could not be read.
-        if not node.imports or not node.is_complete:
+        if node is UNREAD or not node.is_complete:
             return False
         return home is None or all(
             home.may_import(part) for step in walk.steps(path) for part in walk.parts_after(step)
@@ -139,25 +141,57 @@ def _standing(change: GraphChange) -> Iterator[tuple[Step, Route]]:
 
 
 def _introduced(change: GraphChange) -> Iterator[tuple[Step, Route]]:
+    """New chains, until each added import that completes one has been blamed. Thousands of files may share it."""
+    sources = deque(change.sources(lambda home, part: not home.may_import(part)))
+    suspects = {key: step for key, step in change.added.items() if sources and change.now.nearest(step)}
+    for tried in range(1, len(sources) + 1):
+        if not sources or not suspects:
+            break
+        for step, route in _new_chains(change, sources.popleft()):
+            suspects.pop((step.importer, step.end), None)
+            yield step, route
+        # Narrowing the others down takes a pass over the graph, so it is done less and less often.
+        if sources and suspects and tried.bit_count() == 1:
+            sources = deque(_with_new_ends(change, list(sources), suspects.values()))
+
+
+def _with_new_ends(change: GraphChange, sources: list[str], suspects: Iterable[Step]) -> list[str]:
+    """Those that reach something beyond these imports against the rule, and did not before."""
+    walk = change.now
+    ends: dict[str, Part | None] = {}
+    for step in suspects:
+        onward = walk.routes(step.end).values() if walk.goes_on(step) else [(step,)]
+        ends |= {route[-1].end: route[-1].part for route in onward}
+    now, before = walk.ends_reached(sources, list(ends)), change.earlier[0].ends_reached(sources, list(ends))
+
+    @cache
+    def forbidden_to(home: Part | None) -> int:
+        return sum(1 << bit for bit, part in enumerate(ends.values()) if home and part and not home.may_import(part))
+
+    def has_a_new_end(path: str) -> bool:
+        home = walk.home_of(path)
+        old = before[path] if change.earlier[0].home_of(path) == home else 0
+        return bool(now[path] & ~old & forbidden_to(home))
+
+    return list(filter(has_a_new_end, sources))
+
+
+def _new_chains(change: GraphChange, path: str) -> Iterator[tuple[Step, Route]]:
     """A chain is new if its file did not reach its end before, by whatever route and under whatever names."""
-    sources = change.sources(lambda home, part: not home.may_import(part))
-    for walk in (change.now, *change.earlier):
-        walk.load(sources)
-    for path in sources:
-        now = _forbidden_routes(change.now, path)
-        chains = {end: (step, route) for end, route in now.items() if route[1:] and (step := change.last_added(route))}
-        if not chains:
+    now = _forbidden_routes(change.now, path)
+    chains = {end: (step, route) for end, route in now.items() if route[1:] and (step := change.last_added(route))}
+    if not chains:
+        return
+    had = _ends_before(change, path)
+    # One end may take another's place within a part, as when it is renamed.
+    vacated = [part for end, part in had.items() if end not in now]
+    for end, (step, route) in chains.items():
+        if end in had or not change.ancestry.of(end).isdisjoint(had) or _is_being_moved(change, route):
             continue
-        had = _ends_before(change, path)
-        # One end may take another's place within a part, as when it is renamed.
-        vacated = [part for end, part in had.items() if end not in now]
-        for end, (step, route) in chains.items():
-            if end in had or not change.ancestry.of(end).isdisjoint(had) or _is_being_moved(change, route):
-                continue
-            if route[-1].part in vacated:
-                vacated.remove(route[-1].part)
-            else:
-                yield step, route
+        if route[-1].part in vacated:
+            vacated.remove(route[-1].part)
+        else:
+            yield step, route
 
 
 def _forbidden_routes(walk: Walk, path: str) -> dict[str, Route]:
@@ -182,7 +216,7 @@ def _is_being_moved(change: GraphChange, route: Route) -> bool:
     is_call = change.comparison.occasion is Occasion.CALL
     if not is_call or not home or change.last_added(route) is not first or not change.ancestry.gained(first.importer):
         return False
-    others = [path for path in change.now.homes.get(home, ()) if path != first.importer]
+    others = [path for path in change.homes.get(home, ()) if path != first.importer]
     change.now.graph.load(others)
     importers = [path for path in others if first.end in change.now.first_steps(path)]
     return any(change.ancestry.gained_from(first.importer, path) for path in importers)

@@ -1,19 +1,18 @@
 """One change to a project, as one rule about the graph sees it."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from mneme import limits
 from mneme.errors import NoReader
-from mneme.index import background, deadline
+from mneme.index import background, pace
 from mneme.index.graph import graph_of
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Opaque, Rule, Unevaluated, Unreadable
 from mneme.rules.imports.graph.parts import Part, Partition
-from mneme.rules.imports.graph.walk import Route, Step, Walk
+from mneme.rules.imports.graph.walk import Homes, Route, Step, Walk
 from mneme.rules.kind import Breach
 from mneme.workspace.ancestry import Ancestry
 from mneme.workspace.comparison import Comparison, Occasion
@@ -21,7 +20,7 @@ from mneme.workspace.tree import Tree
 
 _SHORTEST_LINE = 5
 _LARGE_BATCH = 40  # An audit with so many files in one batch is taken to be of the whole project.
-_SHARE_WHILE_BUILDING = 0.1  # Of the time limit. To parse here what the background is parsing only slows both.
+_SHARE_WHILE_BUILDING = 0.25  # Of the time limit. To parse here what the background is parsing only slows both.
 
 
 class GraphChange:
@@ -40,6 +39,11 @@ class GraphChange:
 
     def _is_passed_through(self, path: str) -> bool:
         return self.now.partition.indirect and not self.now.part_of(path)
+
+    @cached_property
+    def homes(self) -> Homes:
+        """A call does not wait for a listing. What that lets slip, the look after it finds."""
+        return self.now.homes_lately if self.comparison.occasion is Occasion.CALL else self.now.homes
 
     @cached_property
     def ancestry(self) -> Ancestry:
@@ -63,7 +67,10 @@ class GraphChange:
         return next((step for step in reversed(route) if (step.importer, step.end) in self.added), None)
 
     def sources(self, matters: Callable[[Part, Part], bool]) -> list[str]:
-        """The files with a route to another part, of a sort that matters, that may hold an added import."""
+        """The files with a route to another part, of a sort that matters, that may hold an added import.
+
+        Those nearest to such an import come first.
+        """
         own: set[str] = set()
         passed: set[str] = set()
         reached: set[Part] = set()
@@ -77,8 +84,9 @@ class GraphChange:
                 reached.update(parts)
         if not passed:
             return sorted(own)
-        homes = [paths for home, paths in self.now.homes.items() if any(matters(home, part) for part in reached)]
-        return sorted(own.union(self.now.leading_to(passed, [path for paths in homes for path in paths])))
+        homes = [paths for home, paths in self.homes.items() if any(matters(home, part) for part in reached)]
+        others = [path for paths in homes for path in paths if path not in own]
+        return [*sorted(own), *self.now.leading_to(passed, others)]
 
     def gaps(self, paths: Iterable[str]) -> Iterator[Unevaluated]:
         """Those of the changed files whose imports cannot all be followed, if a route may reach them."""
@@ -121,10 +129,10 @@ def _code_lines(tree: Tree, path: str) -> frozenset[bytes]:
     return frozenset(line for line in lines.values() if len(line) >= _SHORTEST_LINE)
 
 
-def _time_limit(tree: Tree) -> float:
-    """When the graph rules must have done with a tree, counted from the first of them."""
+def _allowance(tree: Tree) -> pace.Allowance:
+    """All of the graph rules share it."""
     share = _SHARE_WHILE_BUILDING if background.is_building(tree.root) else 1
-    return time.monotonic() + share * limits.INDEX_SECONDS
+    return pace.Allowance(share * limits.INDEX_SECONDS)
 
 
 def judged(
@@ -139,8 +147,8 @@ def judged(
         change.now.graph.load(change.now.reached)  # Reading all at once uses every core.
     is_awaited = comparison.occasion in (Occasion.CALL, Occasion.LOOK)
     try:
-        with deadline.until(comparison.after.derive(_time_limit) if is_awaited else None):
+        with pace.within(comparison.after.derive(_allowance) if is_awaited else None):
             return list(find(change))
-    except deadline.OutOfTime as error:
+    except pace.OutOfTime as error:
         background.build(comparison.after)
         return [Unevaluated(path, f"{error}, so {rule.kind} is checked later", fault=True) for path in change.written]

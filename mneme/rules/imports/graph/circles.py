@@ -65,7 +65,7 @@ def _introduced(change: GraphChange) -> Iterator[Breach]:
 
 
 def _candidates(change: GraphChange) -> Iterator[Candidate]:
-    for path in change.sources(lambda home, other: home != other):
+    for path in sorted(change.sources(lambda home, other: home != other)):
         home = change.now.home_of(path)
         for route in change.now.routes(path).values():
             other, step = route[-1].part, change.last_added(route)

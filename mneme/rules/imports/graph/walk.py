@@ -1,13 +1,14 @@
 """A tree's import graph as one rule sees it: with parts, and without the imports that the rule lets through."""
 
 from collections import defaultdict, deque
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from mneme.index import deadline
-from mneme.index.cache import Node, ResolvedImport
+from mneme.index import pace
 from mneme.index.graph import graph_of
+from mneme.index.nodes import Node, ResolvedImport
+from mneme.index.observations import Results
 from mneme.languages import table as languages
 from mneme.languages.reader import Origin, Target
 from mneme.languages.source import Source
@@ -15,7 +16,7 @@ from mneme.model import Rule
 from mneme.rules.imports.graph.parts import Part, Partition
 from mneme.rules.kind import Hit
 from mneme.workspace import globs
-from mneme.workspace.tree import Tree
+from mneme.workspace.tree import Tree, folders_of
 
 
 class Step(NamedTuple):
@@ -40,59 +41,113 @@ def files_along(route: Route) -> tuple[str, ...]:
     return (route[0].importer, *(step.end for step in route))
 
 
+class _Imports(NamedTuple):
+    """One file's imports under one rule."""
+
+    node: Node
+    steps: list[Step]
+    first_steps: dict[str, Step]  # The first import of each thing.
+    onward: list[Step]  # Those of them after which a route goes on.
+
+
+Homes = dict[Part, list[str]]  # The files whose own imports a rule judges, by their part.
+
+
 class Walk:
     """Get it with `tree.derive(Walk, rule, partition)`. It reads no more of the graph than it is asked about."""
 
     def __init__(self, tree: Tree, rule: Rule, partition: Partition) -> None:
         self.tree, self.rule, self.partition = tree, rule, partition
         self.graph = graph_of(tree)
+        self._kept_parts: Results[Part | None] = self.graph.memory.results(("parts", partition))
+        self._kept_imports: Results[_Imports] = self.graph.memory.results(("imports", partition))
         self._parts: dict[str, Part | None] = {}
-        self._steps: dict[str, tuple[Node, list[Step]]] = {}
-        self._first_steps: dict[str, dict[str, Step]] = {}
+        self._imports: dict[str, _Imports] = {}
         self._routes: dict[str, dict[str, Route]] = {}
         self._nearest: dict[str, dict[Part, Route]] = {}  # From each loaded file, the shortest route to each part.
 
     def part_of(self, path: str) -> Part | None:
         if path not in self._parts:
-            self._parts[path] = self.partition.of_file(self.tree, path)
+            self._parts[path] = self._recall_part(path)
         return self._parts[path]
+
+    def _recall_part(self, path: str) -> Part | None:
+        """Whatever is worked out from a part must get it here, so that it depends on what the part does."""
+        return self.graph.recall(self._kept_parts, path, lambda tree: self.partition.of_file(tree, path))
 
     def home_of(self, path: str) -> Part | None:
         """The part of a file whose own imports the rule judges."""
         return self.part_of(path) if globs.in_scope(self.rule, path) else None
 
     @cached_property
-    def homes(self) -> dict[Part, list[str]]:
-        """Every such file, by its part."""
-        homes: dict[Part, list[str]] = {}
-        for path in sorted(filter(languages.may_be_source, self.tree.paths())):
-            if home := self.home_of(path):
+    def homes(self) -> Homes:
+        return self._homes_among(self._in_scope())
+
+    @cached_property
+    def homes_lately(self) -> Homes:
+        """The same, but the project is listed again only once a folder that has such files has gained or lost one."""
+
+        def find(tree: Tree) -> Homes:
+            paths = self._in_scope()
+            for folder in folders_of(paths):
+                len(tree.children(folder) or {})  # The result now depends on every name there.
+            return self._homes_among(paths)
+
+        return self.graph.recall(self.graph.memory.results("homes"), (self.rule, self.partition), find)
+
+    def _in_scope(self) -> list[str]:
+        sources = filter(languages.may_be_source, self.tree.paths())
+        return sorted(path for path in sources if globs.in_scope(self.rule, path))
+
+    def _homes_among(self, paths: Iterable[str]) -> Homes:
+        homes: Homes = {}
+        for path in paths:
+            if home := self._recall_part(path):
                 homes.setdefault(home, []).append(path)
         return homes
 
     @cached_property
     def reached(self) -> set[str]:
-        """Those files, and all that their routes pass through."""
+        """The files whose imports the rule judges, and all that their routes pass through."""
         return set(self.reach(path for paths in self.homes.values() for path in paths))
 
     def steps(self, path: str, node: Node | None = None) -> list[Step]:
         """A file's imports, in order. Give the node for another text than the tree has."""
-        node = node or self.graph.node(path)
-        known = self._steps.get(path)
-        if known is None or known[0] is not node:
-            known = self._steps[path] = node, list(self._find_steps(path, node))
-        return known[1]
+        return (self._recall_imports(path, node) if node else self._imports_of(path)).steps
 
-    def _find_steps(self, path: str, node: Node) -> Iterator[Step]:
-        for found, target in self._counted(path, node):
+    def first_steps(self, path: str) -> dict[str, Step]:
+        """A file's first import of each thing."""
+        return self._imports_of(path).first_steps
+
+    def _imports_of(self, path: str) -> _Imports:
+        if path not in self._imports:
+            self._imports[path] = self._recall_imports(path, self.graph.node(path))
+        return self._imports[path]
+
+    def _recall_imports(self, path: str, node: Node) -> _Imports:
+        def find(tree: Tree) -> _Imports:
+            steps = list(self._find_steps(tree, path, node))
+            first: dict[str, Step] = {}
+            for step in steps:
+                first.setdefault(step.end, step)
+            return _Imports(node, steps, first, list(filter(self.goes_on, first.values())))
+
+        imports = self.graph.recall(self._kept_imports, path, find)
+        while imports.node is not node:  # They are those of another version.
+            self._kept_imports.pop(path, None)
+            imports = self.graph.recall(self._kept_imports, path, find)
+        return imports
+
+    def _find_steps(self, tree: Tree, path: str, node: Node) -> Iterator[Step]:
+        for found, target in self._counted(tree, path, node):
             if part := self.partition.of_target(target):
                 yield Step(path, found, target, target.path or part.name, part)
                 continue
             for file in target.files:
                 if file != path:
-                    yield Step(path, found, target, file, self.part_of(file))
+                    yield Step(path, found, target, file, self._recall_part(file))
 
-    def _counted(self, path: str, node: Node) -> Iterator[tuple[ResolvedImport, Target]]:
+    def _counted(self, tree: Tree, path: str, node: Node) -> Iterator[tuple[ResolvedImport, Target]]:
         allowed = self.partition.exemptions
         names_any = allowed.excepted or allowed.ignored
         allows_a_form = allowed.allow_type_imports or allowed.allow_lazy_imports
@@ -100,7 +155,7 @@ class Walk:
             if allows_a_form and allowed.allow_form(found.form, path):
                 continue
             for target in found.targets:
-                if not (names_any and (allowed.allow_target(target) or allowed.ignore_edge(self.tree, path, target))):
+                if not (names_any and (allowed.allow_target(target) or allowed.ignore_edge(tree, path, target))):
                     yield found, target
 
     def gap_in(self, source: Source) -> str:
@@ -108,19 +163,10 @@ class Walk:
         node = self.graph.node_of(source)
         if node.gap or node.is_complete:
             return node.gap
-        for found, target in self._counted(source.path, node):
+        for found, target in self._counted(self.tree, source.path, node):
             if target.origin is Origin.UNRESOLVED and not found.mention and not self.partition.of_target(target):
                 return f"the import on line {source.line_of(found.start)} looks internal, but resolves to no file"
         return ""
-
-    def first_steps(self, path: str) -> dict[str, Step]:
-        """A file's first import of each thing."""
-        if path not in self._first_steps:
-            first: dict[str, Step] = {}
-            for step in self.steps(path):
-                first.setdefault(step.end, step)
-            self._first_steps[path] = first
-        return self._first_steps[path]
 
     def reach(self, paths: Iterable[str], known: Container[str] = ()) -> list[str]:
         """Some files and all that their routes pass through, short of those that are known. They are read together."""
@@ -129,7 +175,7 @@ class Walk:
         frontier = list(reached)
         while frontier:
             self.graph.load(frontier)
-            passed = {step.end for path in frontier for step in self._steps_through(path)}
+            passed = {step.end for path in frontier for step in self._imports_of(path).onward}
             frontier = sorted(path for path in passed - seen if path not in known)
             seen.update(frontier)
             reached += frontier
@@ -144,8 +190,9 @@ class Walk:
         by_length: defaultdict[int, list[tuple[Part, Route]]] = defaultdict(list)
         for path in new:
             for step in self.first_steps(path).values():
-                for part, route in self._known_routes(step).items():
-                    by_length[len(route)].append((part, route))
+                if step.part or step.end in self._nearest:
+                    for part, route in self._known_routes(step).items():
+                        by_length[len(route)].append((part, route))
         while by_length:
             length = min(by_length)
             # Of routes that are equally short, the same one wins in whatever order the files were loaded.
@@ -175,41 +222,57 @@ class Walk:
     def routes(self, path: str) -> dict[str, Route]:
         """The shortest route from a file to each thing in a part, the shortest first."""
         if path not in self._routes:
-            deadline.check()
             self.load([path])
-            routes: dict[str, Route] = {path: ()}
-            pending = deque([path])
-            while pending:
-                importer = pending.popleft()
-                for end, step in self.first_steps(importer).items():
-                    leads_on = self.goes_on(step) and self._nearest[end]
-                    if end not in routes and (step.part or leads_on):
-                        routes[end] = (*routes[importer], step)
-                        if leads_on:
-                            pending.append(end)
-            self._routes[path] = {end: route for end, route in routes.items() if route and route[-1].part}
+            with pace.spending():
+                self._routes[path] = self._find_routes(path)
         return self._routes[path]
 
-    def leading_to(self, passed: set[str], candidates: list[str]) -> list[str]:
-        """Those of the candidates that have a route through one of some files that are in no part."""
-        importers = self._importers(self.reach(candidates))
-        leading: set[str] = set()
-        pending = list(passed)
+    def _find_routes(self, path: str) -> dict[str, Route]:
+        routes: dict[str, Route] = {path: ()}
+        pending = deque([path])
         while pending:
-            found = {step.importer for step in importers.get(pending.pop(), ())} - leading
-            leading |= found
-            pending += found
-        return [path for path in candidates if path in leading]
+            importer = pending.popleft()
+            for end, step in self.first_steps(importer).items():
+                leads_on = self.goes_on(step) and self._nearest[end]
+                if end not in routes and (step.part or leads_on):
+                    routes[end] = (*routes[importer], step)
+                    if leads_on:
+                        pending.append(end)
+        return {end: route for end, route in routes.items() if route and route[-1].part}
 
-    def _steps_through(self, path: str) -> list[Step]:
-        """A file's imports after which a route goes on."""
-        return [step for step in self.first_steps(path).values() if not step.part] if self.partition.indirect else []
+    def leading_to(self, passed: set[str], candidates: list[str]) -> list[str]:
+        """The candidates that have a route through one of some files that are in no part, the nearest first."""
+        importers = self._importers(self.reach(candidates))
+        distances: dict[str, int] = {}
+        frontier, distance = passed, 0
+        while frontier:
+            distance += 1
+            frontier = {step.importer for path in frontier for step in importers.get(path, ())} - distances.keys()
+            distances |= dict.fromkeys(frontier, distance)
+        return sorted((path for path in candidates if path in distances), key=lambda path: (distances[path], path))
+
+    def ends_reached(self, paths: Sequence[str], ends: Sequence[str]) -> dict[str, int]:
+        """To which of these things in parts each file has a route, as one bit for each. It is one pass for all."""
+        bits = {end: 1 << number for number, end in enumerate(ends)}
+        files = self.reach(paths)
+        importers = self._importers(files)
+        reached = {}
+        for path in files:
+            reached[path] = sum(bits.get(end, 0) for end, step in self.first_steps(path).items() if step.part)
+        grown = {path for path in files if reached[path]}
+        while grown:
+            path = grown.pop()
+            for step in importers.get(path, ()):
+                if reached[path] & ~reached[step.importer]:
+                    reached[step.importer] |= reached[path]
+                    grown.add(step.importer)
+        return reached
 
     def _importers(self, paths: Iterable[str]) -> dict[str, list[Step]]:
-        """Those imports in some files, by what they import."""
+        """The imports of some files after which a route goes on, by what they import."""
         importers: dict[str, list[Step]] = {}
         for path in paths:
-            for step in self._steps_through(path):
+            for step in self._imports_of(path).onward:
                 importers.setdefault(step.end, []).append(step)
         return importers
 
