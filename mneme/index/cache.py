@@ -58,7 +58,8 @@ def save(ids: Mapping[str, str], new_parsed: Mapping[str, Parsed], new_nodes: Ma
 
 def _parsed_key(path: str, text: str) -> bytes:
     """A text's imports are the same wherever it lies."""
-    return _key("parsed", table.extension(path), text)
+    language = table.language_of(path)
+    return _key("parsed", language.name if language else "", table.extension(path), text)
 
 
 def _key(*parts: Hashable) -> bytes:

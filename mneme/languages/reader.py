@@ -109,6 +109,8 @@ class Reader(NamedTuple):
     import_start: bytes = b""
     # Where a statement starts after which the code has no import, told without a parse.
     imports_end: Callable[[bytes], int] = len
+    # Whether what a statement imports is one class, and not the module that has it.
+    imports_classes: bool = False
     # The ways to cut a rule's name into segments, if that takes more than splitting it at the separator.
     spellings: Callable[[str], Iterable[Name]] | None = None
     # Whether a file's text has this segment of a name in it. It spares most files a parse.

@@ -133,6 +133,7 @@ def test_a_damaged_cache_is_built_again(request, damage):
 
 def test_another_version_finds_nothing(monkeypatch, request):
     from_the_index(PROJECT)
+    memory.forget()
     monkeypatch.setattr(cache, "_readers_digest", lambda: b"another")
     done = request.getfixturevalue("work")
     from_the_index(PROJECT)
@@ -198,8 +199,10 @@ def test_a_commit_is_not_read_once_the_disk_is_indexed(folder, monkeypatch):
     root = str(folder.commit(PROJECT).root)
     background.build(on_disk(folder)).join()
     memory.forget()
-    monkeypatch.setattr(GitTree, "read_many", lambda _tree, paths: {} if not PROJECT.keys() & set(paths) else 1 / 0)
-    assert imports_in(GitTree.of_head(root, Repository.around(root)), list(PROJECT))["e/f.py"] == ["a/c.py"]
+    read = []
+    monkeypatch.setattr(GitTree, "read_many", lambda _tree, paths: read.extend(paths) or {})
+    assert imports_in(GitTree.of_head(root, Repository.around(root)), ["e/f.py"]) == {"e/f.py": ["a/c.py"]}
+    assert "e/f.py" not in read
 
 
 def settle():

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from mneme.rules import kind_named
 from mneme.rules.building import build_rule
 from mneme.rules.fields import Fields
+from mneme.rules.imports.graph import boundaries
+from mneme.rules.imports.graph.change import GraphChange
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import EmptyTree
 
@@ -41,6 +43,18 @@ def test_a_chain_is_reported_if_a_file_reaches_a_higher_one_that_it_did_not(impo
     is_new = forbidden(imports | {added}) - forbidden(imports) - {added}
     found = reported("REQUIRE_LAYERS", {"value": ["high", "low"], "indirect": "true"}, imports, added)
     assert found == ([added[0]] if is_new else [])
+
+
+@given(IMPORTS, st.sets(IMPORT, min_size=2, max_size=4))
+def test_of_several_added_imports_each_one_that_completes_a_new_chain_is_reported(imports, added):
+    rule = build_rule("REQUIRE_LAYERS", Fields({"value": ["high", "low"], "indirect": "true"}))
+    comparison = Comparison.between(tree_of(imports), tree_of(imports | added), FILES, Occasion.END)
+    change = GraphChange(rule, rule.options, comparison)
+    from_every_file = {step for path in FILES for step, _ in boundaries._new_chains(change, path)}
+    breaches = kind_named(rule.kind).in_project(rule, comparison)
+    assert {(breach.path, breach.hit.target) for breach in breaches} == {
+        (step.importer, step.end) for step in from_every_file
+    }
 
 
 @given(IMPORTS, IMPORT, st.sampled_from(["**/*.ts", "*"]))

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 
 from mneme import ecosystems, limits
 from mneme.check.debt import likeness
 from mneme.check.debt.balance import Balance, pair_alike, pair_equal, unchanged_lines
 from mneme.check.debt.sites import Site
+from mneme.languages.imports import reader_of
 
 
 def pair_unchanged(origin: Balance, home: Balance) -> None:
@@ -54,15 +55,17 @@ def excuse_repeated_imports(home: Balance) -> None:
     # A manifest's second entry puts the package in another group, such as the one that is shipped.
     if not repeats or ecosystems.is_manifest(home.new.path):
         return
-    imported = {_what_is_imported(site) for site in home.has if site not in home.gained}
+    imported = {_what_is_imported(site) for site in home.has if site.hit.is_import and site not in home.gained}
     for site in repeats:
         if _what_is_imported(site) in imported:
             home.excuse(site, home)
 
 
-def _what_is_imported(site: Site) -> tuple[str, str, str | None]:
+def _what_is_imported(site: Site) -> Hashable:
     """A whole layer has one key, so the target tells its modules apart."""
-    return site.hit.key, site.hit.target, site.standing
+    reader = reader_of(site.source)
+    classes = site.hit.names if reader and reader.imports_classes else ()
+    return site.hit.key, site.hit.target, classes, site.standing
 
 
 def pair_lightly_edited(origin: Balance, home: Balance) -> None:

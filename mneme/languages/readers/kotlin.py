@@ -47,6 +47,7 @@ READER = Reader(
     resolve=jvm.PACKAGES.resolve,
     names_of=jvm.PACKAGES.names_of,
     shadows=jvm.PACKAGES.shadows,
+    imports_classes=True,
     import_start=rb"^[ \t]*import(?=[ \t]+\w)",
     calls=CallSyntax(
         calls="""

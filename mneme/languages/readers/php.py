@@ -99,6 +99,7 @@ READER = Reader(
     read=_read,
     resolve=_resolve,
     names_of=_NAMESPACES.names_of,
+    imports_classes=True,
     import_start=rb"^use(?=[ \t]+[\w\\])",
     calls=CallSyntax(
         calls="""
