@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mneme.model import Content, PartialText, PolicyChange
+from mneme.model import Command, Content, PartialText, PolicyChange
 from mneme.predict.prediction import Prediction
 from mneme.workspace import files
 from mneme.workspace.platforms import native
@@ -27,6 +27,7 @@ class Switches(NamedTuple):
     plugins: tuple[str, ...] = ()  # The gate's own files or folders, to which any change needs a person.
     settings: tuple[SettingsFile, ...] = ()
     commands: tuple[tuple[str, ...], ...] = ()  # The first words of the host's commands that switch the gate off.
+    is_ungated: Callable[[Command], bool] = lambda _: False  # Whether a command starts the host without the gate.
 
     def threatened_by(self, prediction: Prediction) -> Iterator[PolicyChange]:
         for change in prediction.changes:
@@ -41,6 +42,8 @@ class Switches(NamedTuple):
         for command in prediction.commands:
             if any(command.words[: len(words)] == words for words in (_UNINSTALL, *self.commands)):
                 yield PolicyChange("plugin", "", "the gate is uninstalled or disabled")
+            elif self.is_ungated(command):
+                yield PolicyChange("plugin", "", "an agent is started without the gate")
             elif command.words[: len(_ACCEPT)] == _ACCEPT and not {"-h", "--help"} & set(command.words):
                 yield PolicyChange("acceptance", "", "a proposed decision is accepted, which is for a person to do")
 

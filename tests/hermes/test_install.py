@@ -64,7 +64,16 @@ def test_a_user_install_works_with_no_mneme_on_path_and_no_opt_in(home, mneme, m
     assert mneme("doctor").code == 0
 
 
+@pytest.mark.parametrize(("opt_in", "words"), [("true", "in a subfolder"), ("", "PROJECT_PLUGINS is not set")])
+def test_doctor_faults_a_plugin_that_only_the_project_has(opt_in, words, home, mneme, monkeypatch):
+    shutil.rmtree(home.root / "plugins")
+    monkeypatch.setenv("HERMES_ENABLE_PROJECT_PLUGINS", opt_in)
+    outcome = mneme("doctor")
+    assert (outcome.code, words in outcome.out) == (1, True)
+
+
 def test_a_broken_config_is_left_alone(home, mneme):
+    shutil.rmtree(home.root / "plugins")
     home.write({"config.yaml": "a: [\n"})
     outcome = mneme("install", "hermes", "--user")
     assert (outcome.code, home.read("config.yaml"), (home.root / "plugins").exists()) == (3, "a: [\n", False)
@@ -73,7 +82,7 @@ def test_a_broken_config_is_left_alone(home, mneme):
 @pytest.mark.parametrize(
     ("files", "environment", "words"),
     [
-        ({}, {"HERMES_ENABLE_PROJECT_PLUGINS": ""}, "HERMES_ENABLE_PROJECT_PLUGINS is not set"),
+        ({"../hermes/.env": "HERMES_SAFE_MODE=1\n"}, {}, "HERMES_SAFE_MODE is set"),
         ({"../hermes/config.yaml": ""}, {}, "not enabled"),
         ({".hermes/plugins/mneme/tools.json": "[]"}, {}, "stale"),
         ({"../hermes/config.yaml": "terminal: {backend: docker}"}, {}, "backend is docker"),

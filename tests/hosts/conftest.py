@@ -17,6 +17,7 @@ def home(tmp_path, monkeypatch):
     for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "ln", "mkdir", "chmod", "sleep"):
         (tools / name).symlink_to(shutil.which(name))
     with tempfile.TemporaryDirectory() as sockets:  # Removing it ends the servers.
+        monkeypatch.setattr("mneme.hosts.claude.settings.MANAGED_FOLDER", str(tmp_path / "managed"))
         monkeypatch.setenv("PATH", str(tools))
         monkeypatch.setenv("HOME", str(made.root))
         monkeypatch.setenv("HERMES_HOME", str(made.root / ".hermes"))

@@ -46,4 +46,11 @@ EDITS = {
         (BODY, "=   load(a)", "= 1", BODY.replace("load(a)", "1")),
         ("a\na\n", "a", "b", None),
     ],
+    "opencode2": [
+        ("a = 1\r\nb = 2\r\n", "a = 1\nb = 2", "c = 3\nd = 4", "c = 3\r\nd = 4\r\n"),
+        ("s = \u201chi\u201d \u2013 1\n", '"hi" - 1', "2", "s = 2\n"),
+        ("a = 1  \nb = 2\t\nc\n", "a = 1\nb = 2", "d", "d\nc\n"),
+        (BODY, "first = load(a)\nsecond = parse(first)", "second = 1", None),
+        ("a\na\n", "a", "b", None),
+    ],
 }  # fmt: skip

@@ -14,14 +14,15 @@ def edit_call(name, path, old, new):
         "gemini": ("replace", {"file_path": path, "old_string": old, "new_string": new}),
         "copilot": ("edit", {"path": path, "old_str": old, "new_str": new}),
         "opencode": ("edit", {"filePath": path, "oldString": old, "newString": new}),
+        "opencode2": ("edit", {"path": path, "oldString": old, "newString": new}),
     }[name]
 
 
 @pytest.mark.parametrize(("name", "text", "old", "new", "after"), [(n, *edit) for n in EDITS for edit in EDITS[n]])
 def test_an_edit_is_predicted_as_the_host_makes_it(folder, name, text, old, new, after):
     folder.write({"a.txt": text})
-    session = SESSIONS[name](folder.root)
+    session = SESSIONS[name.removesuffix("2")](folder.root)
     event = session.events[1]
     payload = session.payload(event, session.call(*edit_call(name, str(folder.root / "a.txt"), old, new)))
-    (starting,) = hosts.load(name).events(Firing(event, payload, {}, str(folder.root)))
+    (starting,) = hosts.load(session.name).events(Firing(session.name, event, payload, {}, str(folder.root)))
     assert [change.after for change in starting.prediction.changes] == ([] if after is None else [after])

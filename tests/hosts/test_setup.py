@@ -13,8 +13,9 @@ from mneme import hosts
 from mneme.cli import install
 from mneme.hosts.setup import json_text
 from mneme.hosts.setup.parts import JsonHooks, TomlServer
+from mneme.hosts.setup.skill import skill_in
 from tests.hosts.sessions import NAMES
-from tests.support.projects import ADR_PATH, REPOSITORY, adr, tree
+from tests.support.projects import ADR_PATH, REPOSITORY, Folder, adr, tree
 
 THEIRS = '{"hooks": [{"type": "command", "command": "lint"}]}'
 SETTINGS = [
@@ -275,3 +276,53 @@ def test_copilots_hooks_for_an_inner_project_go_to_the_top_of_the_repository(pro
     assert "mneme-gate-hook" in project.read(".github/hooks/mneme.json")
     mneme("uninstall")
     assert not (project.root / ".github").exists()
+
+
+@pytest.mark.parametrize("name", ["claude", "gemini", "hermes"])
+def test_the_users_hooks_come_with_a_projects_and_go_with_the_last(name, project, home, mneme, monkeypatch):
+    host, other = hosts.load(name), Folder(home.root.parent / "other").write({".mneme/config.toml": ""})
+    assert "subfolder" in mneme("install", name).out
+    monkeypatch.chdir(other.root)
+    mneme("install", name)
+    mneme("uninstall", name)
+    assert host.is_installed(None)
+    monkeypatch.chdir(project.root)
+    mneme("uninstall", name)
+    assert not host.is_installed(None)
+
+
+@pytest.mark.parametrize("order", [[[], ["--user"]], [["--user"], []]], ids=["after", "before"])
+@pytest.mark.parametrize("name", ["claude", "hermes"])
+def test_a_users_install_that_was_asked_for_outlasts_a_projects(name, order, project, home, mneme):
+    for scope in order:
+        mneme("install", name, *scope)
+    mneme("uninstall", name)
+    assert hosts.load(name).is_installed(None)
+
+
+def test_doctor_faults_a_projects_hooks_that_a_subfolder_would_skip(project, home, mneme):
+    mneme("install", "gemini")
+    mneme("uninstall", "gemini", "--user")
+    home.write({".gemini/settings.json": "{}"})
+    assert "started in a subfolder" in faults(mneme("doctor"))[0]
+
+
+def test_a_bad_file_of_the_users_does_not_stop_a_projects_install(project, home, mneme):
+    home.write({".claude/settings.json": "{"})
+    outcome = mneme("install", "claude")
+    assert outcome.code == 0
+    assert "a subfolder is not covered" in outcome.out
+
+
+def skills_in(folder):
+    return sorted(path.partition("/skills/")[0] for path in tree(folder.root) if path.endswith("SKILL.md"))
+
+
+def test_hosts_share_one_copy_of_the_skill_until_the_last_goes(project, home, mneme):
+    project.write({".codex/skills/mneme-draft/SKILL.md": skill_in("").text})
+    mneme("install", *NAMES)
+    assert (skills_in(project), skills_in(home)) == ([".agents", ".claude"], [])
+    mneme("uninstall", *(name for name in NAMES if name != "codex"))
+    assert skills_in(project) == [".agents"]
+    mneme("uninstall")
+    assert skills_in(project) == []

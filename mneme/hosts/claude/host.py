@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
 
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
-from mneme.hosts.claude import edit, notebook
+from mneme.hosts.claude import edit, notebook, settings
 from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, Settings, install_name
+from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
 from mneme.workspace import files
@@ -60,6 +61,8 @@ class Claude(HookHost):
         "Stop",
     )
     loads_from_subfolders = False
+    reads_shared_skills = False
+    launch = settings.LAUNCH
     off_commands = tuple(
         ("claude", "plugin", verb, plugin)
         for verb in ("disable", "uninstall", "remove")
@@ -112,25 +115,35 @@ class Claude(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".claude") if root else self.user_folder(environment)
-        settings = native.join(folder, "settings.json")
-        hooks = JsonHooks(settings, self.groups(install_name(root)))
+        shared = native.join(folder, "settings.json")
+        hooks = JsonHooks(shared, self.groups(install_name(root)))
         if root:
             local = native.join(folder, "settings.local.json")
             moved = JsonHooks(local, hooks.groups)
-            return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (settings, local), (moved,))
+            return Layout(hooks, f"{folder}/skills", JsonServer(f"{root}/.mcp.json"), (shared, local), (moved,))
         state_folder = environment.get("CLAUDE_CONFIG_DIR") or home_in(environment)
-        return Layout(hooks, f"{folder}/skills", JsonServer(f"{state_folder}/.claude.json"), (settings,))
+        return Layout(hooks, f"{folder}/skills", JsonServer(f"{state_folder}/.claude.json"), (shared,))
 
     def read_settings(self, text: str) -> Settings:
-        settings = load_or_empty(text)
-        plugins = settings.get("enabledPlugins")
-        ours = [on for name, on in plugins.items() if name.startswith("mneme@")] if isinstance(plugins, dict) else []
-        mode = str(value_at(settings, "env", "MNEME_HOOK_MODE")).strip().lower()
-        return Settings(
-            off_switches={"disableAllHooks": settings.get("disableAllHooks") is True},
-            choices={"MNEME_HOOK_MODE=warn": mode == "warn", "the plugin disabled": False in ours},
-            has_plugin=any(ours),
-        )
+        return settings.read(text)
+
+    def settings_files(self, root: str | None, environment: Mapping[str, str]) -> dict[str, Callable[[str], Settings]]:
+        readers = super().settings_files(root, environment)
+        if root is None:
+            readers[self.layout(None, environment).hooks.path] = settings.read_users
+            readers |= dict.fromkeys(settings.managed_files(), settings.read_managed)
+        return readers
+
+    def obstacle_in(self, text: str) -> Result | None:
+        return settings.wrong_type_in(text)
+
+    def diagnose(self, root: str | None) -> Iterator[Result]:
+        yield from super().diagnose(root)
+        if hook_files := [path for scope in self.installed_scopes(root) for path in self._gating_files(scope)]:
+            yield from settings.diagnose(root or native.getcwd(), hook_files)
+
+    def _gating_files(self, root: str | None) -> list[str]:
+        return [path for path in self.layout(root, os.environ).settings if "mneme" in files.read_text(path)]
 
     def environment(self) -> Mapping[str, str]:
         """Claude Code adds the `env` of each settings file."""

@@ -18,6 +18,7 @@ from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
+from mneme.hosts.setup.launch import Launch
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
 from mneme.workspace.platforms import native
 
@@ -48,6 +49,7 @@ class Codex(HookHost):
     hooked_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop")
     advice = "Codex skips hooks until you trust them. Start it, and accept them when it asks or under /hooks."
     reads_a_bom = False
+    launch = Launch("codex", flags=("--disable=(codex_)?hooks", r"(-c|--config)=features\.(codex_)?hooks *= *false"))
     off_commands = (("codex", "features", "disable", "hooks"), ("codex", "plugin", "remove", "mneme@mneme"))
 
     def events(self, firing: Firing) -> list[Event]:

@@ -7,8 +7,10 @@ from typing import Any
 import yaml
 
 from mneme.errors import MnemeError
+from mneme.hosts.setup.launch import Launch
 
 NAME = "mneme"
+LAUNCH = Launch("hermes", variables=("HERMES_SAFE_MODE",), flags=("--safe-mode", "--ignore-user-config"))
 _BOM = "\ufeff"
 _BY_HAND = "Edit `plugins.enabled` in it by hand."
 

@@ -14,6 +14,7 @@ from mneme import limits
 from mneme.errors import MnemeError
 from mneme.hosts.hermes import config, install
 from mneme.hosts.host import Result
+from mneme.hosts.setup.launch import is_true, profiles_in
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
 from mneme.workspace.saving import replace_atomically
@@ -28,14 +29,15 @@ def diagnose(root: str | None) -> Iterator[Result]:
     environment = hermes_environment()
     yield from _settings(environment)
     in_project, for_user = install.plugin_folder(root), install.plugin_folder(None)
-    loads_project_plugins = _is_set(environment, "HERMES_ENABLE_PROJECT_PLUGINS")
+    loads_project_plugins = is_true(environment.get("HERMES_ENABLE_PROJECT_PLUGINS"))
     folder = in_project if in_project.is_dir() and (loads_project_plugins or not for_user.is_dir()) else for_user
     if not folder.is_dir():
         yield Result("the plugin is not installed", _INSTALL)
         return
-    if folder != for_user and not loads_project_plugins:
-        remedy = "Run `export HERMES_ENABLE_PROJECT_PLUGINS=true`, or `mneme install hermes --user`."
-        yield Result("HERMES_ENABLE_PROJECT_PLUGINS is not set, so Hermes skips this project's plugin", remedy)
+    if not for_user.is_dir() and loads_project_plugins:
+        yield Result("it skips this project's plugin when it is started in a subfolder", _INSTALL)
+    elif not for_user.is_dir():
+        yield Result("HERMES_ENABLE_PROJECT_PLUGINS is not set, so Hermes skips this project's plugin", _INSTALL)
     if install.contents(folder).items() >= install.contents(install.plugin_source()).items():
         yield Result(f"the plugin in {folder} is current")
     else:
@@ -55,10 +57,6 @@ def hermes_environment() -> dict[str, str]:
     return {**os.environ, **settings}
 
 
-def _is_set(environment: dict[str, str], variable: str) -> bool:
-    return environment.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
-
-
 def _settings(environment: dict[str, str]) -> Iterator[Result]:
     text, path = install.read_config()
     try:
@@ -72,8 +70,11 @@ def _settings(environment: dict[str, str]) -> Iterator[Result]:
         yield Result(f"the plugin is not enabled: {path} lacks it under plugins.enabled", _INSTALL)
     else:
         yield Result(f"the plugin is enabled in {path}")
-    if _is_set(environment, "HERMES_SAFE_MODE"):
-        yield Result("HERMES_SAFE_MODE is set, so Hermes loads no plugin", "Unset it.")
+    yield from config.LAUNCH.diagnose(environment)
+    for profile in profiles_in(str(Path.home())):
+        for switch, is_used in config.LAUNCH.switches_in_profile(files.read_text(profile)).items():
+            if is_used:
+                yield Result(f"{profile} has {switch}, so nothing is blocked", "Take that out.")
     if (settings.get("plugins") or {}).get("isolation") == "host":
         yield Result("plugins.isolation is host, so the plugin cannot see the agent's folder", "Remove that setting.")
     terminal = settings.get("terminal")

@@ -7,6 +7,7 @@ from mneme.hosts.hermes import diagnosis
 from mneme.hosts.hermes import install as plugin
 from mneme.hosts.host import Result
 from mneme.hosts.setup import parts
+from mneme.hosts.setup.companion import Companion
 from mneme.hosts.setup.skill import skill_in
 from mneme.workspace.programs import find_program
 
@@ -23,23 +24,28 @@ class Hermes:
         return plugin.plugin_folder(root).is_dir()
 
     def install(self, root: str | None) -> list[str]:
-        lines = [
-            f"Installed the plugin in {plugin.install(root)}.",
+        lines = [f"Installed the plugin in {plugin.install(root)}."]
+        if root is None:
+            _companion().forget()
+        elif _companion().exists() or not self.is_installed(None):
+            lines.append(f"Installed it in {plugin.install(None)} too, since Hermes skips a project's in a subfolder.")
+            _companion().add(root)
+        return [
+            *lines,
             f"It is enabled in {plugin.hermes_home() / 'config.yaml'}.",
             *(f"Wrote {path}." for path in _set_skill(present=True)),
             *parts.left_as_edited([_skill()], parts.TO_RENEW),
         ]
-        if root:
-            lines.append(
-                f"Start Hermes in {root}, with HERMES_ENABLE_PROJECT_PLUGINS=true set. (--user needs neither.)"
-            )
-        return lines
 
     def uninstall(self, root: str | None) -> list[str]:
         removed = plugin.uninstall(root)
+        lines = [f"{'Removed' if removed else 'There was no plugin in'} {plugin.plugin_folder(root)}."]
+        if root and _companion().release(root):
+            lines += self.uninstall(None)
         if not self.is_installed(None):
+            _companion().forget()
             _set_skill(present=False)
-        return [f"{'Removed' if removed else 'There was no plugin in'} {plugin.plugin_folder(root)}."]
+        return lines
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
         return diagnosis.diagnose(root)
@@ -53,6 +59,10 @@ class Hermes:
             if 0 < seconds <= _LONGEST_SECONDS:
                 return seconds
         return _DEFAULT_SECONDS
+
+
+def _companion() -> Companion:
+    return Companion(str(plugin.hermes_home()))
 
 
 def _skill() -> parts.OwnFile:

@@ -11,8 +11,9 @@ import msgspec
 
 from mneme.gate.keeper import Gatekeeper
 from mneme.gate.switches import SettingsFile, Switches
-from mneme.hosts.hermes.config import is_enabled_by
+from mneme.hosts.hermes.config import LAUNCH, is_enabled_by
 from mneme.hosts.hermes.requests import Reply, Request, answer
+from mneme.hosts.setup.launch import profiles_in
 from mneme.version import VERSION
 from mneme.workspace.platforms import native
 
@@ -36,10 +37,18 @@ def _switches(plugin_folder: str, host_config: str) -> Switches:
     def provides(config: str) -> frozenset[str]:
         return frozenset(["enabled"] if is_enabled_by(config) else [])
 
+    def left_on(profile: str) -> frozenset[str]:
+        return frozenset(switch for switch, is_used in LAUNCH.switches_in_profile(profile).items() if not is_used)
+
+    settings = [SettingsFile(native.realpath(path), left_on) for path in profiles_in(native.expanduser("~"))]
+    if host_config:
+        settings.append(SettingsFile(native.realpath(host_config), provides))
+        settings.append(SettingsFile(native.realpath(native.join(os.path.dirname(host_config), ".env")), left_on))
     return Switches(
         plugins=(plugin_folder,) if plugin_folder else (),
-        settings=(SettingsFile(native.realpath(host_config), provides),) if host_config else (),
+        settings=tuple(settings),
         commands=tuple(("hermes", "plugins", verb, "mneme") for verb in ("disable", "remove", "rm", "uninstall")),
+        is_ungated=LAUNCH.is_ungated,
     )
 
 

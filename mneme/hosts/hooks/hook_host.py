@@ -3,14 +3,14 @@
 import json
 import re
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from mneme import hosts
 from mneme.gate.events import Event, Outcome
 from mneme.gate.switches import SettingsFile, Switches
 from mneme.hosts.hooks.firing import Firing, Json
-from mneme.hosts.hooks.installable import Installable
+from mneme.hosts.hooks.installable import Installable, Settings
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import JsonHooks, OwnFile
 from mneme.workspace.platforms import native
@@ -54,7 +54,7 @@ class HookHost(Installable):
         guarded = [SettingsFile(script.path, script.provides)]
         for root in dict.fromkeys([None, start, find_root(start), git_top(start), find_root(firing.folder)]):
             guarded += self.switches_in(root, firing.environment)
-        return Switches(settings=_joined(guarded), commands=self.off_commands)
+        return Switches(settings=_joined(guarded), commands=self.off_commands, is_ungated=self.launch.is_ungated)
 
     def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
         layout = self.layout(root, environment)
@@ -64,16 +64,18 @@ class HookHost(Installable):
                 entries += [
                     SettingsFile(part.path, part.provides) for part in lender.layout(root, environment).hook_files
                 ]
-        return entries + [SettingsFile(path, self.left_on) for path in layout.settings]
+        readers = self.settings_files(root, environment)
+        return entries + [SettingsFile(path, partial(_left_on, read)) for path, read in readers.items()]
 
     def _loaded(self, part: JsonHooks | OwnFile, text: str) -> frozenset[str]:
         return frozenset() if self.obstacle_in(text) else part.provides(text)
 
-    def left_on(self, text: str) -> frozenset[str]:
-        settings = self.read_settings(text)
-        switches = {**settings.off_switches, **settings.choices}
-        unused = {f"no {switch}" for switch, is_used in switches.items() if not is_used}
-        return frozenset(unused | {"the plugin"} if settings.has_plugin else unused)
+
+def _left_on(read: Callable[[str], Settings], text: str) -> frozenset[str]:
+    settings = read(text)
+    switches = {**settings.off_switches, **settings.choices}
+    unused = {f"no {switch}" for switch, is_used in switches.items() if not is_used}
+    return frozenset(unused | {"the plugin"} if settings.has_plugin else unused)
 
 
 def _joined(switches: list[SettingsFile]) -> tuple[SettingsFile, ...]:

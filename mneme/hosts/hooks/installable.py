@@ -2,18 +2,20 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from mneme import limits
+from mneme import hosts, limits
 from mneme.errors import MnemeError
 from mneme.hosts.hooks import probe
-from mneme.hosts.hooks.firing import Json
+from mneme.hosts.hooks.firing import Json, home_in
 from mneme.hosts.host import Result
 from mneme.hosts.runtime import address, client
 from mneme.hosts.setup import launcher, parts
+from mneme.hosts.setup.companion import Companion
+from mneme.hosts.setup.launch import Launch, profiles_in
 from mneme.hosts.setup.parts import JsonHooks, OwnFile, Part
 from mneme.hosts.setup.skill import skill_in
 from mneme.workspace import files
@@ -28,7 +30,7 @@ class Layout(NamedTuple):
     """A host's files in one scope."""
 
     hooks: JsonHooks | OwnFile
-    skills: str
+    skills: str  # The host's own folder of them.
     mcp: Part | None
     settings: tuple[str, ...] = ()  # Those in which the host's hooks can be switched off.
     moved_hooks: tuple[JsonHooks, ...] = ()  # Where else the host reads the entries, should a person move them.
@@ -59,6 +61,8 @@ class Installable(ABC):
     hooked_events: tuple[str, ...] = ()
     loads_from_subfolders = True  # Whether the project's hooks run when the host is started below its top.
     needs_folder_trust = False  # Whether it skips a project's hooks, unasked, in a folder that is not trusted.
+    reads_shared_skills = True  # Those in .agents/skills, so that one copy serves several hosts.
+    launch = Launch("")
     reads_a_bom = True  # In its file of hooks.
     advice = ""  # What the user has yet to do after `install`.
 
@@ -74,6 +78,16 @@ class Installable(ABC):
 
     def read_settings(self, text: str) -> Settings:
         return Settings()
+
+    def settings_files(self, root: str | None, environment: Mapping[str, str]) -> dict[str, Callable[[str], Settings]]:
+        """Each file in which the gate can be switched off, and how to read it."""
+        readers: dict[str, Callable[[str], Settings]] = {}
+        if root is None and self.launch.program:
+            readers = dict.fromkeys(profiles_in(home_in(environment)), self._read_profile)
+        return readers | dict.fromkeys(self.layout(root, environment).settings, self.read_settings)
+
+    def _read_profile(self, text: str) -> Settings:
+        return Settings(off_switches=self.launch.switches_in_profile(text))
 
     def obstacle_in(self, text: str) -> Result | None:
         """What a file of hooks holds that keeps the host from loading any of them."""
@@ -123,7 +137,7 @@ class Installable(ABC):
         root = self.scope(root)
         layout = self.layout(root, os.environ)
         has_mcp = find_spec("mcp") is not None
-        wanted: list[Part] = [layout.hooks, skill_in(layout.skills)]
+        wanted: list[Part] = [layout.hooks, self._skill(root)]
         if layout.mcp and has_mcp:
             wanted.append(layout.mcp)
         if root:
@@ -131,25 +145,48 @@ class Installable(ABC):
         parts.require_writable(launcher.script_path())
         changed = parts.apply(wanted, present=True, top=self._top(root), private=root is None)
         launcher.acquire(layout.hooks.path)
+        if self.reads_shared_skills:  # A copy in the host's own folder would only repeat the shared one.
+            self._remove([skill_in(layout.skills)], root)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
         lines += parts.left_as_edited(wanted, parts.TO_RENEW)
         lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self._obstacles(layout.hooks.path)]
         if not has_mcp:
             lines.append(INSTALL_MCP)
         if root and not self.loads_from_subfolders:
-            lines.append(f"Start {self.title} in {root}: in a subfolder it skips these hooks. (--user covers both.)")
+            lines += self._cover_subfolders(root)
+        if root is None:
+            self._companion().forget()
         if root and self.needs_folder_trust:
             lines.append(f"{self.title} skips these hooks until you trust the folder. Start it here, and say yes.")
         return [*lines, self.advice] if self.advice else lines
+
+    def _cover_subfolders(self, root: str) -> list[str]:
+        if self.is_installed(None) and not self._companion().exists():
+            return []
+        hooks = self.layout(None, os.environ).hooks
+        try:
+            changed = parts.apply([hooks], present=True, top=self._top(None), private=True)
+        except MnemeError as error:
+            return [f"Start {self.title} in {root}, since a subfolder is not covered: {error}"]
+        launcher.acquire(hooks.path)
+        self._companion().add(root)
+        return [f"Wrote {path} too, since {self.title} skips a project's hooks in a subfolder." for path in changed]
 
     def uninstall(self, root: str | None) -> list[str]:
         root = self.scope(root)
         layout = self.layout(root, os.environ)
         unwanted = [part for part in (*layout.hook_files, skill_in(layout.skills), layout.mcp) if part]
-        if root:  # What lies behind a link may be the user's own install.
-            unwanted = [part for part in unwanted if is_within(root, native.realpath(part.path))]
-        changed = parts.apply(unwanted, present=False, top=self._top(root))
+        if self.reads_shared_skills and not self._is_skill_used_by_another(root):
+            unwanted.append(self._skill(root))
+        if root is None:
+            self._companion().forget()
+        changed = self._remove(unwanted, root)
         launcher.release(layout.hooks.path)
+        if root and self._companion().release(root):
+            users = self.layout(None, os.environ).hooks
+            self._companion().forget()
+            changed += self._remove([users], None)
+            launcher.release(users.path)
         lines = [f"Removed the gate from {path}." for path in changed]
         lines += parts.left_as_edited(unwanted, parts.TO_REMOVE)
         lines = lines or [f"There was no gate in {layout.hooks.path}."]
@@ -157,8 +194,24 @@ class Installable(ABC):
             lines.append(f"The plugin from a marketplace is still enabled. Remove it with `{self.name} plugin`.")
         return lines
 
+    def _remove(self, unwanted: list[Part], root: str | None) -> list[str]:
+        if root:  # What lies behind a link may be the user's own install.
+            unwanted = [part for part in unwanted if is_within(root, native.realpath(part.path))]
+        return parts.apply(unwanted, present=False, top=self._top(root))
+
+    def _skill(self, root: str | None) -> OwnFile:
+        shared = f"{root or home_in(os.environ)}/.agents/skills"
+        return skill_in(shared if self.reads_shared_skills else self.layout(root, os.environ).skills)
+
+    def _is_skill_used_by_another(self, root: str | None) -> bool:
+        others = [host for host in map(hosts.load, hosts.HOSTS) if isinstance(host, Installable) and host is not self]
+        return any(host.reads_shared_skills and host.scope(root) == root and host.is_installed(root) for host in others)
+
+    def _companion(self) -> Companion:
+        return Companion(self.user_folder(os.environ))
+
     def _top(self, root: str | None) -> str:
-        return root or self.user_folder(os.environ)
+        return root or home_in(os.environ)
 
     def diagnose(self, root: str | None) -> Iterator[Result]:
         installed = self.installed_scopes(root)
@@ -167,8 +220,11 @@ class Installable(ABC):
             return
         for scope in dict.fromkeys([self.scope(root), None]):
             yield from self._diagnose_files(scope)
+        yield from self.launch.diagnose(os.environ)
         if None not in installed and not self.loads_from_subfolders:
-            yield Result(f"it runs these hooks only when it is started in {root}; --user would cover subfolders")
+            # Where the host is absent, the entries are a teammate's.
+            remedy = f"Run `mneme install {self.name}`." if self.is_present() else ""
+            yield Result("it skips the project's hooks when it is started in a subfolder", remedy)
         if None not in installed and self.needs_folder_trust:
             yield Result("it runs these hooks only once you have trusted the folder; --user needs no trust")
         script = launcher.script_path()
@@ -187,8 +243,8 @@ class Installable(ABC):
                 command = f"mneme uninstall {self.name} && {command}"
             yield _currency(hooks, command)
             yield from self._obstacles(hooks.path)
-        for path in layout.settings:
-            settings = self.read_settings(files.read_text(path))
+        for path, read in self.settings_files(root, os.environ).items():
+            settings = read(files.read_text(path))
             if settings.has_plugin:
                 yield Result(f"the plugin is enabled in {path}")
             for switch, is_used in settings.off_switches.items():

@@ -1,8 +1,9 @@
 """OpenCode's tools and files. Its hooks are JavaScript functions, so plugin.js passes each event to the client."""
 
 import json
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,14 +17,19 @@ from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
-from mneme.hosts.hooks.installable import Layout, install_name
+from mneme.hosts.hooks.installable import Layout, Settings, install_name
+from mneme.hosts.host import Result
 from mneme.hosts.opencode import edit
 from mneme.hosts.setup import launcher
+from mneme.hosts.setup.json_text import load_leniently
+from mneme.hosts.setup.launch import Launch
 from mneme.hosts.setup.ownership import sealed
 from mneme.hosts.setup.parts import OwnFile
 from mneme.workspace.platforms import native
 
 _READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
+_REMOVALS = ("-*", "-mneme.*", "-mneme.project", "-mneme.user")
+_WITHOUT_THE_PROJECT = Launch("opencode", ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_PROJECT_DISABLE"))
 _SHELLS = ("bash", "shell")  # In versions 1 and 2.
 _OWN_NAMES = re.compile(r"apply_patch|plan_(enter|exit)")  # Any other name with `_` is an MCP server's and its tool's.
 
@@ -47,6 +53,7 @@ class OpenCode(HookHost):
     name, title = "opencode", "OpenCode"
     hooked_events = ("prompt", "before", "after", "failed", "compacted", "idle")
     conversation_field = "session"
+    launch = Launch("opencode", variables=("OPENCODE_PURE",), flags=("--pure",))
 
     def events(self, firing: Firing) -> list[Event]:
         payload = firing.read_as(_Payload)
@@ -87,7 +94,20 @@ class OpenCode(HookHost):
         folder = native.join(root, ".opencode") if root else self.user_folder(environment)
         plugin = sealed(_plugin(install_name(root), self.command(install_name(root), "")), "// {}")
         # The plugin itself registers the MCP server.
-        return Layout(OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK), f"{folder}/skills", mcp=None)
+        hooks = OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK)
+        settings = tuple(f"{place}/opencode.{kind}" for place in (folder, root) if place for kind in ("json", "jsonc"))
+        return Layout(hooks, f"{folder}/skills", mcp=None, settings=settings)
+
+    def read_settings(self, text: str) -> Settings:
+        """In version 2, an entry such as `-mneme.*` in the list of plugins turns those that it matches off."""
+        config = load_leniently(text)
+        listed = [name for key in ("plugin", "plugins") if isinstance(config.get(key), list) for name in config[key]]
+        return Settings(off_switches={f"{name} among its plugins": name in listed for name in _REMOVALS})
+
+    def diagnose(self, root: str | None) -> Iterator[Result]:
+        yield from super().diagnose(root)
+        if not self.is_installed(None):
+            yield from _WITHOUT_THE_PROJECT.diagnose(os.environ)
 
     def sample_write(self, path: str, content: str) -> tuple[str, Json]:
         call = {"tool": "write", "args": {"filePath": path, "content": content}, "call": content}
