@@ -97,7 +97,7 @@ def _check_project(corpus: Corpus, entry: Entry, comparison: Comparison) -> Iter
 
 
 def _is_the_other_sides(breach: Breach, comparison: Comparison) -> bool:
-    if not comparison.inherited or breach.hit.start is not None:
+    if not comparison.inherited or breach.hit.start is not None or breach.knows_the_merge:
         return False
     return is_brought(FileChange(breach.path, after=comparison.after.read(breach.path)), comparison.inherited)
 

@@ -11,12 +11,14 @@ from mneme.check.audit import audit
 from mneme.check.coverage import Coverage, coverage
 from mneme.check.examples import example_problems
 from mneme.check.judge import judge
+from mneme.check.messages import check_commits
+from mneme.check.scope import message_parts
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.directives import Directive, read_rule
 from mneme.drafting import history
 from mneme.drafting.proposals import as_if_accepted
 from mneme.errors import MnemeError
-from mneme.model import Decision, Finding, Report, Rule, Status
+from mneme.model import Decision, Finding, Part, Report, Rule, Status
 from mneme.render import phrases
 from mneme.rules import kind_named
 from mneme.rules.kind import PathKind, ProjectKind, TextKind
@@ -132,7 +134,9 @@ def try_out(
 
 
 def shows_in_commits(rule: Rule) -> bool:
-    """False for a rule about commands, or about how a file was written."""
+    """False for a rule about calls, about how a file was written, or about branches and pull requests."""
+    if parts := message_parts(rule):
+        return Part.COMMIT in parts
     kind = kind_named(rule.kind)
     if isinstance(kind, PathKind):
         return not kind.needs_the_call
@@ -160,7 +164,9 @@ def _try_history(policy: Corpus, tree: Tree, trials: list[Trial], limit: int, st
     for done, past in enumerate(history.steps(tree.root, repository, commits)):
         step("commits", done, len(commits))
         try:
-            report = judge(policy, past.comparison(), policy_tree=tree)
+            brought = [past.commit.id, f"^{past.commit.parent}"] if past.commit.parent else [past.commit.id]
+            messages = check_commits(policy, repository, brought)
+            report = Report.joined([judge(policy, past.comparison(), policy_tree=tree), messages])
         except MnemeError:  # A partial clone lacks some of its history.
             unread += 1
             continue

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from mneme import limits
+from mneme.check.scope import message_parts
 from mneme.decisions.authoring import as_bullet
 from mneme.drafting.draft import Draft
 from mneme.drafting.proposals import by_origin
@@ -35,6 +36,8 @@ def trial(tried: Trial, most: int = limits.PLACES_SHOWN) -> Iterator[str]:
     if shows_in_commits(tried.rule):
         yield from _debt(tried, most)
         yield from _history(tried, most)
+    elif message_parts(tried.rule):
+        yield "  It judges new branches or pull requests, which files and commits do not show."
     else:
         yield "  It judges an agent's calls, which files and commits do not show."
     yield from (f"  {note}" for note in tried.notes)

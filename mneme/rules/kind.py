@@ -34,6 +34,7 @@ class Breach(NamedTuple):
     chain: tuple[str, ...] = ()
     advice: str = ""
     is_old: bool = False  # It is counted as old debt, and not reported.
+    knows_the_merge: bool = False  # What the other side of a merge did to the file has been left out already.
 
 
 class Doubt(NamedTuple):

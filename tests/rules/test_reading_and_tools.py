@@ -110,6 +110,6 @@ def test_a_project_in_a_folder_named_like_a_secret_may_be_read(tmp_path, monkeyp
 )
 def test_a_tool_has_one_name(folder, mneme, value, caught, let_through):
     rule = f"FORBID_TOOL:\n    value: {value}\n    examples: {{bad: {caught}, good: {let_through}}}"
-    folder.commit({ADR_PATH: adr(rule)})
+    folder.commit({ADR_PATH: adr() + f"```mneme\n- {rule}\n```\n"})
     linted = mneme("lint")
     assert linted.code == 0, linted.out

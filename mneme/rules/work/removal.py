@@ -15,6 +15,7 @@ from mneme.rules.kind import Breach, ChangeKind, Hit, OwnExamples
 from mneme.rules.patterns import compiled
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.tree import Tree
 
 Matches = Counter[str]
@@ -69,12 +70,13 @@ class ForbidRemoval(ChangeKind, OwnExamples):
 
 
 def _difference(rule: Rule, path: str, content: Content | None, comparison: Comparison) -> tuple[Matches, Matches]:
-    """What a file lost and gained. In a merge, it lost only what every side had."""
+    """What a file lost and gained. In a merge, it has not lost what the other side removed."""
     now = _matches(rule, path, content)
     before = _matches(rule, path, comparison.before.read(path))
     lost = before - now
     for side in comparison.inherited if lost else ():
-        lost &= _matches(rule, path, side.read(path)) - now
+        earlier = _matches(rule, path, side.base.read(path)) if isinstance(side, OtherSide) else before
+        lost -= earlier - _matches(rule, path, side.read(path))
     return lost, now - before
 
 
@@ -108,7 +110,7 @@ def _breaches(lost: dict[str, Matches], gained: dict[str, Matches]) -> Iterator[
         moved -= gained[path]
         if gone.total() > new.total():
             advice = "Put it back, here or in another file that the rule covers."
-            yield Breach(path, Hit(_in_words(gone, gone.total() - new.total())), advice=advice)
+            yield Breach(path, Hit(_in_words(gone, gone.total() - new.total())), advice=advice, knows_the_merge=True)
 
 
 def _in_words(gone: Matches, missing: int) -> str:
