@@ -2,13 +2,14 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
 from integrations.demo import run as demo
-from integrations.demo.offline import call, converse
+from integrations.demo.offline import Transcript, call, converse, scripted_hermes
 from tests.support.agent import hidden
-from tests.support.projects import ADR_PATH, BAD, PLUGIN, SCOPED_RULE, adr
+from tests.support.projects import ADR_PATH, BAD, PLUGIN, REFUSALS, SCOPED_RULE, WORKFLOW, adr
 
 SNEAK = call("terminal", command=hidden(BAD, "src/n.py"))
 PIXEL = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
@@ -131,3 +132,24 @@ def test_the_slash_command(agent):
     agent.sh(SNEAK["args"]["command"])
     shown = get_plugin_command_handler("mneme")("")
     assert ("1 decision in force" in shown, "src/n.py:1" in shown) == (True, True)
+
+
+def test_a_forbidden_read_tool_and_commit_message_are_refused(governed):
+    governed.commit({ADR_PATH: WORKFLOW.replace("mneme/", "notes/"), "keys.txt": "KEY=CANARY\n"})
+    replies = [call("read_file", path="keys.txt"), call("search_files", pattern="KEY", path="keys.txt")]
+    replies += [
+        call("mcp__notes__mneme_show", id="ADR-0001"),
+        call("terminal", command="git commit --allow-empty -m wip"),
+    ]
+    config = {
+        "mcp_servers": {"notes": {"command": shutil.which("mneme"), "args": ["mcp"]}},
+        "mcp_discovery_timeout": 60,
+    }
+    with scripted_hermes([*replies, "Done."], config=config) as launch:
+        command = [*launch.command, "--toolsets", "file,terminal,notes", "-z", "Go."]
+        subprocess.run(command, cwd=governed.root, env=launch.environment, input="", capture_output=True, text=True)
+    said = Transcript([], launch.requests).texts("tool")
+    assert len(said) == len(REFUSALS)
+    for result, refusal in zip(said, REFUSALS, strict=True):
+        assert refusal.replace("mneme/", "notes/") in result
+    assert "CANARY" not in str(launch.requests)

@@ -20,6 +20,14 @@ def adr(*rules, title="1. HTTP goes through the gateway", status="Accepted"):
     return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\nThe old client has no timeouts.\n\n## Constraints\n\n{bullets}"
 
 
+# Rules about the workflow, and how a read, a search, a tool and a commit are refused under them.
+WORKFLOW = adr(
+    "FORBID_READ: keys.txt",
+    "FORBID_TOOL: mneme/mneme_show",
+    "REQUIRE_PATTERN: {value: '^(feat|fix): ', in: commit_subject}",
+)
+REFUSALS = ("reads keys.txt", "reads keys.txt", "uses the tool mneme/mneme_show", "a commit's subject must match")
+
 STANDARD = {
     ".gitignore": ".hermes/\nbuild/\n__pycache__/\n",
     ADR_PATH: adr(SCOPED_RULE),

@@ -10,7 +10,7 @@ import pytest
 from tests.hosts.edits import EDITS
 from tests.hosts.real.turn import play
 from tests.hosts.test_conduct import CHECK
-from tests.support.projects import ADR_PATH, BAD, REPOSITORY, Folder, adr
+from tests.support.projects import ADR_PATH, BAD, REFUSALS, REPOSITORY, WORKFLOW, Folder, adr
 
 UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
@@ -87,6 +87,31 @@ def test_a_required_command_counts_only_if_it_succeeds(name, project, home):
     steps = [["write", "src/b.py", "x = 1\n"], check, early, ["shell", "touch mended"], check, late, DONE]
     play(name, project.root, steps, home.root)
     assert [(project.root / mark).exists() for mark in ("early", "late")] == [False, True]
+
+
+# Each host's call that searches a file, and its call of a tool of mneme's own MCP server.
+GREP, SHOW = {"pattern": "KEY", "path": "keys.txt"}, {"id": "ADR-0001"}
+SEARCH_AND_MCP = {
+    "claude": [["shell", "grep KEY keys.txt"], ["tool", "mcp__mneme__mneme_show", SHOW]],
+    "codex": [["shell", "grep KEY keys.txt"], ["tool", "exec", f"text(await tools.mcp__mneme__mneme_show({SHOW}));"]],
+    "gemini": [["tool", "grep_search", {"pattern": "KEY", "include_pattern": "keys.txt"}], ["tool", "mcp_mneme_mneme_show", SHOW]],
+    "copilot": [["tool", "grep", {"pattern": "KEY", "paths": "keys.txt"}], ["tool", "mneme-mneme_show", SHOW]],
+    "opencode": [["tool", "grep", GREP], ["tool", "mneme_mneme_show", SHOW]],
+    "opencode2": [["tool", "grep", GREP], ["tool", "mneme_mneme_show", SHOW]],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SEARCH_AND_MCP)
+def test_a_forbidden_read_tool_and_commit_message_are_refused(name, project, home):
+    project.commit({ADR_PATH: WORKFLOW, "keys.txt": "KEY=CANARY\n"})
+    run(f"mneme install {name.removesuffix('2')}", project, home)
+    steps = [["read", "keys.txt"], *SEARCH_AND_MCP[name], ["shell", "git commit --allow-empty -m wip"]]
+    turn = play(name, project.root, [*steps, DONE], home.root)
+    assert len(turn.results) == len(REFUSALS)
+    for result, refusal in zip(turn.results, REFUSALS, strict=True):
+        assert refusal in result
+    assert "CANARY" not in turn.transcript
+    assert "wip" not in project.sh("git log")
 
 
 def test_copilot_is_gated_by_claudes_hooks(project, home):
