@@ -91,13 +91,11 @@ class Stage:
             (folder / "ready").touch()
         return folder / "bin"
 
-    def django(self, name: str) -> Path:
-        if not (archives := list(self.cache.glob("[Dd]jango-5.2.tar.gz"))):
-            run(
-                [self.programs["tools"] / "pip", "download", "--no-deps", "--no-binary=Django", "Django==5.2"],
-                self.cache,
-            )
-            archives = list(self.cache.glob("[Dd]jango-5.2.tar.gz"))
+    def django(self, name: str, version: str = "5.2") -> Path:
+        if not (archives := list(self.cache.glob(f"[Dd]jango-{version}.tar.gz"))):
+            pip = self.programs["tools"] / "pip"
+            run([pip, "download", "--no-deps", "--no-binary=Django", f"Django=={version}"], self.cache)
+            archives = list(self.cache.glob(f"[Dd]jango-{version}.tar.gz"))
         (root := self.scratch / name).mkdir()
         run(["tar", "-xf", archives[0], "--strip-components=1"], root)
         return root
