@@ -18,7 +18,7 @@ _RULES = (
     "FORBID_LITERAL: utcnow",
     r"FORBID_PATTERN: except\s*:",
     "FREEZE_PATH: django/contrib/*/migrations/**",
-    "FORBID_PATH: '**/*.orig'",
+    "FORBID_PATH: django/**/*.orig",
 )
 
 

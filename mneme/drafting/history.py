@@ -1,17 +1,23 @@
 """A project's recent commits, each as a comparison."""
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from cachetools import LRUCache
 
 from mneme import limits
+from mneme.errors import MnemeError
 from mneme.model import Content
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.git.git_tree import GitTree
-from mneme.workspace.git.repository import Repository
+from mneme.workspace.tree import folders_of
+from mneme.workspace.git.repository import Blob, Repository
 
-_Shared: TypeAlias = "LRUCache[Hashable, Content]"
+_Shared: TypeAlias = "LRUCache[Blob, Content]"
+_Folders = dict[str, dict[str, bool]]
+_NO_FILE_MODES = ("000000", "160000")  # Nothing, and a submodule.
 
 
 class Commit(NamedTuple):
@@ -36,21 +42,83 @@ def recent_commits(repository: Repository, limit: int) -> list[Commit]:
     return [commit for commit in commits if commit.parent or not is_shallow]
 
 
+class _Difference(NamedTuple):
+    """What a commit did to one file."""
+
+    path: str
+    before: Blob | None
+    after: Blob | None
+
+
+def _differences(repository: Repository, commits: Sequence[Commit]) -> dict[str, list[_Difference]]:
+    """Those of each commit from its first parent, by its id. One run of git gives them all."""
+    request = "".join(f"{commit.id} {commit.parent or ''}".strip() + "\n" for commit in commits).encode()
+    query = ("diff-tree", "--stdin", "-r", "-z", "--root", "--always", "--no-renames", "--", repository.prefix or ".")
+    records = iter(os.fsdecode(repository.run("--literal-pathspecs", *query, stdin=request)).split("\0")[:-1])
+    differences: dict[str, list[_Difference]] = {commit.id: [] for commit in commits}
+    current: list[_Difference] = []
+    for record in records:
+        if not record.startswith(":"):
+            current = differences[record]
+            continue
+        old_mode, new_mode, old_id, new_id, _ = record[1:].split()
+        path = next(records).removeprefix(repository.prefix)
+        before, after = _blob(old_mode, old_id), _blob(new_mode, new_id)
+        if before or after:
+            current.append(_Difference(path, before, after))
+    return differences
+
+
+def _blob(mode: str, oid: str) -> Blob | None:
+    return None if mode in _NO_FILE_MODES else Blob(mode, oid)
+
+
 class _PastTree(GitTree):
     """A commit's tree that shares what it reads with the others, since most files are the same in all of them."""
 
-    def __init__(self, root: str, repository: Repository, commit: str | None, shared: _Shared) -> None:
-        super().__init__(root, repository, lambda: repository.tree(commit))
+    def __init__(self, root: str, repository: Repository, blobs: dict[str, Blob], shared: _Shared) -> None:
+        super().__init__(root, repository, lambda: blobs)
         self._shared = shared
 
+    def without(self, differences: Sequence[_Difference]) -> "_PastTree":
+        """The tree of the parent, which git then need not list."""
+        blobs = dict(self.blobs)
+        for path, before, _ in differences:
+            if before:
+                blobs[path] = before
+            else:
+                blobs.pop(path, None)
+        parent = _PastTree(self.root, self.repository, blobs, self._shared)
+        parent._folders = _folders_without(self._folders, differences)
+        return parent
+
     def read_many(self, paths: Collection[str]) -> dict[str, Content]:
-        keys = {path: (path, self.version(path)) for path in paths}
-        known = {path: self._shared[key] for path, key in keys.items() if key in self._shared}
-        fetched = super().read_many([path for path in paths if path not in known])
-        for path, content in fetched.items():
-            if _size(content) <= self._shared.maxsize:
-                self._shared[keys[path]] = content
-        return known | fetched
+        blobs = {path: self.blobs[path] for path in paths if path in self.blobs}
+        contents = _read(self.repository, blobs.values(), self._shared)
+        return {path: contents[blob] for path, blob in blobs.items()}
+
+
+def _folders_without(folders: _Folders, differences: Sequence[_Difference]) -> _Folders:
+    """The parent's folders. Those that the commit left alone are shared."""
+    earlier = dict(folders)
+    for path in (path for path, before, _ in differences if before is None):
+        while path and not earlier.get(path):  # A folder goes with its last file.
+            earlier.pop(path, None)
+            path, _, name = path.rpartition("/")
+            earlier[path] = {other: is_folder for other, is_folder in earlier[path].items() if other != name}
+    for folder, children in folders_of([path for path, _, after in differences if after is None]).items():
+        earlier[folder] = earlier.get(folder, {}) | children
+    return earlier
+
+
+def _read(repository: Repository, blobs: Collection[Blob], shared: _Shared) -> dict[Blob, Content]:
+    known = {blob: shared[blob] for blob in blobs if blob in shared}
+    missing = {blob.mode + blob.oid: blob for blob in blobs if blob not in known}
+    for name, content in repository.contents(missing, missing).items():
+        known[missing[name]] = content
+        if _size(content) <= shared.maxsize:
+            shared[missing[name]] = content
+    return known
 
 
 def _size(content: Content) -> int:
@@ -61,16 +129,28 @@ class Step(NamedTuple):
     commit: Commit
     before: GitTree
     after: GitTree
+    paths: list[str]  # Where the two differ.
 
     def comparison(self) -> Comparison:
-        return Comparison.between(self.before, self.after, self.after.paths_differing_from(self.before), Occasion.END)
+        return Comparison.between(self.before, self.after, self.paths, Occasion.END)
 
 
 def steps(root: str, repository: Repository, commits: Sequence[Commit]) -> Iterator[Step]:
     """Each commit with its trees, going back. One's `before` is the next one's `after`."""
-    shared: _Shared = LRUCache(limits.SNAPSHOT_BYTES, getsizeof=_size)
-    after = _PastTree(root, repository, commits[0].id if commits else None, shared)
-    for commit in commits:
-        before = _PastTree(root, repository, commit.parent, shared)
-        yield Step(commit, before, after)
+    shared: _Shared = LRUCache(limits.TRIAL_CACHED_BYTES, getsizeof=_size)
+    after = _PastTree(root, repository, repository.tree(commits[0].id if commits else None), shared)
+    differences = _differences(repository, commits)
+    for number, commit in enumerate(commits):
+        if number % limits.TRIAL_BATCH_COMMITS == 0:
+            coming = commits[number : number + limits.TRIAL_BATCH_COMMITS]
+            _read_ahead(repository, [each for later in coming for each in differences[later.id]], shared)
+        own = differences[commit.id]
+        before = after.without(own)
+        yield Step(commit, before, after, [difference.path for difference in own])
         after = before
+
+
+def _read_ahead(repository: Repository, differences: Sequence[_Difference], shared: _Shared) -> None:
+    blobs = [blob for _, before, after in differences for blob in (before, after) if blob]
+    with suppress(MnemeError):  # The commit that needs what git lacks meets the same failure.
+        _read(repository, blobs[: limits.TRIAL_BATCH_BLOBS], shared)

@@ -63,7 +63,7 @@ def _json(source: Source) -> "Node":
     return Source("manifest.json", source.text(0, len(source.data))).tree
 
 
-def _entries(root: "Node") -> list[Entry]:
+def _entries(root: "Node", top_keys: str = "") -> list[Entry]:
     entries = []
     pending: list[tuple[tuple[Word, ...], Node]] = [((), root)]
     while pending:
@@ -71,6 +71,8 @@ def _entries(root: "Node") -> list[Entry]:
         children = [child for child in node.named_children if child.type != "comment"]
         if node.type in ("pair", "table", "table_array_element") and children:
             keys += _key_parts(children.pop(0))
+            if top_keys and not re.fullmatch(top_keys, keys[0].text):
+                continue
         if node.type == "string":
             entries.append(Entry(keys, _word(node)))
         elif children:
@@ -85,8 +87,9 @@ def toml_entries(source: Source) -> list[Entry]:
     return _entries(source.derive(_toml))
 
 
-def json_entries(source: Source) -> list[Entry]:
-    return _entries(source.derive(_json))
+def json_entries(source: Source, top_keys: str = "") -> list[Entry]:
+    """With a pattern, only those below the keys at the top that fit it."""
+    return _entries(source.derive(_json), top_keys)
 
 
 def require_valid_toml(source: Source) -> None:

@@ -52,7 +52,7 @@ def _members(tree: Tree) -> dict[str, str]:
 
 def _package_json(source: Source) -> Iterator[Package]:
     tables = r"dependencies|(dev|peer|optional)Dependencies"
-    for key, fields in documents.members(documents.json_entries(source), tables):
+    for key, fields in documents.members(documents.json_entries(source, tables), tables):
         version = fields.get("", "")
         name = _without_version(f"{key.text}@{version}")
         # npm and Yarn 1 have no protocol for a workspace's member.

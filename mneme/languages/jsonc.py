@@ -20,9 +20,14 @@ def read(tree: Tree, path: str) -> dict[str, Any] | None:
 
 @lru_cache(maxsize=2048)
 def _parsed(text: str) -> dict[str, Any] | None:
-    plain = _LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))
+    # Most such files are plain JSON, which is read many times as fast.
+    as_written = _object_in(text)
+    return _object_in(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))) if as_written is None else as_written
+
+
+def _object_in(text: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(plain.strip() or "{}")
+        value = json.loads(text.strip() or "{}")
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
