@@ -4,11 +4,24 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import agreement, contracts, cycles, governance, graph, hooks, kinds, loads, resolution, scaling, speed
+from benchmarks import (
+    agreement,
+    contracts,
+    cycles,
+    governance,
+    graph,
+    hooks,
+    kinds,
+    loads,
+    resolution,
+    scaling,
+    speed,
+    trial,
+)
 from benchmarks.stage import Stage
 from mneme.workspace.root import user_folder
 
-_MODULES = (governance, speed, hooks, kinds, graph, loads, scaling, agreement, resolution, contracts, cycles)
+_MODULES = (governance, speed, hooks, kinds, graph, trial, loads, scaling, agreement, resolution, contracts, cycles)
 PARTS = {module.__name__.removeprefix("benchmarks."): module for module in _MODULES}
 
 

@@ -38,7 +38,9 @@ def with_history(stage: Stage) -> Path:
     root = commit(_without_translations(stage.django("history", "5.1")))
     newer = _without_translations(stage.django("newer"))
     paths = sorted(path.relative_to(newer) for path in newer.rglob("*") if path.is_file())
-    changed = [path for path in paths if not (root / path).exists() or not filecmp.cmp(root / path, newer / path, False)]
+    changed = [
+        path for path in paths if not (root / path).exists() or not filecmp.cmp(root / path, newer / path, False)
+    ]
     for number in range(_COMMITS):
         share = changed[number::_COMMITS]
         for path in share:
@@ -54,7 +56,9 @@ def measure(stage: Stage) -> Iterator[str]:
     root = with_history(stage)
     files = len(run("git ls-files", root).splitlines())
     log = ["git", "log", "-p", f"-{_COMMITS}"]
-    one, ten, theirs = median_seconds([[stage.mneme, "try", "ADR-0001"], [stage.mneme, "try", "ADR-0002"], log], root, 5)
+    one, ten, theirs = median_seconds(
+        [[stage.mneme, "try", "ADR-0001"], [stage.mneme, "try", "ADR-0002"], log], root, 5
+    )
     yield f"| On {_COMMITS} commits of {files:,} files | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
     yield f"| `mneme try`, one rule | {one:.2f} s | `git log -p` | {theirs:.2f} s | {one / theirs:.1f} |"
     yield f"| `mneme try`, ten rules | {ten:.2f} s | One rule | {one:.2f} s | {ten / one:.1f} |"

@@ -12,8 +12,8 @@ from mneme.errors import MnemeError
 from mneme.model import Content
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.git.git_tree import GitTree
-from mneme.workspace.tree import folders_of
 from mneme.workspace.git.repository import Blob, Repository
+from mneme.workspace.tree import folders_of
 
 _Shared: TypeAlias = "LRUCache[Blob, Content]"
 _Folders = dict[str, dict[str, bool]]

@@ -54,7 +54,7 @@ def _manifests() -> list[_Manifest]:
     ]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def _manifest_at(path: str) -> _Manifest | None:
     """A sort that is sure of the name comes before one that is in doubt."""
     lower = path.lower()

@@ -12,12 +12,22 @@ def aliased(source: Source) -> set[str]:
     """The first segment of each alias, of each package that one leads to, and of each that a path may lead into."""
     tree, folder = source.project, folders.parent(source.path)
     settings = tree.derive(tsconfig.settings_for, source.path)
-    names = [name for package in tree.derive(packages.enclosing, folder) for name in package.aliased_names()]
+    names = []
     for pattern, places in settings.aliases:
         names.append(pattern)
         names += [place.partition("node_modules/")[2] for place in places]
     for place in _reachable_places(source, settings):
         names += _packages_at(tree, folder, place)
+    by_packages = [tree.derive(_aliased_by, package.folder) for package in tree.derive(packages.enclosing, folder)]
+    return _first_segments(names).union(*by_packages)
+
+
+def _aliased_by(tree: Tree, package_folder: str) -> set[str]:
+    package = packages.package_in(tree, package_folder)
+    return _first_segments(package.aliased_names() if package else [])
+
+
+def _first_segments(names: list[str]) -> set[str]:
     return {packages.without_version(name.partition("/")[0]) for name in names}
 
 
