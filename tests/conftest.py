@@ -29,6 +29,7 @@ def _isolated(tmp_path_factory):
         GIT_CONFIG_GLOBAL=str(home / ".gitconfig"), HERMES_HOME=str(home / "hermes"), MNEME_SEMANTIC="off"
     )
     os.environ.update(XDG_STATE_HOME=str(home / "state"), XDG_CACHE_HOME=str(home / "cache"), LC_ALL="C.UTF-8")
+    os.environ["XDG_CONFIG_HOME"] = str(home / "config")  # Whoever runs the tests may have rules of their own.
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     write_home(home / "hermes")
 
@@ -47,6 +48,15 @@ def hermes(_isolated):
 def folder(tmp_path, monkeypatch):
     made = Folder(tmp_path / "project")
     monkeypatch.chdir(made.root)
+    return made
+
+
+@pytest.fixture
+def person(tmp_path, monkeypatch):
+    """A scratch home beside the project, with the person's own rules in `.config/mneme`."""
+    made = Folder(tmp_path / "home")
+    monkeypatch.setenv("HOME", str(made.root))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(made.root / ".config"))
     return made
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.reach import LIBRARY
 from mneme.gate import guidance
 from mneme.gate.calls import Effects, judge_call, judge_command
 from mneme.gate.project import Project
@@ -23,7 +24,7 @@ class Gate:
     @classmethod
     def open(cls, path: str | os.PathLike[str] = ".") -> "Gate":
         """The project that holds `path`. Raises MnemeError if there is none."""
-        return cls(Project.around(os.fspath(path)))
+        return cls(Project.around(os.fspath(path), LIBRARY))
 
     @property
     def decisions(self) -> tuple[Decision, ...]:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from mneme.check import weakening
 from mneme.check.checker import check_changes, check_commands
+from mneme.check.target import with_rules_of
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.reach import LIBRARY, Reach
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report
 from mneme.rules import kind_named
 from mneme.rules.kind import PathKind
@@ -15,11 +17,16 @@ from mneme.workspace.tree import Tree
 
 
 def judge(
-    policy: Corpus, comparison: Comparison, commands: Sequence[Command] = (), policy_tree: Tree | None = None
+    policy: Corpus,
+    comparison: Comparison,
+    commands: Sequence[Command] = (),
+    policy_tree: Tree | None = None,
+    target: Tree | None = None,
 ) -> Report:
     """Report what a comparison introduces, and what is wrong with the commands that would make it.
 
     Files in an inner project answer to that project's decisions, which are read from `policy_tree`.
+    For a branch, the inner projects of its `target` and their rules count too.
     """
     if policy_tree is None:
         policy_tree = comparison.before if comparison.occasion is Occasion.CALL else comparison.after
@@ -27,7 +34,7 @@ def judge(
     placements = () if is_audit else tuple(weakening.by_placement(policy, comparison.changes))
     # A folder does not get out from under the rules by the very change that makes it a project.
     founded = {change.path.partition("/.mneme/")[0] for change in placements if change.kind == "root"}
-    owner = inner_project_finder(policy_tree, founded)
+    owner = inner_project_finder(policy_tree, founded, target)
 
     by_project: dict[str | None, list[FileChange]] = {}
     for change in comparison.changes:
@@ -39,7 +46,9 @@ def judge(
         Report(policy_changes=placements),
     ]
     for folder in filter(None, by_project):
-        inner_policy = policy_tree.derive(_policy_in, folder)
+        inner_policy = policy_tree.derive(_policy_in, folder, policy.reach)
+        if target is not None:
+            inner_policy = with_rules_of(inner_policy, target.below(folder))
         report = check_changes(inner_policy, replace(comparison, changes=by_project[folder]).below(folder))
         reports.append(replace(report, errors=inner_policy.errors).under(folder))
 
@@ -49,15 +58,18 @@ def judge(
     return _each_once(report)
 
 
-def inner_project_finder(tree: Tree, excepted: set[str] | None = None) -> Callable[[str], str | None]:
+def inner_project_finder(
+    tree: Tree, excepted: set[str] | None = None, target: Tree | None = None
+) -> Callable[[str], str | None]:
     """A function that gives the folder of the inner project that owns a file, if there is one."""
 
     owners: dict[str, str | None] = {"": None}
+    trees = [tree] if target is None else [tree, target]
 
     def owner(path: str) -> str | None:
         folder = path.rpartition("/")[0]
         if folder not in owners:
-            is_its_own = folder not in (excepted or ()) and tree.derive(_is_project, folder)
+            is_its_own = folder not in (excepted or ()) and any(each.derive(_is_project, folder) for each in trees)
             owners[folder] = folder if is_its_own else owner(folder)
         return owners[folder]
 
@@ -71,11 +83,11 @@ def _is_project(tree: Tree, folder: str) -> bool:
     if not tree.has(f"{folder}/.git"):
         return False
     has_tracked_files = any(path.startswith(folder + "/") for path in tree.paths())
-    return not has_tracked_files or tree.derive(_policy_in, folder).governs
+    return not has_tracked_files or tree.derive(_policy_in, folder, LIBRARY).governs
 
 
-def _policy_in(tree: Tree, folder: str) -> Corpus:
-    return load_corpus(PolicyFiles(tree.below(folder)))
+def _policy_in(tree: Tree, folder: str, reach: Reach) -> Corpus:
+    return load_corpus(PolicyFiles(tree.below(folder), reach))
 
 
 def _without_ignored_files(report: Report, tree: Tree) -> Report:

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mneme.check.waivers import Waiver
 from mneme.decisions.config import CONFIG_FILE
-from mneme.decisions.corpus import Corpus, load_corpus
-from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.corpus import Corpus
 from mneme.model import Decision, FileChange, PartialText, PolicyChange, Rule, Severity, Status, final_contents, id_key
 from mneme.rules import kind_named
 from mneme.workspace import globs
@@ -19,23 +18,30 @@ _PLUGIN = re.compile(r"\.[^/]+/plugins/mneme(/|\.\w+$|$)")
 def between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
     """What an agent may not do to a policy unasked: take something from it, or accept a proposal."""
     yield from losses_between(old, new)
-    proposed = {id_key(decision.id) for decision in old.decisions if decision.status is Status.PROPOSED}
-    for decision in new.in_force if proposed else ():
-        if id_key(decision.id) in proposed:
-            message = f'{decision.id} "{decision.title}" is accepted, which is for a person to do'
-            yield PolicyChange("accepted", decision.path, message, decision.id)
+    waiting = {(id_key(each.id), each.is_personal): each for each in old.decisions if _waits(each)}
+    for decision in new.in_force if waiting else ():
+        earlier = waiting.get((id_key(decision.id), decision.is_personal))
+        if earlier and (not earlier.in_force or _unplaced(earlier.proposed_rules) & _unplaced(decision.rules)):
+            what = "has a proposed rule accepted" if earlier.in_force else "is accepted"
+            yield _change("accepted", decision, f"{what}, which is for a person to do")
+
+
+def _waits(decision: Decision) -> bool:
+    is_new = decision.proposed_rules and not _unplaced(decision.proposed_rules) & _unplaced(decision.rules)
+    return decision.status is Status.PROPOSED or bool(is_new)
 
 
 def losses_between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
-    by_id: dict[str, list[Decision]] = {}
-    for decision in new.decisions:
-        by_id.setdefault(id_key(decision.id), []).append(decision)
     broken = {problem.path for problem in new.errors}
-    for decision in old.in_force:
-        namesakes = by_id.get(id_key(decision.id)) or [each for each in new.decisions if each.title == decision.title]
-        now = max(namesakes, key=lambda other: (other.path == decision.path, other.in_force), default=None)
-        if now != decision:
-            yield from _losses_of(decision, now, new, is_broken=decision.path in broken)
+    for are_personal in (False, True):  # A person's rule makes up for none of the project's, nor the other way.
+        yield from _losses_among(
+            [decision for decision in old.in_force if decision.is_personal is are_personal],
+            [decision for decision in new.decisions if decision.is_personal is are_personal],
+            broken,
+        )
+    for path in sorted(old.unknown_files - new.unknown_files):
+        message = f"{path} is changed or removed, and a git filter or a cipher hides which rules it had"
+        yield PolicyChange("unknown", path, message)
     before, after = old.config, new.config
     if (before.mode, after.mode) == ("strict", "warn"):
         cause = "no longer loads" if CONFIG_FILE in broken else "changes the mode from strict to warn"
@@ -44,24 +50,49 @@ def losses_between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
         yield PolicyChange("configuration", CONFIG_FILE, "the configuration tells the model fewer decisions")
 
 
-def _losses_of(decision: Decision, now: Decision | None, policy: Corpus, is_broken: bool) -> Iterator[PolicyChange]:
-    """What one decision has lost. A rule that another decision has taken over is not lost."""
+def _losses_among(old: list[Decision], new: list[Decision], broken: set[str | None]) -> Iterator[PolicyChange]:
+    by_id: dict[str, list[Decision]] = {}
+    for decision in new:
+        by_id.setdefault(id_key(decision.id), []).append(decision)
+    standing = [rule for decision in new if decision.in_force for rule in decision.rules]
+    for decision in old:
+        namesakes = by_id.get(id_key(decision.id)) or [each for each in new if each.title == decision.title]
+        now = max(namesakes, key=lambda other: (other.path == decision.path, other.in_force), default=None)
+        if now != decision:
+            yield from _losses_of(decision, now, lost_rules(decision, now, standing), decision.path in broken)
 
-    def change(kind: str, what: str) -> PolicyChange:
-        return PolicyChange(kind, decision.path, f'{decision.id} "{decision.title}" {what}', decision.id)
 
-    lost = [rule for rule in decision.rules if not any(covers(other, rule) for _, other in policy.rules)]
+def lost_rules(decision: Decision, now: Decision | None, standing: Sequence[Rule]) -> list[Rule]:
+    """Those of a decision's rules that neither its new version nor another decision has taken over."""
+    unchanged = _unplaced(now.rules) if now and now.in_force else set()
+    changed = [rule for rule in decision.rules if rule._replace(line=None) not in unchanged]
+    return [rule for rule in changed if not any(covers(other, rule) for other in standing)]
+
+
+def _unplaced(rules: Sequence[Rule]) -> set[Rule]:
+    return {rule._replace(line=None) for rule in rules}
+
+
+def _losses_of(decision: Decision, now: Decision | None, lost: list[Rule], is_broken: bool) -> Iterator[PolicyChange]:
     with_rules = f", with {', '.join(map(_named, lost))}" if lost else ""
     if is_broken and (now is None or lost):
-        yield change("broken", f"no longer loads{with_rules}")
+        yield _change("broken", decision, f"no longer loads{with_rules}")
     elif now is None:
-        yield change("deleted", f"is removed{with_rules}")
+        yield _change("deleted", decision, f"is removed{with_rules}")
     elif not now.in_force:
-        yield change("retired", f"becomes {now.status}{with_rules}")
+        yield _change("retired", decision, f"becomes {now.status}{with_rules}")
+    elif lost and now.is_stale and not decision.is_stale:
+        yield _change("stale", decision, f"goes stale and only asks, since the words that it quotes leave {now.source}")
     else:
         remaining = {_named(rule) for rule in now.rules}
         for name in map(_named, lost):
-            yield change("narrowed", f"narrows {name}") if name in remaining else change("removed", f"loses {name}")
+            kind, verb = ("narrowed", "narrows") if name in remaining else ("removed", "loses")
+            yield _change(kind, decision, f"{verb} {name}")
+
+
+def _change(kind: str, decision: Decision, what: str) -> PolicyChange:
+    message = f'{decision.id} "{decision.title}" {what}'
+    return PolicyChange("personal" if decision.is_personal else kind, decision.path, message, decision.id)
 
 
 def _named(rule: Rule) -> str:
@@ -107,10 +138,10 @@ def _outlast(old_ends: list[str], new_ends: list[str]) -> bool:
 def by_policy_files(policy: Corpus, comparison: Comparison) -> list[PolicyChange]:
     """What pending changes would take from the policy. Text that is only partly known is left to the look."""
     touched = final_contents(comparison.changes)
-    if not any(map(policy.is_policy_file, touched)):
+    if not any(map(policy.depends_on, touched)):
         return []
     known = {path: content for path, content in touched.items() if not isinstance(content, PartialText)}
-    changed = load_corpus(PolicyFiles(comparison.before.with_pending(known)), policy.memory_file)
+    changed = policy.as_in(comparison.before.with_pending(known))
     compare = between if comparison.occasion is Occasion.CALL else losses_between
     return list(compare(policy, changed))
 

@@ -9,6 +9,8 @@ from mneme.cli import common, trial
 from mneme.cli.wrapping import print_wrapped
 from mneme.decisions import authoring
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.proposing import is_in_a_sheet
+from mneme.decisions.reach import PERSON
 from mneme.drafting import proposals, wording
 from mneme.drafting.trial import Trial
 from mneme.errors import MnemeError
@@ -30,10 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.ids and args.all:
         raise MnemeError("ids cannot be combined with --all", "Give one or the other.")
-    project = common.open_project()
+    project = common.open_project(reach=PERSON)
     corpus = project.corpus
-    common.print_problems(corpus.errors)
-    chosen = _named(corpus, args.ids) if args.ids else proposals.waiting(corpus)
+    common.print_problems(corpus.problems)
+    chosen = _named(corpus, args.ids) if args.ids else corpus.proposals
     if args.ids or args.all or not chosen:
         failures = [decision for decision in chosen if not _settle(corpus, decision, Status.ACCEPTED)]
     elif sys.stdin.isatty():
@@ -50,12 +52,12 @@ def run(args: argparse.Namespace) -> int:
 def _named(corpus: Corpus, ids: Sequence[str]) -> list[Decision]:
     decisions = list(dict.fromkeys(map(corpus.find, ids)))
     for decision in decisions:
-        if any(problem.path == decision.path for problem in corpus.errors):
+        if not is_in_a_sheet(decision) and any(problem.path == decision.path for problem in corpus.errors):
             raise MnemeError(f"{decision.id} does not load, so nothing was accepted", "Mend the error above first.")
         if decision.status not in (Status.PROPOSED, Status.ACCEPTED):
             remedy = f"To bring it back, change its status in {decision.path}."
             raise MnemeError(f"{decision.id} is {decision.status}, so nothing was accepted", remedy)
-    return [decision for decision in decisions if decision.status is Status.PROPOSED]
+    return [each.as_proposal() for each in decisions if each.status is Status.PROPOSED or each.proposed_rules]
 
 
 def _settle(corpus: Corpus, decision: Decision, status: Status) -> bool:
@@ -75,7 +77,7 @@ def _review(project: Project, decisions: Sequence[Decision], commits: int) -> li
     failures = []
     for number, decision in enumerate(decisions, 1):
         print(one_line(f"[{number}/{len(decisions)}] {decision.id}: {decision.title}"))
-        _show(decision, [tried for tried in trials if tried.coverage.decision.path == decision.path])
+        _show(decision, [tried for tried in trials if tried.coverage.decision.id == decision.id])
         answer = _ask()
         if answer == "quit":
             break
@@ -87,8 +89,8 @@ def _review(project: Project, decisions: Sequence[Decision], commits: int) -> li
 
 
 def _show(decision: Decision, trials: Sequence[Trial]) -> None:
-    source = proposals.source_of(decision) or decision.path
-    print_wrapped([one_line(f'From {source}: "{decision.summary or decision.title}"', 800)])
+    source = decision.source or proposals.source_of(decision) or decision.path
+    print_wrapped([one_line(f'From {source}: "{decision.quotation or decision.summary or decision.title}"', 800)])
     if decision.supersedes:
         print(one_line(f"Accepting it retires {', '.join(decision.supersedes)}."))
     for tried in trials:

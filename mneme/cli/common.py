@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from mneme.decisions.corpus import MEMORY_FILE, USUAL_FOLDERS, Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.reach import CHECK, Reach
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision, Problem
@@ -16,7 +17,7 @@ from mneme.workspace.platforms import native
 
 NO_DECISIONS = Problem(
     "no decisions were found",
-    f"ADRs are read from {', '.join(USUAL_FOLDERS)}, and from adr_dirs in .mneme/config.toml. "
+    f"Rules are read from .mneme/rules.md, and ADRs from {', '.join(USUAL_FOLDERS)} and the configured adr_dirs. "
     "Run `mneme init` to find yours, or `mneme new TITLE` to write one.",
 )
 
@@ -30,14 +31,14 @@ def root_of_memory(memory: str) -> str:
     return os.path.dirname(folder) if os.path.basename(folder) == ".mneme" else folder
 
 
-def open_project(memory: str | None = None) -> Project:
+def open_project(memory: str | None = None, reach: Reach = CHECK) -> Project:
     if memory is None:
-        return Project.around(".")
+        return Project.around(".", reach)
     root = root_of_memory(memory)
     relative = native.relpath(
         native.join(native.realpath(os.path.dirname(memory) or "."), os.path.basename(memory)), root
     )
-    project = Project(root, relative)
+    project = Project(root, relative, reach)
     # `mneme init` writes no memory file, so a script may name the usual one in a project that has none.
     if not os.path.exists(memory) and not (relative == MEMORY_FILE and os.path.isdir(root + "/.mneme")):
         raise MnemeError("there is no such memory file", "Check the path, or leave --memory out.", path=memory)
@@ -45,7 +46,8 @@ def open_project(memory: str | None = None) -> Project:
 
 
 def with_folders(project: Project, folders: Sequence[str]) -> Corpus:
-    return load_corpus(PolicyFiles(project.disk()), project.memory_file, [native.realpath(f) for f in folders])
+    files = PolicyFiles(project.disk(), project.reach)
+    return load_corpus(files, project.memory_file, [native.realpath(f) for f in folders])
 
 
 def project_files(project: Project) -> list[str]:

@@ -10,6 +10,7 @@ from mneme.decisions import authoring
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.names import is_decision_name
+from mneme.decisions.reach import CHECK
 from mneme.drafting import proposals
 from mneme.drafting.discovery import discover
 from mneme.gate.project import Project
@@ -29,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = Project(common.root_of_memory(args.path) if args.path else find_root(native.getcwd()) or native.getcwd())
+    project = Project(
+        common.root_of_memory(args.path) if args.path else find_root(native.getcwd()) or native.getcwd(), reach=CHECK
+    )
     if not os.path.lexists(native.join(project.root, CONFIG_FILE)):
         authoring.record_folders(project.root, [] if project.corpus.governs else _unusual_folders(project))
         print(f"Wrote {CONFIG_FILE} in {one_line(project.root)}.")

@@ -5,6 +5,7 @@ from collections import Counter
 
 from mneme.check.coverage import coverage
 from mneme.cli import common
+from mneme.decisions.reach import PERSON
 from mneme.model import Decision
 from mneme.render.phrases import counted
 
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = common.open_project()
+    project = common.open_project(reach=PERSON)
     corpus = project.corpus
     decisions = corpus.decisions if args.all else corpus.in_force
     if args.json:

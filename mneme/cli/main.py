@@ -26,6 +26,7 @@ _COMMANDS = {
     "draft": "propose rules from what the project already has",
     "try": "show what a rule would do, today and in past commits",
     "accept": "accept proposed decisions",
+    "trust": "let agents read the folders of decisions that this project names outside itself",
     "report": "summarise the decisions, or one branch, as Markdown",
     "lint": "validate the decisions, their examples and the waivers",
     "install": "wire the gate into an agent",

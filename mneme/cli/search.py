@@ -3,6 +3,7 @@
 import argparse
 
 from mneme.cli import common
+from mneme.decisions.reach import PERSON
 from mneme.errors import MnemeError
 from mneme.gate import guidance
 from mneme.model import Problem
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corpus = common.open_project().corpus
+    corpus = common.open_project(reach=PERSON).corpus
     try:
         guidance.prepare(corpus, wait=True)
     except MnemeError as error:

@@ -3,6 +3,7 @@
 import argparse
 
 from mneme.cli import common
+from mneme.decisions.reach import PERSON
 from mneme.render.phrases import escaped, whole_rule
 
 
@@ -12,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corpus = common.open_project().corpus
+    corpus = common.open_project(reach=PERSON).corpus
     common.print_problems(corpus.errors)
     decision = corpus.find(args.id)
     links = {"supersedes": decision.supersedes, "superseded_by": decision.superseded_by}

@@ -3,18 +3,19 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mneme.check import weakening
 from mneme.check.judge import judge
 from mneme.check.scope import index_of
+from mneme.check.target import with_rules_of
 from mneme.cli import common
 from mneme.decisions.corpus import Corpus, may_hold_policy
 from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Project
-from mneme.model import FileChange, PolicyChange, Report, final_contents
+from mneme.model import FileChange, PolicyChange, Problem, Report, final_contents
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.platforms import native
@@ -46,8 +47,25 @@ def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, C
         comparison = _revision(project, args.base, args.staged)
         policy_tree = pinned or comparison.after
     corpus = _policy_in(project, policy_tree)
-    report = judge(corpus, comparison, policy_tree=policy_tree)
+    target = _commit(project, args.base) if args.base and args.policy_from is None else None
+    if target is not None:
+        corpus = with_rules_of(corpus, target)
+    report = judge(corpus, comparison, policy_tree=policy_tree, target=target)
+    if target is not None:
+        corpus = replace(
+            corpus, problems=(*corpus.problems, *_kept(report, _policy_in(project, policy_tree), args.base))
+        )
     return replace(report, policy_changes=(*_policy_losses(project, comparison), *report.policy_changes)), corpus
+
+
+def _kept(report: Report, own: Corpus, base: str) -> Iterator[Problem]:
+    """Why a rule that the branch does not have has findings all the same."""
+    own_rules = {rule for _, rule in own.rules}
+    kept = (found.decision for found in report.violations if found.rule not in own_rules)
+    for decision in dict.fromkeys(decision for decision in kept if own.is_policy_file(decision.path)):
+        message = f"{decision.id} is judged as {base} has it, since this branch lacks or relaxes a rule of it"
+        remedy = "A relaxed rule must merge before the code that needs it."
+        yield Problem(message, remedy, decision.path, is_error=False)
 
 
 def _policy(project: Project, pinned: Tree | None) -> Corpus:
@@ -60,7 +78,8 @@ def _policy_in(project: Project, tree: Tree) -> Corpus:
 
 def _policy_losses(project: Project, comparison: Comparison) -> list[PolicyChange]:
     paths = final_contents(comparison.changes)
-    if not any(may_hold_policy(path) or path == project.memory_file for path in paths):
+    quoted = _policy_in(project, comparison.after).quoted_files
+    if not any(may_hold_policy(path) or path == project.memory_file or path in quoted for path in paths):
         return []
     old, new = _policy_in(project, comparison.before), _policy_in(project, comparison.after)
     return list(weakening.losses_between(old, new))
@@ -76,12 +95,16 @@ def _repository(project: Project) -> "Repository":
 
 def _pinned_policy(project: Project, revision: str) -> Tree | None:
     """None if there are no decisions there, so that the change that adds the first is judged by its own."""
+    tree = _commit(project, revision)
+    return tree if _policy_in(project, tree).governs else None
+
+
+def _commit(project: Project, revision: str) -> Tree:
     from mneme.workspace.git import revisions
     from mneme.workspace.git.git_tree import GitTree
 
     repository = _repository(project)
-    tree = GitTree.of_commit(project.root, repository, revisions.require_commit(repository, revision))
-    return tree if _policy_in(project, tree).governs else None
+    return GitTree.of_commit(project.root, repository, revisions.require_commit(repository, revision))
 
 
 def _revision(project: Project, base: str | None, staged: bool) -> Comparison:

@@ -1,37 +1,31 @@
 """One ADR file as a Decision."""
 
-import re
 from functools import lru_cache
 
 from mneme.decisions import excerpts, relations
 from mneme.decisions.constraints import read_constraints
-from mneme.decisions.document import Document, parse
+from mneme.decisions.document import Document, parse, without_conflicts
 from mneme.decisions.loaded import Loaded
 from mneme.decisions.names import id_from_name, may_be_an_index
 from mneme.decisions.status import stated_status
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 
-# Between the markers are our side, perhaps the common ancestor, and their side.
-_CONFLICT = re.compile(r"(?m)^<{7,} .*\n(?P<ours>(?:(?![<|=]{7}).*\n)*+)(?:(?![<>]{7}).*\n)++>{7,} .*\n?")
-
 
 @lru_cache(maxsize=8192)
 def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
     if not text.strip():
         return Loaded((), (Problem("the file is empty", "Write the decision, or remove the file.", path),))
-    conflict = _CONFLICT.search(text)
+    text, conflicts = without_conflicts(text, path)
     try:
-        document = parse(_CONFLICT.sub(_our_side, text), path)
+        document = parse(text, path)
     except MnemeError as error:
         return Loaded((), (Problem(error.message, error.remedy, path, error.line),))
-    rules, guidance, problems, hints = read_constraints(document, path)
+    found = read_constraints(document.blocks, path)
+    rules, problems, hints = found.rules, found.problems, found.hints
     if may_be_an_index(path) and not (rules or problems or excerpts.has_a_decision(document)):
         return Loaded((), ())
-    if conflict:
-        message = "it has a merge conflict, so only the current branch's side of that is read"
-        line = text.count("\n", 0, conflict.start()) + 1
-        problems.append(Problem(message, "Resolve it, or indent it if it is an example.", path, line, is_error=False))
+    problems += conflicts
     stated = stated_status(document)
     if stated.status is None:
         message = f"the status {stated.written[:60]!r} is not known, so the decision is not in force"
@@ -43,27 +37,26 @@ def read_adr(path: str, text: str, namespace: str = "") -> Loaded:
     own_id = _own_id(document, path)
     # A broken ADR may be half saved, and then none of its rules can be trusted.
     is_broken = any(problem.is_error for problem in problems)
+    status = stated.status or Status.PROPOSED
+    if status is Status.PROPOSED:
+        rules = [*rules, *found.proposed]
     decision = Decision(
         id=f"{namespace}/{own_id}" if namespace else own_id,
         title=excerpts.title(document, path, own_id),
-        status=stated.status or Status.PROPOSED,
+        status=status,
         path=path,
         rules=() if is_broken else tuple(rules),
         summary=excerpts.summary(document),
         why=excerpts.why(document),
         body=document.body,
         tags=(*_listed(document, "scope"), *_listed(document, "tags")),
-        guidance=tuple(guidance),
+        guidance=tuple(found.guidance),
         supersedes=relations.supersedes(document),
         superseded_by=relations.superseded_by(document),
+        proposed_rules=tuple(found.proposed) if status is Status.ACCEPTED else (),
+        rejected_rules=tuple(found.rejected),
     )
     return Loaded((decision,), tuple(problems), hints=tuple(hints))
-
-
-def _our_side(conflict: re.Match[str]) -> str:
-    """It has as many lines as the conflict, so that places stay true."""
-    ours = "\n" + conflict["ours"]
-    return ours + "\n" * (conflict[0].count("\n") - ours.count("\n"))
 
 
 def _own_id(document: Document, path: str) -> str:

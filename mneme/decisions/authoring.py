@@ -9,18 +9,20 @@ from datetime import date
 from pathlib import Path
 
 from mneme.decisions.adr import read_adr
+from mneme.decisions.composing import as_loaded, fence
 from mneme.decisions.config import CONFIG_FILE
-from mneme.decisions.corpus import Corpus
+from mneme.decisions.corpus import Corpus, is_editable
 from mneme.decisions.directives import GUIDANCE_ONLY, Directive
 from mneme.decisions.document import parse
 from mneme.decisions.markup import is_document
-from mneme.decisions.markup.blocks import RULES_LANGUAGE
 from mneme.decisions.names import id_from_name, is_decision_name, may_be_an_index
+from mneme.decisions.proposing import is_in_a_sheet, settle_fences
 from mneme.decisions.status import stated_status
 from mneme.decisions.vocabulary import STATUS_WORDS
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
 from mneme.workspace.platforms import native
+from mneme.workspace.root import require_inside
 from mneme.workspace.saving import replace_atomically
 
 DEFAULT_FOLDER = "docs/adr"
@@ -83,17 +85,8 @@ def compose(
 def _constraints(constraints: Sequence[str]) -> str:
     prose = [text for text in constraints if not is_rule(text)]
     bullets = "\n".join(text if text.startswith("<!--") else "- " + text.replace("\n", "\n  ") for text in prose)
-    rules = "\n".join(as_bullet(text) for text in constraints if is_rule(text))
-    if not rules:
-        return bullets
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", rules))])
-    return f"{bullets}\n\n{fence}{RULES_LANGUAGE}\n{rules}\n{fence}"
-
-
-def as_bullet(rule: str) -> str:
-    """A rule's text with one marker, and its fields indented under it."""
-    first, _, below = rule.strip().removeprefix("- ").partition("\n")
-    return f"- {first}\n{textwrap.indent(textwrap.dedent(below), '    ')}".rstrip()
+    rules = list(filter(is_rule, constraints))
+    return f"{bullets}\n\n{fence(rules)}" if rules else bullets
 
 
 def has_text(decision: Decision, composed: str) -> bool:
@@ -126,6 +119,7 @@ def write_adr(corpus: Corpus, title: str, text: str, rules_wanted: int = 0) -> D
     folder = home_folder(corpus)
     path = f"{folder}/{_next_name(corpus, folder, title)}".removeprefix("./")
     decision = load_composed(text, path, rules_wanted)
+    require_inside(corpus.root, path)
     os.makedirs(native.join(corpus.root, folder), exist_ok=True)
     with open(native.join(corpus.root, path), "x", encoding="utf-8") as file:
         file.write(text)
@@ -148,22 +142,24 @@ def _next_name(corpus: Corpus, folder: str, title: str) -> str:
 
 
 def set_status(corpus: Corpus, decision: Decision, status: Status) -> None:
-    """Replace the word that makes an ADR a proposal. Every other byte of the file stays."""
+    """Replace the word that makes an ADR or a fence a proposal. Every other byte of the file stays."""
     by_hand = f"Change its status to {status} by hand."
-    if "/" in decision.id or not is_document(decision.path):
+    if not is_editable(decision) or not is_document(decision.path):
         raise MnemeError(f"{decision.id} is not one of this project's ADR files", by_hand, path=decision.path)
+    has_fences = settle_fences(corpus.root, decision, status)
+    if has_fences and is_in_a_sheet(decision):
+        return
+    require_inside(corpus.root, decision.path)
     full = native.realpath(native.join(corpus.root, decision.path))
     text = Path(full).read_bytes().decode()
-    stated = stated_status(parse(_as_loaded(text), decision.path))
+    stated = stated_status(parse(as_loaded(text), decision.path))
+    if has_fences and stated.status is Status.ACCEPTED:
+        return
     for edited in _edits(text, stated.line or 1, status):
-        if stated_status(parse(_as_loaded(edited), decision.path)).status is status:
+        if stated_status(parse(as_loaded(edited), decision.path)).status is status:
             replace_atomically(full, edited)
             return
     raise MnemeError(f"the status {stated.written!r} is not a word for proposed", by_hand, path=decision.path)
-
-
-def _as_loaded(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _edits(text: str, line: int, status: Status) -> Iterator[str]:
@@ -181,6 +177,7 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
     """Add to `adr_dirs`, keeping the configuration's comments. A missing file is started."""
     import tomlkit
 
+    require_inside(root, CONFIG_FILE)
     path = native.join(root, CONFIG_FILE)
     old = Path(path).read_bytes().decode("utf-8-sig") if os.path.exists(path) else _FIRST_CONFIG
     document = tomlkit.parse(old)

@@ -2,15 +2,15 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from mneme.decisions import directives, markup
 from mneme.decisions.directives import GUIDANCE_ONLY, Directive
-from mneme.decisions.document import Block, Document, plain
+from mneme.decisions.document import Block, plain
 from mneme.errors import MnemeError
-from mneme.model import Problem, Rule
+from mneme.model import Problem, Rule, Status
 from mneme.rules import DIRECTIVES, kind_named
 
 _ANY_KIND = "|".join(name.replace("_", r"(?:\\?_|[- ])?") for name in DIRECTIVES)
@@ -26,54 +26,74 @@ _RULE_AS_A_BULLET = re.compile(rf"(?m)^\s*[-*] +`?({'|'.join(DIRECTIVES)}):")
 _CODE_AND_PROSE = re.compile(r"`[^`]+`(\.$|,? )")
 # Prettier and mdformat escape or respell these outside a code span, and flatten indentation.
 _FORMATTERS_REWRITE = re.compile(r"[*\\<]|(?<![^\W_])_|_(?![^\W_])|\S  +\S")
-_WHERE_RULES_GO = "Put it in a ```mneme fence under `## Constraints`, as `- KIND: value`."
+_WHERE_RULES_GO = "Put it in a ```mneme fence{}, as `- KIND: value`."
 
 
 class Constraints(NamedTuple):
     rules: list[Rule]
+    proposed: list[Rule]
+    rejected: list[Rule]
+    fences: list[Block]
     guidance: list[str]
     problems: list[Problem]
     hints: list[Problem]  # Warnings that only `lint` gives.
 
 
-def read_constraints(document: Document, path: str) -> Constraints:
-    reader = _Reader(path)
-    for block in document.blocks:
+def read_constraints(blocks: Sequence[Block], path: str, in_a_sheet: bool = False) -> Constraints:
+    """In a section of a rule sheet, rules need no heading of their own."""
+    reader = _Reader(path, in_a_sheet)
+    for block in blocks:
         reader.read(block)
     if not reader.found.rules:
-        reader.read_strays(document)
+        reader.read_strays(blocks)
     return reader.found
 
 
 class _Reader:
-    def __init__(self, path: str) -> None:
-        self.found = Constraints([], [], [], [])
-        self._path = path
+    def __init__(self, path: str, in_a_sheet: bool) -> None:
+        self.found = Constraints([], [], [], [], [], [], [])
+        self._path, self._in_a_sheet = path, in_a_sheet
+        self._where_rules_go = _WHERE_RULES_GO.format("" if in_a_sheet else " under `## Constraints`")
         self._read_up_to = 0  # The last line of the latest rule. The blocks within it are its fields.
 
     def read(self, block: Block) -> None:
         if block.line <= self._read_up_to:
             return
         is_constraint = "constraints" in block.headings
-        if block.kind == "rules" and is_constraint:
-            for line, text in _rules_in_fence(block):
-                self._add(partial(directives.read_rule, text, line), line)
+        may_be_a_rule = is_constraint or self._in_a_sheet
+        if block.kind == "rules" and may_be_a_rule:
+            self._read_fence(block)
         elif block.kind == "rules":
             remedy = "Move it under a `## Constraints` heading. Give an example another language, such as markdown."
             self._warn("this mneme fence is not enforced", remedy, block.line - 1)
         elif block.kind == "misnamed rules":
-            self._warn(f"a fence marked {block.text} is not enforced", "Did you mean mneme?", block.line)
-        elif block.kind == "item" and is_constraint:
+            meant = "mneme proposed" if " " in block.text else "mneme"
+            self._warn(f"a fence marked {block.text} is not enforced", f"Did you mean {meant}?", block.line)
+        elif block.kind == "item" and may_be_a_rule:
             self._read_bullet(block)
         elif block.kind in ("heading", "text", "row"):
             self._read_prose(block, is_constraint)
 
-    def read_strays(self, document: Document) -> None:
+    def read_strays(self, blocks: Sequence[Block]) -> None:
         """Beside real rules, one in a block of code is an example. With none, it was most likely meant."""
-        for block in document.blocks:
+        for block in blocks:
             if block.kind == "stray" and (found := _RULE_AS_A_BULLET.search(block.text)):
                 message = f"the {found[1]} in this block of code, HTML or unclosed comment is not enforced"
-                self._hint(message, f"{_WHERE_RULES_GO} Mark an example's fence as markdown.", block.line)
+                self._hint(message, f"{self._where_rules_go} Mark an example's fence as markdown.", block.line)
+
+    def _read_fence(self, fence: Block) -> None:
+        self.found.fences.append(fence)
+        if fence.state is Status.ACCEPTED:
+            for line, text in _rules_in_fence(fence):
+                self._add(partial(directives.read_rule, text, line), line)
+            return
+        rules = self.found.proposed if fence.state is Status.PROPOSED else self.found.rejected
+        for line, text in _rules_in_fence(fence):
+            try:
+                rules.append(directives.read_rule(text, line))
+            except MnemeError as error:  # It is not in force, so it takes nothing from the rules that are.
+                if fence.state is Status.PROPOSED:
+                    self._warn(f"a proposed rule does not load: {error.message}", error.remedy, error.line or line)
 
     def _read_bullet(self, block: Block) -> None:
         directive = Directive.of(block.text)
@@ -101,7 +121,7 @@ class _Reader:
         invented = _INVENTED_KIND.match(block.text) or _INVENTED_IN_LOWER_CASE.match(block.text)
         if named:
             kind = _KINDS_BY_LETTERS[re.sub(r"[\W_]", "", named[1]).upper()]
-            remedy = f"{_WHERE_RULES_GO} An example goes in any other fence."
+            remedy = f"{self._where_rules_go} An example goes in any other fence."
             self._warn(f"this {kind} is not enforced", remedy, block.line)
         elif invented and is_constraint:
             message = f"{invented[1]} is not a kind of rule, so this is only guidance"

@@ -12,6 +12,7 @@ from mneme.decisions import markup, plain_yaml
 from mneme.decisions.markup.blocks import RULES_LANGUAGE
 from mneme.decisions.plain_yaml import Fields
 from mneme.errors import MnemeError
+from mneme.model import Problem, Status
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,6 +28,9 @@ _STYLING = re.compile(r"(?i)</?(b|strong|em|i|span|font|mark)\b[^<>]*>")
 _HTML_HEADING = re.compile(r"(?im)^<h([1-6])\b[^<>\n]*>(.+)</h\1> *$")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LEAVES_A_SENTENCE_OPEN = re.compile(r"\b(is|are|was|were|be|been|being|not|never|the|an?|of|to|that|which)$|[a-z],$")
+_MARKS = (Status.PROPOSED.value, Status.REJECTED.value)
+# Between the markers are our side, perhaps the common ancestor, and their side.
+_CONFLICT = re.compile(r"(?m)^<{7,} .*\n(?P<ours>(?:(?![<|=]{7}).*\n)*+)(?:(?![<>]{7}).*\n)++>{7,} .*\n?")
 
 
 class Block(NamedTuple):
@@ -36,6 +40,8 @@ class Block(NamedTuple):
     text: str  # For an item, its source lines. For a row, its cells, each followed by a tab.
     line: int
     headings: tuple[str, ...]  # Those that it is under, outermost first, in lower case and without numbers.
+    level: int = 0  # Of a heading that is in no quotation or list.
+    state: Status = Status.ACCEPTED  # Of rules. A fence may be marked `mneme proposed` or `mneme rejected`.
 
 
 class Document(NamedTuple):
@@ -64,6 +70,23 @@ def parse(text: str, path: str = "") -> Document:
     in_place = _HARD_SPACE_AFTER_MARKER.sub(r"\1 ", in_place)
     in_place = _HTML_HEADING.sub(lambda tag: f"{'#' * int(tag[1])} {tag[2]}", in_place)
     return Document(fields, _blocks(markup.as_markdown(path, in_place)), body.strip())
+
+
+def without_conflicts(text: str, path: str) -> tuple[str, list[Problem]]:
+    """The text with only the current branch's side of each merge conflict, and a warning if it had one."""
+    conflict = _CONFLICT.search(text)
+    if conflict is None:
+        return text, []
+    message = "it has a merge conflict, so only the current branch's side of that is read"
+    line = text.count("\n", 0, conflict.start()) + 1
+    warning = Problem(message, "Resolve it, or indent it if it is an example.", path, line, is_error=False)
+    return _CONFLICT.sub(_our_side, text), [warning]
+
+
+def _our_side(conflict: re.Match[str]) -> str:
+    """It has as many lines as the conflict, so that places stay true."""
+    ours = "\n" + conflict["ours"]
+    return ours + "\n" * (conflict[0].count("\n") - ours.count("\n"))
 
 
 def _front_matter(text: str) -> tuple[Fields, int]:
@@ -112,7 +135,8 @@ def _blocks(text: str) -> list[Block]:
             if opener.type == "heading_open":
                 open_headings = {tag: name for tag, name in open_headings.items() if tag < opener.tag}
                 open_headings[opener.tag] = _heading_name(content)
-                blocks.append(Block("heading", content, first + 1, tuple(open_headings.values())))
+                level = 0 if opener.level else int(opener.tag[1])
+                blocks.append(Block("heading", content, first + 1, tuple(open_headings.values()), level))
             elif opener.type in ("th_open", "td_open"):
                 blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text}{content}\t")
             elif content:
@@ -123,9 +147,12 @@ def _blocks(text: str) -> list[Block]:
 def _code_blocks(token: "Token", headings: tuple[str, ...]) -> Iterator[Block]:
     first, last = token.map or (0, 0)
     language = token.info.lower().strip()
-    if language.split()[:1] == [RULES_LANGUAGE]:
+    name, mark, *_ = [*language.split(), "", ""]
+    if name == RULES_LANGUAGE and mark in _MARKS:
+        yield Block("rules", token.content, first + 2, headings, state=Status(mark))
+    elif name == RULES_LANGUAGE and not get_close_matches(mark, _MARKS):
         yield Block("rules", token.content, first + 2, headings)
-    elif get_close_matches(language, [RULES_LANGUAGE], cutoff=0.75):
+    elif get_close_matches(language, [RULES_LANGUAGE, *(f"{RULES_LANGUAGE} {mark}" for mark in _MARKS)], cutoff=0.75):
         yield Block("misnamed rules", token.info.strip(), first + 1, headings)
     else:
         if "\n" not in token.content.strip():

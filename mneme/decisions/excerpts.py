@@ -65,13 +65,13 @@ def has_a_decision(document: Document) -> bool:
 
 
 def summary(document: Document) -> str:
-    return _shortened(_section(document, DECISION_HEADING) or _opening(document), limits.SUMMARY_CHARS)
+    return shortened(_section(document, DECISION_HEADING) or _opening(document), limits.SUMMARY_CHARS)
 
 
 def why(document: Document) -> str:
     """The stated rationale, or else the decision with its reason. Context is history, so it is the last resort."""
     if rationale := _section(document, REASON_HEADING):
-        return _shortened(rationale, limits.WHY_CHARS)
+        return shortened(rationale, limits.WHY_CHARS)
     text = _section(document, DECISION_HEADING) or _section(document, CONTEXT_HEADING) or _opening(document)
     sentences = re.split(r"(?<=[.!?]) (?=[A-Z`])", text)
     reasoned = next((sentence for sentence in sentences if _GIVES_A_REASON.search(sentence)), None)
@@ -79,7 +79,7 @@ def why(document: Document) -> str:
         return _whole_sentences(sentences)
     if len(reasoned) > limits.WHY_CHARS and " because " in reasoned:
         reasoned = "Because " + reasoned.partition(" because ")[2]
-    return _shortened(reasoned, limits.WHY_CHARS)
+    return shortened(reasoned, limits.WHY_CHARS)
 
 
 def _whole_sentences(sentences: list[str]) -> str:
@@ -88,7 +88,7 @@ def _whole_sentences(sentences: list[str]) -> str:
         if len(text) + len(sentence) >= limits.WHY_CHARS:
             break
         text += " " + sentence
-    return _shortened(text, limits.WHY_CHARS)
+    return shortened(text, limits.WHY_CHARS)
 
 
 def _section(document: Document, heading: str) -> str:
@@ -113,7 +113,7 @@ def _opening(document: Document) -> str:
     return plain(" ".join(texts)[: limits.LABEL_CHARS])
 
 
-def _shortened(text: str, width: int) -> str:
+def shortened(text: str, width: int) -> str:
     short = textwrap.shorten(text[: width * 2], width, placeholder=" ...")
     # Chinese and Japanese have no spaces to cut at.
     return text[: width - 4] + " ..." if short == "..." else short

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from mneme import limits
 from mneme.decisions.config import CONFIG_FILE, Folder, default_namespace
 from mneme.decisions.markup import is_document
 from mneme.decisions.names import is_cover, is_decision_name, is_numbered
-from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.policy_files import LEADS_OUT, PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import Problem
 from mneme.workspace.platforms import native
@@ -24,28 +25,38 @@ _SKIPPED_FOLDERS = ("template", "templates", "node_modules")
 def find_folders(files: PolicyFiles, configured: Sequence[Folder], problems: list[Problem]) -> list[Folder]:
     """The configured folders, the one that `.adr-dir` names, and the usual ones that exist."""
     found: dict[str, Folder] = {}
-    try:
-        named = [(folder, CONFIG_FILE) for folder in configured]
+    named = [(folder, CONFIG_FILE) for folder in configured]
+    with noting(problems):
         if pointer := (files.read(POINTER_FILE) or "").strip():
             named.append((Folder(pointer.partition("\n")[0].strip()), POINTER_FILE))
-        for written, origin in named:
+    for written, origin in named:
+        with noting(problems):
             folder = _placed(written, files.root)
             if files.children(folder.path) is None:
-                problems.append(Problem(f"there is no folder {written.path}", "Correct the path, or fetch it.", origin))
-            else:
-                found.setdefault(folder.path, folder)
-        for usual in USUAL_FOLDERS:
+                raise MnemeError(f"there is no folder {written.path}", "Correct the path, or fetch it.", path=origin)
+            found.setdefault(folder.path, folder)
+    for usual in USUAL_FOLDERS:
+        with noting(problems):
             for path in _in_any_case(files, usual):
                 found.setdefault(path, Folder(path))
+    with noting(problems):
         for path in _submodules_in(files, [*found, *USUAL_FOLDERS]):
             if not files.children(path):
                 remedy = "Run `git submodule update --init`. In CI, check out submodules too."
                 problems.append(Problem("this submodule of decisions is not checked out", remedy, path))
             elif not any(is_within(folder, path) for folder in found):
                 found.setdefault(path, Folder(path))
-    except MnemeError as error:
-        problems.append(Problem.of(error))
     return list(found.values())
+
+
+@contextmanager
+def noting(problems: list[Problem]) -> Iterator[None]:
+    """A file or folder that cannot be read is a problem of its own, and the rest of the policy still loads."""
+    try:
+        yield
+    except MnemeError as error:
+        if Problem.of(error) not in problems:
+            problems.append(Problem.of(error))
 
 
 def _submodules_in(files: PolicyFiles, folders: Sequence[str]) -> list[str]:
@@ -68,7 +79,12 @@ def _in_any_case(files: PolicyFiles, path: str) -> list[str]:
     for part in path.split("/"):
         parents, found = found, []
         for parent in parents:
-            children = files.children(parent) or {}
+            try:
+                children = files.children(parent) or {}
+            except MnemeError as error:
+                if error.message == LEADS_OUT and not os.path.isdir(native.join(files.root, path)):
+                    continue  # A `docs` that is a link, with no decisions behind it, is nobody's concern.
+                raise
             found += [native.join(parent, name) for name in sorted(children) if children[name] and name.lower() == part]
     return found
 

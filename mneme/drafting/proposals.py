@@ -84,4 +84,4 @@ def require_sound(corpus: Corpus, tree: Tree, decision: Decision) -> None:
 
 def waiting(corpus: Corpus) -> list[Decision]:
     """The project's own proposals that have rules."""
-    return [d for d in corpus.decisions if d.status is Status.PROPOSED and d.rules and "/" not in d.id]
+    return list(corpus.proposals)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mneme import limits
 from mneme.check.scope import message_parts
-from mneme.decisions.authoring import as_bullet
+from mneme.decisions.composing import as_bullet
 from mneme.drafting.draft import Draft
 from mneme.drafting.proposals import by_origin
 from mneme.drafting.trial import Trial, shows_in_commits

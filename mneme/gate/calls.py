@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mneme.check import weakening
 from mneme.check.calls import check_call_messages, check_reads, check_tool
 from mneme.check.judge import judge
+from mneme.check.quoting import withheld
 from mneme.decisions.corpus import Corpus
 from mneme.gate.project import Project
 from mneme.model import Command, FileChange, Read, Report, ToolUse, Unevaluated
@@ -98,4 +99,4 @@ def judge_command(project: Project, policy: Corpus, command: str, cwd: str) -> R
     publishes = any(command.words[:2] in (("git", "commit"), ("git", "push")) for command in effects.commands)
     if publishes and any(kind_named(rule.kind).waits_for_the_end for _, rule in policy.rules):
         effects.gaps.append(Unevaluated(None, "what a commit or push still owes is known only within a conversation"))
-    return judge_call(project, policy, effects)
+    return withheld(judge_call(project, policy, effects), prediction, project.disk())

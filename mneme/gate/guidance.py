@@ -2,6 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
+from mneme.decisions.config import ContextSettings
 from mneme.decisions.corpus import Corpus
 from mneme.render import context
 from mneme.retrieval import semantic
@@ -21,8 +22,9 @@ def prepare(corpus: Corpus, wait: bool) -> None:
     if embeddings and corpus.in_force and wait:
         embeddings.build(may_download=True)
     elif embeddings and corpus.in_force:
-        # A hook reaches the network only where the configuration asks for the model.
-        embeddings.build_in_background(may_download=bool(settings.semantic))
+        # A hook downloads only where the configuration asks for it, and never a model that a project has chosen.
+        is_the_usual_model = settings.model == ContextSettings.model
+        embeddings.build_in_background(may_download=bool(settings.semantic) and is_the_usual_model)
 
 
 def relevant(corpus: Corpus, prompt: str, paths: tuple[str, ...] = (), limit: int = 5) -> list[ScoredDecision]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mneme.decisions.corpus import MEMORY_FILE, Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.reach import AGENT, Reach
 from mneme.errors import MnemeError
 from mneme.model import FileChange
 from mneme.workspace.disk_tree import DiskTree
@@ -18,30 +19,30 @@ if TYPE_CHECKING:
 
 
 class Project:
-    def __init__(self, root: str, memory_file: str = MEMORY_FILE) -> None:
-        self.root, self.memory_file = root, memory_file
+    def __init__(self, root: str, memory_file: str = MEMORY_FILE, reach: Reach = AGENT) -> None:
+        self.root, self.memory_file, self.reach = root, memory_file, reach
         self._loaded: tuple[PolicyFiles, Corpus] | None = None
         self._repository: Repository | None = None
         self.git_failure = ""  # While there is one, the project is treated as having no git.
 
     @classmethod
-    def around(cls, path: str) -> "Project":
+    def around(cls, path: str, reach: Reach = AGENT) -> "Project":
         if not os.path.exists(path):
             raise MnemeError("there is no such folder", "Check the path.", path=path)
         if (root := find_root(native.realpath(path))) is None:
             raise MnemeError("no folder from here up holds .git or .mneme", "Run `mneme init` at the project's top.")
-        return cls(root)
+        return cls(root, reach=reach)
 
     @property
     def corpus(self) -> Corpus:
         """The policy as the disk has it now. It is the same object until a file changes."""
         if self._loaded is None or not self._loaded[0].is_current():
-            files = PolicyFiles(self.disk())
+            files = PolicyFiles(self.disk(), self.reach)
             self._loaded = files, load_corpus(files, self.memory_file)
         return self._loaded[1]
 
     def corpus_in(self, tree: Tree) -> Corpus:
-        return load_corpus(PolicyFiles(tree), self.memory_file)
+        return load_corpus(PolicyFiles(tree, self.reach), self.memory_file)
 
     @property
     def repository(self) -> "Repository | None":

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from mneme.check import guarded
 from mneme.model import Command, Content, PartialText, PolicyChange
 from mneme.predict.prediction import Prediction
 from mneme.workspace import files
@@ -12,7 +13,6 @@ from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within
 
 _UNINSTALL = ("mneme", "uninstall")
-_ACCEPT = ("mneme", "accept")
 
 
 class SettingsFile(NamedTuple):
@@ -44,8 +44,7 @@ class Switches(NamedTuple):
                 yield PolicyChange("plugin", "", "the gate is uninstalled or disabled")
             elif self.is_ungated(command):
                 yield PolicyChange("plugin", "", "an agent is started without the gate")
-            elif command.words[: len(_ACCEPT)] == _ACCEPT and not {"-h", "--help"} & set(command.words):
-                yield PolicyChange("acceptance", "", "a proposed decision is accepted, which is for a person to do")
+        yield from guarded.threatened_by(prediction)
 
     def positions(self) -> dict[str, list[str]]:
         """What each switch provides now, by its path."""

@@ -1,6 +1,7 @@
 """The agent's tools, served over the Model Context Protocol."""
 
 import functools
+import hmac
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.check.judge import judge
@@ -17,16 +20,39 @@ from mneme.model import Finding
 from mneme.version import VERSION
 from mneme.workspace.git import revisions
 
+_LOOPBACK = "127.0.0.1"
+_NO_TOKEN = "Send the header `Authorization: Bearer TOKEN`, with the token that `mneme mcp` printed.\n"
 
-def serve(project: Project | None, port: int | None) -> None:
+
+def serve_stdio(project: Project | None) -> None:
+    _server(project).run("stdio")
+
+
+def serve_http(project: Project | None, port: int, token: str) -> None:
+    """Every user of the machine can reach a loopback port, so each request must bear the token."""
+    import uvicorn
+
+    app = _server(project).streamable_http_app(host=_LOOPBACK)
+    uvicorn.run(_requiring(token, app), host=_LOOPBACK, port=port, log_level="warning")
+
+
+def _server(project: Project | None) -> MCPServer:
     """With no project it offers no tools: a user's install has the host start it in every folder."""
     server = MCPServer("mneme", version=VERSION, log_level="WARNING")
     if project:
         _add_tools(server, project)
-    if port is None:
-        server.run("stdio")
-    else:
-        server.run("streamable-http", host="127.0.0.1", port=port)
+    return server
+
+
+def _requiring(token: str, app: ASGIApp) -> ASGIApp:
+    refusal = PlainTextResponse(_NO_TOKEN, status_code=401, headers={"WWW-Authenticate": "Bearer"})
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        scheme, _, given = dict(scope.get("headers", ())).get(b"authorization", b"").partition(b" ")
+        has_token = scheme.lower() == b"bearer" and hmac.compare_digest(given.strip(), token.encode())
+        await (app if has_token or scope["type"] == "lifespan" else refusal)(scope, receive, send)
+
+    return guarded
 
 
 def _add_tools(server: MCPServer, project: Project) -> None:

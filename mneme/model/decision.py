@@ -1,7 +1,7 @@
 """A decision, its rules, and what can be wrong with them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -70,10 +70,20 @@ class Decision:
     guidance: tuple[str, ...] = ()
     supersedes: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()
+    proposed_rules: tuple[Rule, ...] = ()  # Those that wait for a person, in a decision that is in force.
+    rejected_rules: tuple[Rule, ...] = ()
+    source: str = ""  # In a rule sheet: where the decision was first written down, and its words there.
+    quotation: str = ""
+    is_stale: bool = False  # Those words are gone.
+    is_personal: bool = False  # It is one person's, and not the project's.
 
     @property
     def in_force(self) -> bool:
         return self.status is Status.ACCEPTED
+
+    def as_proposal(self) -> "Decision":
+        """Only what waits for a person. In a decision that is in force, that is its proposed rules."""
+        return replace(self, status=Status.PROPOSED, rules=self.proposed_rules) if self.in_force else self
 
     def to_dict(self) -> dict[str, Any]:
         rules = [rule.to_dict() for rule in self.rules]

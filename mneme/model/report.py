@@ -95,6 +95,10 @@ class PolicyChange(NamedTuple):
     message: str
     decision_id: str | None = None
 
+    @property
+    def is_personal(self) -> bool:
+        return self.kind == "personal"
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -152,7 +156,9 @@ class Report:
         """An inner project's report, with paths from the outer root."""
 
         def moved(finding: Finding) -> Finding:
-            decision = replace(finding.decision, path=f"{folder}/{finding.decision.path}")
+            decision = finding.decision
+            if not decision.is_personal:
+                decision = replace(decision, path=f"{folder}/{decision.path}")
             return finding._replace(path=f"{folder}/{finding.path}", decision=decision)
 
         return replace(

@@ -1,6 +1,6 @@
 """What a call would do, as far as can be told."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mneme.errors import CannotTell, OverLimit
@@ -20,6 +20,8 @@ class Prediction(NamedTuple):
     reads: tuple[Read, ...] = ()
     tool: ToolUse | None = None  # The host's tool that is called.
     skill: str = ""  # The name of the skill that the call loads.
+    texts_read: Mapping[str, str] = {}  # The files on disk that it drew on, which the model may never have seen.
+    sent: str = ""  # For a command, its text.
 
     @classmethod
     def unknown(cls, reason: str, fault: bool = False) -> "Prediction":
@@ -44,15 +46,16 @@ def predict(
         return _given_up(overlay, "the call is nested too deeply", is_fault=True)
     except CannotTell as error:
         return _given_up(overlay, str(error), is_fault=isinstance(error, OverLimit))
-    trace = overlay.trace
-    return Prediction(
-        tuple(changes), tuple(gaps), trace.commands(), overlay.untouched, by_hand, tuple(trace.read_by_name)
-    )
+    return _with_trace(Prediction(tuple(changes), tuple(gaps), (), overlay.untouched, by_hand), overlay)
 
 
 def _given_up(overlay: Overlay, reason: str, is_fault: bool) -> Prediction:
     """No change is known, but the commands and reads that were met so far are still judged."""
     overlay.trace.writes.append(None)
-    return Prediction.unknown(reason, is_fault)._replace(
-        commands=overlay.trace.commands(), reads=tuple(overlay.trace.read_by_name)
-    )
+    return _with_trace(Prediction.unknown(reason, is_fault), overlay)
+
+
+def _with_trace(prediction: Prediction, overlay: Overlay) -> Prediction:
+    trace = overlay.trace
+    commands, reads = trace.commands(), tuple(trace.read_by_name)
+    return prediction._replace(commands=commands, reads=reads, texts_read=trace.texts_on_disk)

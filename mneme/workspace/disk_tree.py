@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from mneme.model import Content
 from mneme.workspace import files
+from mneme.workspace.platforms import native
+from mneme.workspace.root import is_within
 from mneme.workspace.tree import Children, EmptyTree, Filtered, Tree
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ class DiskTree(Tree):
         super().__init__(root)
         self._repository = repository
         self._children: dict[str, Children | None] = {}
+        self._inside = {"": True}
         self._link_targets: dict[str, str | None] = {}
         self._folder_stamps: dict[str, files.Stamp] = {}
 
@@ -59,11 +62,23 @@ class DiskTree(Tree):
         return GitTree.of_left_out(self.root, self.repository)
 
     def read(self, path: str) -> Content | None:
-        content = files.read(f"{self.root}/{path}")
+        content = self._read_from_disk(path)
         return self._left_out.read(path) if content is None else content
 
+    def _read_from_disk(self, path: str) -> Content | None:
+        return files.read(f"{self.root}/{path}") if self._is_inside(path.rpartition("/")[0]) else None
+
+    def _is_inside(self, folder: str) -> bool:
+        """Whether a folder is reached without leaving the project, by `..` or through a link."""
+        if folder not in self._inside:
+            parent, _, name = folder.rpartition("/")
+            full = f"{self.root}/{folder}"
+            is_plain = name != ".." and not os.path.islink(full) and self._is_inside(parent)
+            self._inside[folder] = is_plain or is_within(native.realpath(self.root), native.realpath(full))
+        return self._inside[folder]
+
     def read_many(self, paths: Collection[str]) -> dict[str, Content]:
-        on_disk = {path: files.read(f"{self.root}/{path}") for path in paths}
+        on_disk = {path: self._read_from_disk(path) for path in paths}
         found: dict[str, Content] = {path: content for path, content in on_disk.items() if content is not None}
         missing = [path for path in paths if path not in found]
         return found | self._left_out.read_many(missing) if missing else found
@@ -89,6 +104,8 @@ class DiskTree(Tree):
 
     def _list(self, folder: str) -> Children | None:
         self._stamp_folder(folder)
+        if "\0" in folder or not self._is_inside(folder):
+            return None
         try:
             with os.scandir(f"{self.root}/{folder}") as entries:
                 return {entry.name: _is_folder(entry) for entry in entries}

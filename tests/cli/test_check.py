@@ -71,7 +71,7 @@ def test_all_and_paths_show_old_debt(project, mneme):
 def test_policy_from_stops_a_change_from_excusing_itself(project, mneme):
     project.sh("git checkout -qb work")
     project.commit({"src/n.py": BAD, ADR_PATH: adr(), ".mneme/config.toml": 'mode = "warn"', "src/.mneme/x": ""})
-    lenient = mneme("check", "--base", "main", "--json")
+    lenient = mneme("check", "--base", "main", "--policy-from", "HEAD", "--json")
     assert (lenient.code, [change["kind"] for change in lenient.json["policy_changes"]]) == (
         0,
         ["removed", "configuration", "root"],

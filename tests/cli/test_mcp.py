@@ -4,9 +4,13 @@ import os
 import socket
 import subprocess
 import time
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import create_mcp_http_client, streamable_http_client
 
 from tests.support.projects import BAD, PLUGIN
 
@@ -45,11 +49,16 @@ def test_outside_a_project_it_can_serve_no_tools(folder):
     assert asyncio.run(listed()) == []
 
 
-def test_http_on_loopback(project):
+@contextmanager
+def http_server(**variables):
+    """Its address, and the header that it printed."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    with subprocess.Popen(["mneme", "mcp", "--port", str(port)]) as server:
+    command = ["mneme", "mcp", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables) as server:
         try:
+            server.stdout.readline()
+            header = server.stdout.readline().strip()
             for _ in range(600):
                 with socket.socket() as probe:
                     if not probe.connect_ex(("127.0.0.1", port)):
@@ -57,6 +66,28 @@ def test_http_on_loopback(project):
                 time.sleep(0.05)
             else:
                 pytest.fail("the server did not start")
-            asyncio.run(exercise(f"http://127.0.0.1:{port}/mcp", project))
+            yield f"http://127.0.0.1:{port}/mcp", header
         finally:
             server.kill()
+
+
+def status_of(url, authorization):
+    connection = HTTPConnection(urlsplit(url).netloc)
+    connection.request("POST", "/mcp", "{}", {"Authorization": authorization} if authorization else {})
+    with closing(connection):
+        return connection.getresponse().status
+
+
+def test_http_needs_the_token_that_it_prints(project):
+    with http_server() as (url, header):
+        name, value = header.split(": ")
+        assert [status_of(url, wrong) for wrong in ("", "Bearer", "Bearer x", value[:-1])] == [401] * 4
+        transport = streamable_http_client(url, http_client=create_mcp_http_client(headers={name: value}))
+        asyncio.run(exercise(transport, project))
+
+
+def test_http_takes_a_chosen_token_and_does_not_print_it(project):
+    with http_server(MNEME_MCP_TOKEN="chosen") as (url, header):
+        assert "chosen" not in header
+        assert status_of(url, "Bearer other") == 401
+        assert status_of(url, "Bearer chosen") != 401

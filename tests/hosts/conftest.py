@@ -20,6 +20,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setattr("mneme.hosts.claude.settings.MANAGED_FOLDER", str(tmp_path / "managed"))
         monkeypatch.setenv("PATH", str(tools))
         monkeypatch.setenv("HOME", str(made.root))
+        monkeypatch.delenv("XDG_CONFIG_HOME")
         monkeypatch.setenv("HERMES_HOME", str(made.root / ".hermes"))
         monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
         monkeypatch.setenv("XDG_RUNTIME_DIR", sockets)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mneme import limits
+from mneme.check.quoting import withheld
 from mneme.gate import required_runs, wording
 from mneme.gate.baseline.trees import note_moves
 from mneme.gate.blame import with_findings
@@ -88,7 +89,7 @@ def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, e
     """What the call would introduce, less what it only puts back and what a person has approved already."""
     watch.refresh_policy(agent_is_idle=conversation.activity(watch).opaque_since is None)
     conversation.note_policy_trouble(watch)
-    report = judge_call(watch.project, watch.policy, effects)
+    report = withheld(judge_call(watch.project, watch.policy, effects), event.prediction, watch.project.disk())
     conversation.notices.add_gaps(report)
     findings = [f for f in report.findings if not watch.blame.is_approved(f)]
     report = with_findings(report, _new_in_this_turn(watch, findings, effects) if findings else [])

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sqlite3
+import stat
 import threading
 import time
 from collections import Counter, deque
@@ -81,7 +82,7 @@ def _version(connection: sqlite3.Connection, path: str) -> int:
 
 
 def store(path: str, events: Sequence[tuple[float, Entry]], lost: int = 0) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    _make_private(path)
     with closing(sqlite3.connect(path, timeout=_RETRY_SECONDS)) as connection:
         if not _version(connection, path):
             connection.executescript(_SCHEMA)
@@ -92,6 +93,19 @@ def store(path: str, events: Sequence[tuple[float, Entry]], lost: int = 0) -> No
             lost += connection.execute(oldest, [limits.JOURNAL_ROWS]).rowcount
             add = "INSERT INTO counters VALUES ('dropped', :n) ON CONFLICT (name) DO UPDATE SET value = value + :n"
             connection.execute(add, {"n": lost})
+
+
+def _make_private(path: str) -> None:
+    """It names the user's files. A folder that arrived with its `.git` may have a link here, which is not followed."""
+    folder = os.path.dirname(path)
+    if os.path.islink(path) or (os.path.islink(folder) and folder != state_folder()):
+        raise MnemeError("it is a link")
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    if not os.path.exists(path):
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    mode = stat.S_IMODE(os.stat(path).st_mode)
+    if mode & 0o077:
+        os.chmod(path, mode & 0o700)
 
 
 def _storable(value: object) -> object:

@@ -20,10 +20,8 @@ def probe(folder: str) -> dict[str, Any]:
     sys.modules["plugin"] = plugin = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(plugin)
     lookups = sys.modules["plugin.host"]
-    # A plugin from release 0.1.0 does not list what it looks up.
-    has_lookups = hasattr(lookups, "needed_modules")
     has_hermes = any(map(importlib.util.find_spec, ("hermes_cli", "hermes_agent")))
-    if has_hermes and has_lookups:
+    if has_hermes:
         for name in lookups.needed_modules():
             with suppress(Exception):  # Each version has only some of them.
                 importlib.import_module(name)
@@ -43,7 +41,7 @@ def probe(folder: str) -> dict[str, Any]:
         "told": hooks["transform_llm_output"](response_text="", session_id="doctor") or "",
         "shadowed": "mneme" in importlib.metadata.entry_points(group="hermes_agent.plugins").names,
         "has_hermes": has_hermes,
-        "failed_lookups": lookups.failed_lookups(tools_are_loaded=True) if has_hermes and has_lookups else [],
+        "failed_lookups": lookups.failed_lookups(tools_are_loaded=True) if has_hermes else [],
     }
 
 

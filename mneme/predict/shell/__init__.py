@@ -20,4 +20,4 @@ def predict_command(command: str, cwd: str | None, home: str) -> Prediction:
         shell.in_child(lambda child: run_script(child, command))
         overlay.trace.proven_by_success = shell.status.if_success or frozenset()
 
-    return predict(walk, written_by_hand)
+    return predict(walk, written_by_hand)._replace(sent=command)

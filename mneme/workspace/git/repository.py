@@ -14,6 +14,7 @@ from mneme import limits
 from mneme.errors import MnemeError
 from mneme.model import Content, Link
 from mneme.workspace import files
+from mneme.workspace.git import safety
 from mneme.workspace.git.filters import Filters
 from mneme.workspace.installed import installed_among
 from mneme.workspace.platforms import native
@@ -48,9 +49,9 @@ class Repository:
         self._program = find_program("git")
         self._answers: LRUCache[Hashable, tuple[list[files.Stamp], Any]] = LRUCache(limits.REMEMBERED_GIT_ANSWERS)
         self._lock = Lock()
+        self.filters = Filters(self)
         self.git_dir, self.common_dir = self._folders()
         self.index_file = self.git_dir + "/index"
-        self.filters = Filters(self)
         self._last_listed: list[str] = []
         self._listed_folders = [self.index_file]
 
@@ -76,16 +77,37 @@ class Repository:
     ) -> subprocess.CompletedProcess[bytes]:
         if self._program is None:
             raise MnemeError("git is not on PATH", "Install git.")
-        # No optional locks: git would otherwise refresh the index. No monitor: it is a program of the project's.
-        command = [self._program, "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", self.top, *args]
-        environment = {**os.environ, "LC_ALL": "C", **Filters.ENVIRONMENT}
+        arguments = safety.guarded(args, self.filters.switched_off)
+        command = [self._program, *safety.OPTIONS, "-C", self.top, *arguments]
+        may_fetch = "config" not in args[:2] and "--git-dir" not in args and self._may_fetch()
+        environment = {**os.environ, "LC_ALL": "C", **Filters.ENVIRONMENT, **safety.environment(may_fetch)}
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment, check=False)
         if done.returncode and b"safe.directory" in done.stderr:
             raise self._owned_by_another()
         if done.returncode not in accept:
+            if b"lazy fetching" in done.stderr or b"promisor" in done.stderr:
+                self._explain_if_not_fetched()
             cause = " ".join(done.stderr.decode(errors="replace").split())
             raise MnemeError(f"git failed: {cause}", "Make `git status` work in this folder, then try again.")
         return done
+
+    def _may_fetch(self) -> bool:
+        return self.is_partial_clone and not self._obstacles_to_fetching()
+
+    def _obstacles_to_fetching(self) -> list[str]:
+        def ask() -> list[str]:
+            query = ("config", "-z", "--show-scope", "--name-only", "--get-regexp", safety.FETCH_SETTINGS)
+            return self.records(*query, accept=(0, 1))
+
+        inputs = [self.common_dir + "/config", self.git_dir + "/config.worktree"]
+        records = self.remembered("fetch settings", inputs, ask)
+        has_includes = any(key.startswith("include") for key in records)  # Such a file may have changed unnoticed.
+        return safety.obstacles_to_fetching(ask() if has_includes else records)
+
+    def _explain_if_not_fetched(self) -> None:
+        if self.is_partial_clone and (settings := self._obstacles_to_fetching()):
+            message = f"git lacks a file, and mneme does not let it fetch with this repository's own {settings[0]}"
+            raise MnemeError(message, "Move that setting to your global git settings, or fetch the files yourself.")
 
     def _owned_by_another(self) -> MnemeError:
         import shlex
@@ -144,7 +166,7 @@ class Repository:
         A folder that cannot be read is listed with a final slash.
         """
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all")
-        records, unreadable = self._scan(*self.filters.switched_off(), "status", *options, "--ignore-submodules=all")
+        records, unreadable = self._scan("status", *options)
         head = None
         tracked, untracked = [], []
         only_on_disk: dict[str, Blob] = {}
@@ -195,7 +217,7 @@ class Repository:
         if any(blob.oid.startswith(_EMPTY_BLOBS) for blob in blobs.values()):
             # `git add -N` puts an empty file in the index, which a commit leaves out.
             query = ("diff-files", "-z", "--name-only", "--ita-invisible-in-index", "--diff-filter=A")
-            for path in self._own(self.records(*self.filters.switched_off(), *query, "--ignore-submodules")):
+            for path in self._own(self.records(*query)):
                 blobs.pop(path, None)
         return blobs
 
@@ -249,6 +271,7 @@ class Repository:
         for path, blob in wanted.items():
             size = stream.readline().split()[-1]
             if not size.isdigit():
+                self._explain_if_not_fetched()
                 raise MnemeError("git does not have this file's content", "Run `git fetch`.", path=path)
             contents[path] = _content(blob, stream.read(int(size)))
             stream.readline()

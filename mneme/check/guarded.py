@@ -1,0 +1,75 @@
+"""What only a person may do: run the commands that change a policy, and change their own rules or their trust."""
+
+from collections.abc import Iterator, Mapping
+
+from mneme.check import weakening
+from mneme.decisions import reach
+from mneme.decisions.corpus import Corpus, load_personal
+from mneme.decisions.homes import SHEET_NAME
+from mneme.decisions.policy_files import PolicyFiles
+from mneme.model import Command, Content, PartialText, PolicyChange, final_contents
+from mneme.predict.prediction import Prediction
+from mneme.workspace.platforms import native
+from mneme.workspace.root import is_within, relative_to
+from mneme.workspace.tree import Children, EmptyTree
+
+_TRUSTS = "decisions from outside the project are trusted, which is for a person to do"
+_FOR_A_PERSON = {
+    "accept": "a proposed decision is accepted, which is for a person to do",
+    "trust": _TRUSTS,
+    "update": "shared rules are replaced by their source's latest, which may drop some",
+    "remove": "shared rules are removed",
+}
+
+
+def threatened_by(prediction: Prediction) -> Iterator[PolicyChange]:
+    for command in prediction.commands:
+        yield from _by_command(command)
+    if prediction.changes:
+        yield from _by_writes(final_contents(prediction.changes))
+
+
+def _by_command(command: Command) -> Iterator[PolicyChange]:
+    """What such a command takes from the policy is known only once it has run, so approval covers all of that."""
+    match command.words:
+        case ("mneme", name, *arguments) if name in _FOR_A_PERSON and not {"-h", "--help"} & set(arguments):
+            yield PolicyChange("acceptance", "", _FOR_A_PERSON[name])
+
+
+def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
+    if native.realpath(reach.trust_file()) in written:
+        yield PolicyChange("acceptance", reach.trust_file(), _TRUSTS)
+    home = reach.personal_folder()
+    sheet = native.realpath(f"{home}/{SHEET_NAME}")  # It may be a link to the person's dotfiles.
+    real_home = native.realpath(home)
+    if any(path == sheet or is_within(real_home, path) or is_within(path, home) for path in written):
+        # Text that is only partly known is left to the look afterwards.
+        known = {path: content for path, content in written.items() if not isinstance(content, PartialText)}
+        yield from weakening.between(_personal_policy({}), _personal_policy(known))
+
+
+def _personal_policy(pending: Mapping[str, Content | None]) -> Corpus:
+    return load_personal(_FilesAfterCall(pending))
+
+
+class _FilesAfterCall(PolicyFiles):
+    """The person's files, as a call would leave them."""
+
+    def __init__(self, pending: Mapping[str, Content | None]) -> None:
+        super().__init__(EmptyTree(native.join(reach.personal_folder(), "no project")))
+        self._pending = pending
+
+    def _read_outside(self, place: str) -> Content | None:
+        return self._pending[place] if place in self._pending else super()._read_outside(place)
+
+    def children(self, folder: str) -> Children | None:
+        children = dict(super().children(folder) or {})
+        for path, content in self._pending.items():
+            if content is None and (is_within(path, folder) or is_within(path, self.locate(folder))):
+                return None
+            inside = relative_to(self.locate(folder), path)
+            if inside and content is not None:
+                children[inside.partition("/")[0]] = "/" in inside
+            elif inside:
+                children.pop(inside, None)
+        return children
