@@ -146,10 +146,9 @@ def test_a_forbidden_read_tool_and_commit_message_are_refused(governed):
         "mcp_discovery_timeout": 60,
     }
     with scripted_hermes([*replies, "Done."], config=config) as launch:
-        command = [*launch.command, "--toolsets", "file,terminal,notes", "-z", "Go."]
+        command = [*launch.command, "chat", "--toolsets", "file,terminal,notes", "-q", "Go."]
         subprocess.run(command, cwd=governed.root, env=launch.environment, input="", capture_output=True, text=True)
     said = Transcript([], launch.requests).texts("tool")
-    assert len(said) == len(REFUSALS)
     for result, refusal in zip(said, REFUSALS, strict=True):
         assert refusal.replace("mneme/", "notes/") in result
     assert "CANARY" not in str(launch.requests)

@@ -106,9 +106,10 @@ def test_a_forbidden_read_tool_and_commit_message_are_refused(name, project, hom
     project.commit({ADR_PATH: WORKFLOW, "keys.txt": "KEY=CANARY\n"})
     run(f"mneme install {name.removesuffix('2')}", project, home)
     steps = [["read", "keys.txt"], *SEARCH_AND_MCP[name], ["shell", "git commit --allow-empty -m wip"]]
-    turn = play(name, project.root, [*steps, DONE], home.root)
-    assert len(turn.results) == len(REFUSALS)
-    for result, refusal in zip(turn.results, REFUSALS, strict=True):
+    # Codex starts a server in the background, and this waits for it.
+    waiting = [["tool", "exec", "await tools.list_mcp_resources({server: 'mneme'});"]] if name == "codex" else []
+    turn = play(name, project.root, [*waiting, *steps, DONE], home.root)
+    for result, refusal in zip(turn.results[len(waiting) :], REFUSALS, strict=True):
         assert refusal in result
     assert "CANARY" not in turn.transcript
     assert "wip" not in project.sh("git log")
