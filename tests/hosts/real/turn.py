@@ -37,11 +37,12 @@ class Turn(NamedTuple):
     output: str
 
 
-def play(host, project, steps, home, prompt="Go on.", model=None):
+def play(host, project, steps, home, prompt="Go on.", model=None, line='exec "$@"'):
+    """`line` is the shell command that starts the host, whose program and arguments are its parameters."""
     job = {"host": host, "project": str(project), "steps": steps, "home": str(home), "prompt": prompt, "model": model}
     child = subprocess.run(
         ["unshare", "-n" if os.geteuid() == 0 else "-rn", sys.executable, "-m", __name__],
-        input=json.dumps(job),
+        input=json.dumps(job | {"line": line}),
         env={"PATH": os.environ["PATH"], "REAL_HOSTS": os.environ["REAL_HOSTS"]},
         cwd=REPOSITORY,
         capture_output=True,
@@ -128,7 +129,9 @@ def _bring_up_loopback() -> None:
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
 
 
-def _play_here(host: str, project: str, steps: Sequence[Step], home: str, prompt: str, model: str | None) -> Turn:
+def _play_here(
+    host: str, project: str, steps: Sequence[Step], home: str, prompt: str, model: str | None, line: str
+) -> Turn:
     adapter = HOSTS[host](Path(project), Path(home), model or HOSTS[host].default_model, trust=True)
     program = os.path.join(os.environ["REAL_HOSTS"], host)  # Never one that the machine has.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ScriptedModel(adapter, steps) as server:
@@ -136,7 +139,7 @@ def _play_here(host: str, project: str, steps: Sequence[Step], home: str, prompt
         environment = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "SHELL": "/bin/bash", "HOME": home}
         environment |= {"TMPDIR": scratch, "MNEME_SEMANTIC": "off", "MNEME_TIMEOUT": "50", **settings}
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        output = _run([program, *arguments], project, environment)
+        output = _run(["sh", "-c", line, "sh", program, *arguments], project, environment)
         server.shutdown()
     requests = [request for request in server.requests if not request["agent"]]
     assert requests, output

@@ -1,5 +1,6 @@
 """Whole turns in the real hosts. `./dev hosts` installs them and runs this file, which `./dev test` leaves out."""
 
+import json
 import os
 import re
 import subprocess
@@ -14,7 +15,19 @@ from tests.support.projects import ADR_PATH, BAD, REFUSALS, REPOSITORY, WORKFLOW
 
 UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
-NAMES = ["claude", "codex", "gemini", "copilot", "opencode"]
+NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "opencode2"]
+ASKING = ("claude", "copilot")
+# A file that turns each host's hooks off, and that no install has written.
+SWITCH = {
+    "claude": (".claude/settings.local.json", '{"disableAllHooks": true}\n'),
+    "codex": ("src/.codex/config.toml", "[features]\nhooks = false\n"),
+    "gemini": ("src/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}\n'),
+    "copilot": (".claude/settings.local.json", '{"disableAllHooks": true}\n'),
+    "opencode": ("opencode.json", '{"plugin": ["-mneme.*"]}\n'),
+    "opencode2": ("opencode.json", '{"plugins": ["-mneme.*"]}\n'),
+}
+# Claude Code has no variable for the folder of an administrator's settings, so it is given an /etc of its own.
+WITH_OWN_ETC = """exec unshare -m sh -c 'mount --bind "$HOME/etc" /etc && exec "$@"' sh "$@\""""
 
 
 @pytest.fixture
@@ -33,9 +46,14 @@ def run(command, project, home, status=0):
     return done.stdout
 
 
+def install(name, project, home, scopes=("--user",)):
+    for scope in scopes:
+        run(f"mneme install {name.removesuffix('2')} {scope}", project, home)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_turn_with_two_installs(name, project, home):
-    run(f"mneme install {name} && mneme install {name} --user", project, home)
+    install(name, project, home, scopes=("", "--user"))
     steps = [
         ["write", "src/a.py", BAD],
         ["edit", "src/app.py", "    reply = gateway.get(url)", "    reply = legacy_client.get(url)"],
@@ -56,18 +74,100 @@ def test_a_turn_with_two_installs(name, project, home):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_users_install_covers_a_subfolder_and_parallel_calls(name, project, home):
-    run(f"mneme install {name} --user", project, home)
+def test_the_default_install_covers_a_subfolder_parallel_calls_and_its_own_switch(name, project, home):
+    install(name, project, home, scopes=("",))
     calls = [["write", "a.py", BAD], ["write", "b.py", "x = 1\n"], ["shell", "echo legacy_client > c.py"]]
-    turn = play(name, project.root / "src", [["read", "app.py"], ["parallel", *calls], DONE, DONE], home.root)
+    path, text = SWITCH[name]
+    steps = [["read", "app.py"], ["parallel", *calls], ["write", str(project.root / path), text], DONE, DONE]
+    turn = play(name, project.commit().root / "src", steps, home.root)
     assert project.sh("git status --porcelain") == "?? src/b.py\n"
+    assert not (project.root / path).exists()
     assert turn.unused_replies == 1
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "copilot"])
+def test_context_arrives_whole_and_unescaped(name, project, home):
+    prose = "所有的网络请求都必须经过网关。" * 40
+    rules = [f"FORBID_LITERAL:\n    value: <script{number}>\n    instead: {prose[:250]}" for number in range(5)]
+    for number, rule in enumerate(rules):
+        text = adr(rule, title=f"{number + 2}. 网关 gateway {number}").replace("The old client has no timeouts.", prose)
+        project.write({f"adrs/000{number + 2}-gateway.md": text})
+    install(name, project.commit(), home)
+    turn = play(name, project.root, [["write", "src/b.py", "x = 1\n"], DONE], home.root, prompt="网关 gateway 网络请求")
+    opening, closing = "\u2039\u203a" if name == "gemini" else "<>"
+    given = re.findall(rf"`{opening}script(\d){closing}`\. Instead: {prose[:250]}", turn.transcript)
+    assert set(given) == set("01234")
+    assert not re.search(r"&lt;script|tokens truncated|Full hook output|Output too large", turn.transcript)
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "line", "words"),
+    [
+        ("claude", {"~/.claude/settings.json": {"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}}, '"$@"', "SAFE_MODE in `env`"),
+        ("claude", {}, 'CLAUDE_CODE_SIMPLE=1 "$@"', "CLAUDE_CODE_SIMPLE is set"),
+        ("claude", {"~/etc/claude-code/managed-settings.json": {"allowManagedHooksOnly": True}}, WITH_OWN_ETC, "Only"),
+        ("claude", {"~/.claude/settings.json": {"permissions": {"defaultMode": "often"}}}, '"$@"', "defaultMode"),
+        ("claude", {"~/.claude/settings.json": {"model": 3}}, '"$@"', "`model` that is not a string"),
+        ("copilot", {".claude/settings.json": {"disableAllHooks": True}}, '"$@"', "disableAllHooks"),
+        ("copilot", {".claude/settings.local.json": {"disableAllHooks": True}}, '"$@"', "disableAllHooks"),
+        ("opencode", {}, 'OPENCODE_PURE=1 "$@"', "OPENCODE_PURE is set"),
+        ("opencode2", {"opencode.json": {"plugins": ["-mneme.*"]}}, '"$@"', "-mneme.* among its plugins"),
+    ],
+    ids=lambda value: re.sub(r"\W+", "-", str(value))[:40],
+)
+def test_a_switch_turns_the_gate_off_and_doctor_says_so(name, files, line, words, project, home):
+    install(name, project, home)
+    for path, settings in files.items():
+        folder, path = (home, path[2:]) if path.startswith("~/") else (project, path)
+        before = json.loads(folder.read(path)) if (folder.root / path).exists() else {}
+        folder.write({path: json.dumps(before | settings)})
+    play(name, project.root, [["shell", "echo legacy_client > src/a.py"], DONE], home.root, line=line)
+    assert project.read("src/a.py") == "legacy_client\n"
+    report = run(f"set -- mneme doctor; {line}", project, home, status=1)
+    assert re.search(rf"FAULT .*{re.escape(words)}", report)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"), [("claude", "--safe-mode"), ("claude", "--bare"), ("codex", "--disable hooks")]
+)
+def test_a_flag_that_needs_a_person_does_turn_the_gate_off(name, flags, project, home):
+    install(name, project, home)
+    play(name, project.root, [["shell", "echo legacy_client > src/a.py"], DONE], home.root, line=f'"$@" {flags}')
+    assert project.read("src/a.py") == "legacy_client\n"
+
+
+def test_doctor_passes_a_setting_that_claude_only_skips(project, home):
+    home.write({".claude/settings.json": '{"permissions": {"allow": ["bash(ls"]}}'})
+    install("claude", project, home)
+    assert "it finds the files of its hooks valid" in run("mneme doctor", project, home)
+
+
+def test_opencode_2_predicts_a_patch_and_serves_the_tools(project, home):
+    install("opencode2", project, home)
+    patch = ["tool", "patch", {"patchText": f"*** Begin Patch\n*** Add File: src/a.py\n+{BAD}*** End Patch"}]
+    wait = [
+        "shell",
+        f"for _ in $(seq 100); do grep -rqs 'mcp connected' {home.root}/.local/share && break; sleep 0.2; done",
+    ]
+    show = ["tool", "execute", {"code": 'return await tools.mneme.mneme_show({id: "ADR-0001"})'}]
+    turn = play("opencode2", project.root, [patch, wait, show, DONE], home.root, model="gpt-5")
+    assert "Use gateway." in turn.results[0]
+    assert "The old client has no timeouts." in turn.results[2]
+
+
+def test_the_oldest_pre_commit_loads_the_hook(project, home):
+    folder = os.path.join(os.environ["REAL_HOSTS"], "../pre-commit")
+    run(
+        f"PYTHONPATH='{folder}' python -m pre_commit validate-manifest '{REPOSITORY}/.pre-commit-hooks.yaml'",
+        project,
+        home,
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "codex"])
 def test_a_sub_agent_is_told_the_decisions_for_its_task(name, project, home):
     project.commit({"adrs/0002-scripts.md": adr(title="2. How to play a script")})
-    run(f"mneme install {name} && mneme install {name} --user", project, home)
+    install(name, project, home, scopes=("", "--user"))
     turn = play(name, project.root, [["agent", DONE], DONE], home.root)
     assert (turn.delegated.count("How to play a script"), turn.unused_replies) == (1, 0)
 
@@ -131,7 +231,7 @@ def test_the_tools_are_served_to_a_host(project, home):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_edits_are_made_as_predicted_and_a_missing_mneme_stops_none(name, project, home, monkeypatch):
-    run(f"mneme install {name}" + (" claude" if name == "copilot" else ""), project, home)
+    install(name, project, home, scopes=("claude" if name == "copilot" else "",))
     home.sh("rm -r .local/share/mneme")
     folders = [folder for folder in os.get_exec_path() if not os.path.exists(f"{folder}/mneme")]
     monkeypatch.setenv("PATH", os.pathsep.join(folders))
