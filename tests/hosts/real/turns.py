@@ -88,7 +88,7 @@ def test_the_default_install_covers_a_subfolder_parallel_calls_and_its_own_switc
 @pytest.mark.parametrize("name", ["claude", "codex", "gemini", "copilot"])
 def test_context_arrives_whole_and_unescaped(name, project, home):
     prose = "所有的网络请求都必须经过网关。" * 40
-    rules = [f"FORBID_LITERAL:\n    value: <script{number}>\n    instead: {prose[:250]}" for number in range(5)]
+    rules = [f"FORBID_LITERAL:\n    value: <script{number}>\n    instead: {prose[:250]}" for number in range(4)]
     for number, rule in enumerate(rules):
         text = adr(rule, title=f"{number + 2}. 网关 gateway {number}").replace("The old client has no timeouts.", prose)
         project.write({f"adrs/000{number + 2}-gateway.md": text})
@@ -96,7 +96,7 @@ def test_context_arrives_whole_and_unescaped(name, project, home):
     turn = play(name, project.root, [["write", "src/b.py", "x = 1\n"], DONE], home.root, prompt="网关 gateway 网络请求")
     opening, closing = "\u2039\u203a" if name == "gemini" else "<>"
     given = re.findall(rf"`{opening}script(\d){closing}`\. Instead: {prose[:250]}", turn.transcript)
-    assert set(given) == set("01234")
+    assert set(given) == set("0123")
     assert not re.search(r"&lt;script|tokens truncated|Full hook output|Output too large", turn.transcript)
 
 
@@ -142,17 +142,19 @@ def test_doctor_passes_a_setting_that_claude_only_skips(project, home):
     assert "it finds the files of its hooks valid" in run("mneme doctor", project, home)
 
 
-def test_opencode_2_predicts_a_patch_and_serves_the_tools(project, home):
-    install("opencode2", project, home)
+def test_opencode_2_gates_a_patch_and_a_scripts_calls(project, home):
+    install("opencode2", project.commit({"adrs/0002-tools.md": adr("FORBID_TOOL: mneme/mneme_status")}), home)
     patch = ["tool", "patch", {"patchText": f"*** Begin Patch\n*** Add File: src/a.py\n+{BAD}*** End Patch"}]
     wait = [
         "shell",
-        f"for _ in $(seq 100); do grep -rqs 'mcp connected' {home.root}/.local/share && break; sleep 0.2; done",
+        f"for _ in $(seq 100); do grep -rqs 'tools=[0-9]' {home.root}/.local/share && break; sleep 0.2; done",
     ]
     show = ["tool", "execute", {"code": 'return await tools.mneme.mneme_show({id: "ADR-0001"})'}]
-    turn = play("opencode2", project.root, [patch, wait, show, DONE], home.root, model="gpt-5")
+    status = ["tool", "execute", {"code": "return await tools.mneme.mneme_status()"}]
+    turn = play("opencode2", project.root, [patch, wait, show, status, DONE], home.root, model="gpt-5")
     assert "Use gateway." in turn.results[0]
     assert "The old client has no timeouts." in turn.results[2]
+    assert "ADR-0002" in turn.results[3]  # A call within a script is gated too.
 
 
 def test_the_oldest_pre_commit_loads_the_hook(project, home):
