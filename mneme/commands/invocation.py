@@ -3,11 +3,13 @@
 import posixpath
 from collections import deque
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mneme.commands.options import Definitions, Option, definitions, in_full, is_option, split_word
 from mneme.commands.programs import PROGRAMS, Program, usual_name
+
+Words = tuple[str, ...]
 
 _UNLISTED = Program()
 # An option that is not in the table may take the next word as its value. Each guess names those that do, by prefix.
@@ -17,7 +19,7 @@ _GUESSES: tuple[tuple[str, ...], ...] = ((), ("--",), ("-",))
 class Invocation(NamedTuple):
     """One way to read a command's arguments."""
 
-    subcommand: tuple[str, ...]  # One word, or none.
+    subcommand: tuple[str, ...]
     operands: tuple[str, ...]
     options: frozenset[Option]
     has_separator: bool  # Whether `--` ends its options.
@@ -28,36 +30,54 @@ def program_of(words: Sequence[str]) -> Program:
     return PROGRAMS.get(usual_name(words[0]), _UNLISTED)
 
 
-def readings(words: Sequence[str]) -> list[Invocation]:
+@lru_cache(maxsize=1024)  # Each rule asks about the same command in turn.
+def _readings(words: Words) -> tuple[Invocation, ...]:
+    return tuple(dict.fromkeys(_Reader(words, guess).read() for guess in _GUESSES))
+
+
+def readings(words: Sequence[str]) -> tuple[Invocation, ...]:
     """The ways to read a command. There are several only where an option that is not known is followed by a word."""
-    return list(dict.fromkeys(_Reader(words, guess).read() for guess in _GUESSES))
+    return _readings(tuple(words))
 
 
 @cache
-def subcommands_of(name: str) -> dict[str, tuple[str, str]]:
-    """Each spelling of a program's subcommands, with the usual one and its options."""
-    by_spelling: dict[str, tuple[str, str]] = {}
-    for written, options in PROGRAMS[name].subcommands.items():
-        spellings = written.split("|")
-        by_spelling |= dict.fromkeys(spellings, (spellings[0], options))
-    return by_spelling
+def subcommands_of(name: str) -> dict[str, str]:
+    """Each spelling of a program's subcommands, with the usual one."""
+    spellings = [written.split("|") for written in PROGRAMS.get(name, _UNLISTED).subcommands]
+    return {spelling: each[0] for each in spellings for spelling in each}
+
+
+@lru_cache(maxsize=1024)
+def options_of(name: str, subcommand: Words = ()) -> Definitions:
+    """The options that a program has once it has read this subcommand, which is in its usual spelling."""
+    program = PROGRAMS.get(name, _UNLISTED)
+    if not subcommand:
+        return definitions(f"{program.options} {program.leading_options}")
+    own = {written.partition("|")[0]: options for written, options in program.subcommands.items()}
+    groups = [" ".join(subcommand[: length + 1]) for length in range(len(subcommand))]
+    return definitions(" ".join([program.options, *(own.get(group, "") for group in groups)]))
 
 
 class _Reader:
-    def __init__(self, words: Sequence[str], guess: tuple[str, ...]) -> None:
+    def __init__(self, words: Words, guess: tuple[str, ...]) -> None:
+        self._name = usual_name(words[0])
         self._program = program_of(words)
         self._is_listed = self._program is not _UNLISTED
-        self._subcommands = subcommands_of(usual_name(words[0])) if self._is_listed else {}
+        self._subcommands = subcommands_of(self._name)
         self._guess = guess
         self._remaining = deque(words[1:])
-        self._known: Definitions = definitions(self._program.options)
-        self._subcommand = ""
+        self._known = options_of(self._name)
+        self._subcommand: Words = ()
         self._operands: list[str] = []
         self._options: set[Option] = set()
 
     @property
     def _awaits_subcommand(self) -> bool:
         return self._is_listed and self._program.has_subcommands and not self._subcommand
+
+    @property
+    def _first_word(self) -> str:
+        return self._subcommand[0] if self._subcommand else "*"
 
     def read(self) -> Invocation:
         has_separator = False
@@ -67,30 +87,41 @@ class _Reader:
                 has_separator = True
             elif is_option(word) and not has_separator:
                 self._read_options(word)
-            elif not self._awaits_subcommand:
-                self._read_operand(word)
-            elif not word.startswith("+"):  # `cargo +nightly fmt` chooses a toolchain.
+            elif self._awaits_subcommand:
                 self._read_subcommand(word)
-        is_list = (self._subcommand or "*") in self._program.has_lists.split()
-        subcommand = (self._subcommand,) if self._subcommand else ()
-        return Invocation(subcommand, tuple(self._operands), frozenset(self._options), has_separator, is_list)
+            elif not has_separator and self._continues_subcommand(word):
+                self._enter(" ".join([*self._subcommand, word]))
+            else:
+                self._read_operand(word)
+        is_list = self._first_word in self._program.has_lists.split()
+        return Invocation(self._subcommand, tuple(self._operands), frozenset(self._options), has_separator, is_list)
 
     def _read_subcommand(self, word: str) -> None:
-        name, options = self._subcommands.get(word, (word, ""))
+        if word.startswith("+"):  # `cargo +nightly fmt` chooses a toolchain.
+            return
+        name = self._subcommands.get(word, word)
         shortcuts = self._program.script_shortcuts.split()
         if name in shortcuts or ("*" in shortcuts and word not in self._subcommands):
-            self._subcommand = "run"
+            self._subcommand = ("run",)
             self._operands.append(name)
         else:
-            self._subcommand = name
-            self._known = definitions(f"{self._program.options} {options}")
+            self._enter(word)
+
+    def _continues_subcommand(self, word: str) -> bool:
+        return not self._operands and " ".join([*self._subcommand, word]) in self._subcommands
+
+    def _enter(self, spelling: str) -> None:
+        self._subcommand = tuple(self._subcommands[spelling].split()) if spelling in self._subcommands else (spelling,)
+        self._known = options_of(self._name, self._subcommand)
 
     def _read_operand(self, word: str) -> None:
-        read = self._program.operand_readers.get(self._subcommand)
-        if read is not None:
-            word, implied = read(word)
-            self._options.update(map(Option, implied))
-        self._operands.append(posixpath.normpath(word) if "/" in word else word)
+        read = self._program.operand_readers.get(self._first_word)
+        if read is None:
+            self._operands.append(posixpath.normpath(word) if "/" in word else word)
+            return
+        operands, implied = read(word, len(self._operands))
+        self._operands += operands
+        self._options.update(map(Option, implied))
 
     def _read_options(self, word: str) -> None:
         word = self._program.synonyms.get(word, word)

@@ -65,8 +65,6 @@ def _is_tool(use: ToolUse, pattern: str) -> bool:
 
 
 def _by_git(git: GitCommand, read: ReadFile) -> Iterator[Message]:
-    if any(name == "-C" for name, _ in git.global_options):
-        return  # It is listed again, in the folder where it acts.
     if git.verb == "commit" and not git.has("--fixup", "--squash", "--dry-run"):
         text = _commit_message(git, read)
         if text != UNKNOWN:

@@ -69,8 +69,8 @@ def is_viewer(program: str) -> bool:
 
 
 def _read_by_git(git: GitCommand) -> list[str]:
-    if git.has(*_NAMES_ONLY) or any(name == "-C" for name, _ in git.global_options):
-        return []  # With -C it is listed again, in the folder where it acts.
+    if git.has(*_NAMES_ONLY):
+        return []
     if git.verb == "grep":
         return list(git.paths or git.operands[1:])
     if git.verb == "cat-file" and git.has("-e", "-t"):

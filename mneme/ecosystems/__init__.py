@@ -114,7 +114,7 @@ def declared_in(source: Source) -> Declared:
 
 def installs_of(command: Command, tree: Tree) -> Iterator[Install]:
     """The packages that a command would add, and where."""
-    if not command.words or not _CHANGES_NOTHING.isdisjoint(command.words):
+    if not command.words or command.is_remote or not _CHANGES_NOTHING.isdisjoint(command.words):
         return
     program = posixpath.basename(command.words[0]).removesuffix(".exe").rstrip("0123456789.")
     for ecosystem in _ecosystems():

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from mneme.ecosystems import documents, folders
 from mneme.ecosystems.arguments import Arguments
@@ -118,6 +119,24 @@ def _selected(selectors: list[str], folder: str, tree: Tree) -> list[str]:
     chosen = [member for selector in wanted for member in picked(selector)] if wanted else filter(None, _members(tree))
     excluded = {member for selector in selectors if selector.startswith("!") for member in picked(selector)}
     return [member for member in chosen if member not in excluded] or [UNKNOWN]
+
+
+def members_chosen_by(command: Command, tree: Tree) -> list[str]:
+    """The folders of the members of a workspace to which a command, or the package manager that starts it, is kept."""
+    for words in (command.words, *reversed(command.started_by)):
+        own = list(takewhile(lambda word: word != "--", words))
+        match own:
+            case ["npm" | "npx", *_]:
+                selectors = Arguments(own, _NPM_OPTIONS).values("-w", "--workspace")
+            case ["pnpm" | "bun" | "turbo", *_]:
+                selectors = Arguments(own, _PNPM_OPTIONS).values("-F", "--filter", "--filter-prod")
+            case ["yarn", "workspace", name, *_]:
+                selectors = [name]
+            case _:
+                selectors = []
+        if selectors:
+            return _selected(selectors, command.cwd or "", tree)
+    return []
 
 
 def _npm(command: Command, tree: Tree) -> Iterator[Install]:

@@ -21,4 +21,9 @@ class Command(NamedTuple):
     position: int = 0  # Its place among the line's commands.
     guarded_by: frozenset[int] = frozenset()  # The positions of the commands that must succeed for it to run.
     started_by: tuple[tuple[str, ...], ...] = ()  # The words of the wrappers around it, outermost first.
+    spellings: tuple[tuple[str, ...], ...] = ()  # Other words for this run: as typed, or as git would complete them.
+    environment: tuple[str, ...] = ()  # `NAME=value` for each variable that the line sets for it.
+    branch: str = ""  # The branch that is checked out at that point of the line, if that is known.
+    is_remote: bool = False  # It runs in a container or on another machine, and `cwd` is where that was started.
+    writes_unknown: bool = False  # It may itself change files that are not predicted.
     messages: tuple[Message, ...] = ()  # The commit message, branch name or pull request that it would write.

@@ -16,7 +16,8 @@ def written_by_hand(overlay: Overlay, changes: Sequence[FileChange]) -> frozense
     for change in changes:
         overlay.budget.check_time()
         is_dictated = overlay.entries.get(change.path, ABSENT).by_hand
-        if is_dictated or (change.after not in texts_on_disk and _has_new_text(change, sources)):
+        is_filtered = change.path in overlay.trace.filtered and isinstance(change.after, PartialText)
+        if is_dictated or is_filtered or (change.after not in texts_on_disk and _has_new_text(change, sources)):
             paths.add(change.path)
     return frozenset(paths)
 

@@ -13,6 +13,10 @@ class Budget:
         self._steps = 0
         self._deadline = time.monotonic() + seconds
 
+    def part(self) -> "Budget":
+        """For a side trip, which may run out without ending the prediction."""
+        return Budget(min(limits.SCRIPT_SECONDS, (self._deadline - time.monotonic()) / 2))
+
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
             raise OverLimit(f"predicting it took more than {limits.PREDICTION_SECONDS:g} s")

@@ -12,6 +12,7 @@ from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN, Link, Opaque, Read, Unevaluated, Unreadable
 from mneme.predict.budget import Budget, bounded
+from mneme.predict.checkouts import Checkouts
 from mneme.predict.trace import Trace
 from mneme.workspace import files
 from mneme.workspace.platforms import native
@@ -46,6 +47,7 @@ class Overlay:
     def __init__(self, seconds: float = limits.PREDICTION_SECONDS) -> None:
         self.budget = Budget(seconds)
         self.trace = Trace()
+        self.checkouts = Checkouts()
         self.entries: dict[str, Entry] = {}  # A name that is not absolute is a pipe.
         self.gaps: dict[Unevaluated, None] = {}
         self.doubtful: set[str] = set()  # The files whose last write may not happen, and so leave an earlier version.
@@ -235,6 +237,13 @@ class Overlay:
         """Record that the agent dictated what was just done to this file."""
         self.entries[path] = self.entries[path]._replace(by_hand=True)
 
+    def note_edits_by_hand(self, paths: Iterable[str]) -> None:
+        """A step that is not followed writes these files by the agent's script, so the result is not known."""
+        for path in map(self.resolve, paths):
+            if self.kind(path) != "folder" and not path.startswith("/dev/"):
+                self.edit(path, lambda _: UNKNOWN)
+                self.mark_by_hand(path)
+
     def remove(self, path: str) -> None:
         self.trace.removals.append(path)
         if not self.knows(path):
@@ -282,7 +291,7 @@ class Overlay:
         self.note(reason)
         self._trusts_disk = False
         if is_meant_to_write:
-            self.trace.writes.append(None)
+            self.trace.note_unknown_writes()
         for path, entry in self.entries.items():
             if entry.certain and native.isabs(path):
                 self.entries[path] = entry._replace(certain=False)
@@ -290,6 +299,7 @@ class Overlay:
     def fork(self) -> "Overlay":
         fork = copy.copy(self)
         fork.entries = dict(self.entries)
+        fork.checkouts = self.checkouts.fork()
         fork.gaps = dict(self.gaps)
         fork.doubtful = set(self.doubtful)
         return fork
@@ -301,6 +311,7 @@ class Overlay:
             earlier = self.entries.get(path)
             if any(fork.entries.get(path) is not earlier for fork in forks):
                 self._merge_file(path, [fork.covering(path) for fork in forks])
+        self.checkouts.merge([fork.checkouts for fork in forks])
         for fork in forks:
             self.gaps |= fork.gaps
         self._trusts_disk = all(fork._trusts_disk for fork in forks)

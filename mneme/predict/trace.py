@@ -24,23 +24,52 @@ class Trace:
         self.texts_on_disk: dict[str, str] = {}  # Of the files that were read.
         self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str | None] = []  # None where the files are not known.
+        self.filtered: set[str] = set()  # The files that a filter such as `jq` has read, by the agent's script.
         self.removals: list[str] = []  # Also where a new file takes an old one's name.
         self.proven_by_success: frozenset[int] = frozenset()  # The commands that succeeded if the whole line does.
         self._records: list[_Record] = []
-        self._running: list[tuple[str, ...]] = []
+        self._running: list[_Record] = []
 
     @contextmanager
     def running(self, command: Command) -> Iterator[int]:
         """Record a command while it is followed, and give its position."""
         position = len(self._records)
-        record = _Record(command._replace(position=position, started_by=tuple(self._running)))
-        self._running.append(command.words)
+        started_by = tuple(outer.command.words for outer in self._running)
+        record = _Record(command._replace(position=position, started_by=started_by))
+        self._running.append(record)
         self._records.append(record)
         try:
             yield position
         finally:
             self._running.pop()
             record.writes_at_end = len(self.writes)
+
+    @property
+    def is_inside_itself(self) -> bool:
+        """Whether the command that is being followed was started by one with the same words."""
+        command = self._running[-1].command
+        return command.words in command.started_by
+
+    def note_unknown_writes(self) -> None:
+        self.writes.append(None)
+        if self._running:
+            record = self._running[-1]
+            record.command = record.command._replace(writes_unknown=True)
+
+    @contextmanager
+    def without_writes(self, keeps_reads: bool) -> Iterator[list[str | None]]:
+        """Keep the commands of a trial, and leave out its writes. The list that is given has them afterwards."""
+        commands, writes, reads = len(self._records), len(self.writes), len(self.read_by_name)
+        written: list[str | None] = []
+        try:
+            yield written
+        finally:
+            written += self.writes[writes:]
+            del self.writes[writes:]
+            for record in self._records[commands:]:
+                record.writes_at_end = writes
+            if not keeps_reads:
+                del self.read_by_name[reads:]
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:

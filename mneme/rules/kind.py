@@ -8,7 +8,7 @@ from mneme.languages.source import Source
 from mneme.model import Command, FileChange, Message, Part, Rule, ToolUse, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.workspace.comparison import Comparison
-from mneme.workspace.tree import Tree
+from mneme.workspace.tree import EmptyTree, Tree
 
 Screen = Callable[[Source], Iterable[int]]  # It gives positions in the rules that it was built from.
 
@@ -35,6 +35,13 @@ class Breach(NamedTuple):
     advice: str = ""
     is_old: bool = False  # It is counted as old debt, and not reported.
     knows_the_merge: bool = False  # What the other side of a merge did to the file has been left out already.
+
+
+class Run(NamedTuple):
+    """How far a run of a required command counts."""
+
+    folders: tuple[str, ...] = ("",)  # It counts for the files below these.
+    flaw: str = ""  # Why it counts for none, as a clause.
 
 
 class Doubt(NamedTuple):
@@ -176,7 +183,12 @@ class RunKind(Kind):
     waits_for_the_end = True
 
     @abstractmethod
-    def is_required_run(self, rule: Rule, command: Command) -> bool: ...
+    def run_of(self, rule: Rule, command: Command, tree: Tree) -> Run | None:
+        """None if the command is another. Its folder is from the root of the tree."""
+
+    def is_required_run(self, rule: Rule, command: Command) -> bool:
+        run = self.run_of(rule, command, EmptyTree(""))
+        return run is not None and not run.flaw
 
     @abstractmethod
     def for_file(self, rule: Rule, path: str) -> Rule:

@@ -37,10 +37,10 @@ def push_of(git: GitCommand, checkout: Checkout) -> Push:
 
 def _default_remote(checkout: Checkout) -> str:
     keys = (f"branch.{checkout.branch}.pushRemote", "remote.pushDefault")
-    return next(filter(None, map(checkout.setting, keys)), "") or _fetch_remote(checkout)
+    return next(filter(None, map(checkout.setting, keys)), "") or fetch_remote(checkout)
 
 
-def _fetch_remote(checkout: Checkout) -> str:
+def fetch_remote(checkout: Checkout) -> str:
     fallback = min(checkout.remotes) if len(checkout.remotes) == 1 else "origin"
     return checkout.setting(f"branch.{checkout.branch}.remote") or fallback
 

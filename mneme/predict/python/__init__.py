@@ -2,9 +2,8 @@
 
 import ast
 import re
-import shlex
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from mneme import limits
 from mneme.errors import CannotTell, OverLimit
@@ -12,7 +11,9 @@ from mneme.model import UNKNOWN
 from mneme.predict.overlay import Overlay
 from mneme.predict.python.evaluator import HOLE, Evaluator
 from mneme.predict.python.library import Library
+from mneme.predict.python.skimming import Skim
 from mneme.predict.python.values import ScriptEnds
+from mneme.workspace.platforms import native
 
 _COMMENT_OR_STRING = re.compile(
     r"#[^\n]*+|(?:[fF][rR]?)?(?:"
@@ -25,10 +26,13 @@ _COMMENT_OR_STRING = re.compile(
 class Unfinished(CannotTell):
     """The script reached something that is not followed."""
 
-    def __init__(self, reason: str, mentions: str, command_lines: Sequence[str] = ()) -> None:
+    def __init__(
+        self, reason: str, mentions: str, command_lines: Sequence[str] = (), written: Sequence[str] = ()
+    ) -> None:
         super().__init__(reason)
         self.mentions = mentions  # What the rest of it may name.
         self.command_lines = command_lines  # What the rest of it spells out for a shell to run.
+        self.written = written  # The files that the rest of it plainly opens for writing.
 
 
 def run_python(
@@ -36,7 +40,8 @@ def run_python(
 ) -> bool:
     """Follow a script over the overlay, and return whether it succeeds."""
     statements = _parse(code)
-    evaluator = Evaluator(Library(overlay, cwd, argv), harmless_modules)
+    library = Library(overlay, cwd, argv)
+    evaluator = Evaluator(library, harmless_modules)
     for index, statement in enumerate(statements):
         try:
             evaluator.execute(statement)
@@ -45,13 +50,25 @@ def run_python(
         except OverLimit:
             raise
         except CannotTell as error:
-            rest = statements[index:]
-            for name in _files_opened(rest) if "chdir" not in code else ():
-                overlay.note_read(cwd, name)
-            mentions = evaluator.mentioned_by(rest) if overlay.pending() else ""
-            command_lines = list(_command_lines(rest)) if "subprocess" in code or "system" in code else []
-            raise Unfinished(str(error), mentions, command_lines) from error
+            raise _unfinished(error, statements[index:], evaluator, library) from error
     return True
+
+
+def command_lines_in(overlay: Overlay, code: str) -> list[str]:
+    """The commands that a script spells out, without following it."""
+    return Skim(_parse(code), {}, overlay.budget).command_lines
+
+
+def _unfinished(error: CannotTell, rest: list[ast.stmt], evaluator: Evaluator, library: Library) -> Unfinished:
+    overlay = library.overlay
+    skim = Skim(rest, evaluator.globals, overlay.budget)
+    cwd = None if skim.changes_folder else library.cwd
+    for name in skim.read:
+        overlay.note_read(cwd, name)
+    written = [native.join(cwd or "", name) for name in skim.written if cwd or native.isabs(name)]
+    written += [file.path for file in library.files.unflushed]
+    mentions = evaluator.mentioned_by(rest) if overlay.pending() else ""
+    return Unfinished(str(error), mentions, skim.command_lines, written)
 
 
 def _parse(code: str) -> list[ast.stmt]:
@@ -74,37 +91,3 @@ def _is_too_much(code: str) -> bool:
 def _costly_part(match: re.Match[str]) -> str:
     """However long it is, a comment or a plain string costs the parser little."""
     return match[0] if match[0].startswith(("f", "F")) else ""
-
-
-def _files_opened(statements: list[ast.stmt]) -> Iterator[str]:
-    """The files that statements which are not followed plainly open for reading."""
-    for statement in statements:
-        for node in ast.walk(statement):
-            match node:
-                case ast.Call(ast.Name("open"), [ast.Constant(str(name))], keywords):
-                    if all(keyword.arg != "mode" for keyword in keywords):
-                        yield name
-                case ast.Call(ast.Name("open"), [ast.Constant(str(name)), ast.Constant("r" | "rb" | "rt"), *_]):
-                    yield name
-                case ast.Attribute(ast.Call(_, [ast.Constant(str(name))]), "read_text" | "read_bytes"):
-                    yield name
-
-
-def _command_lines(statements: list[ast.stmt]) -> Iterator[str]:
-    """The commands that a script's own top level spells out for `subprocess` or `os.system`."""
-    for statement in statements:
-        if not isinstance(statement, ast.Expr | ast.Assign):
-            continue
-        for node in ast.walk(statement):
-            match node:
-                case ast.Call(ast.Attribute(ast.Name("subprocess")) | ast.Attribute(ast.Name("os"), "system"), args):
-                    yield from _command_line(args)
-
-
-def _command_line(args: list[ast.expr]) -> Iterator[str]:
-    match args:
-        case [ast.Constant(str(line)), *_]:
-            yield line.replace(HOLE, UNKNOWN)
-        case [ast.List(items), *_]:
-            words = [str(item.value) if isinstance(item, ast.Constant) else UNKNOWN for item in items]
-            yield shlex.join(words).replace(HOLE, UNKNOWN)

@@ -54,7 +54,7 @@ class Evaluator:
         self._harmless_modules = sys.stdlib_module_names.union(harmless_modules)
         self._library = library
         self._names: dict[str, Any] = {"__name__": "__main__"}
-        self._globals = self._names
+        self.globals = self._names
 
     def mentioned_by(self, statements: Iterable[ast.stmt]) -> str:
         """The texts that some statements can reach, and as `name(` each function that they may call."""
@@ -68,7 +68,7 @@ class Evaluator:
                 case ast.Name(name):
                     if name not in seen:
                         seen.add(name)
-                        pending.append(self._globals.get(name, DottedName(name)))
+                        pending.append(self.globals.get(name, DottedName(name)))
                 case ast.Attribute(owner, name):
                     texts.append(f"{name}(")
                     pending.append(owner)
@@ -202,7 +202,7 @@ class Evaluator:
         return bool(value)
 
     def _lookup(self, name: str) -> Any:
-        return self._names.get(name, self._globals.get(name, DottedName(name)))
+        return self._names.get(name, self.globals.get(name, DottedName(name)))
 
     def _operate(self, operation: ast.AST, *values: Any) -> Any:
         if isinstance(operation, ast.Add) and all(isinstance(value, str) for value in values):

@@ -22,6 +22,7 @@ def predict_python(code: str, cwd: str | None, harmless_modules: Collection[str]
         except Unfinished as rest:
             overlay.forget(overlay.mentioned_in(rest.mentions), str(rest))
             overlay.distrust(str(rest))
+            overlay.note_edits_by_hand(rest.written)
             new_shell(overlay, cwd, UNKNOWN).may_start(rest.command_lines)
 
     return predict(walk, written_by_hand)._replace(read_only=False)

@@ -75,7 +75,10 @@ def _arguments(shell: Shell, words: list[Word]) -> list[str]:
     if program == "[[":
         return [expansion.single(shell, word) for word in words]
     if program not in _DECLARATIONS:
-        return expansion.fields(shell, words)
+        expanded = expansion.fields(shell, words)
+        stars = [word for word in words if bare(word) in ("*", "./*")]
+        shell.starred = tuple(expansion.fields(shell, stars[:1]))
+        return expanded
     arguments = []
     for word in words:
         if _is_assignment(word):

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from mneme import limits
+from mneme.commands.git.checkout import Checkout
 from mneme.commands.messages import written_by_command
 from mneme.commands.reading import files_read_by, is_viewer
 from mneme.errors import CannotTell, OverLimit
@@ -35,6 +36,10 @@ class Departure(NamedTuple):
     shell: "Shell"
 
 
+class Place(NamedTuple):
+    cwd: str | None
+
+
 @dataclass
 class Shell:
     """One shell process, as far as it can be known."""
@@ -56,6 +61,8 @@ class Shell:
     last_substitution: Outcome = True  # It is the outcome of a command that only assigns.
     departures: list[Departure] = field(default_factory=list)
     depth: int = 0
+    starred: tuple[str, ...] = ()  # The names that a lone `*` stands for in the command that is being run.
+    remote_from: Place | None = None  # In a container or on another machine: where that was started from.
 
     def path(self, name: str, follow: bool = True) -> str:
         name = native.from_git_bash(name)
@@ -72,6 +79,14 @@ class Shell:
         if name == "PWD":
             return native.to_git_bash(self.cwd or UNKNOWN)
         return self.variables.get(name, UNKNOWN)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The variables that the line has set for the programs that it starts."""
+        return {name: self.variables[name] for name in sorted(self.exported - {"HOME"}) if name in self.variables}
+
+    def checkout_at(self, folder: str | None) -> Checkout | None:
+        return None if self.remote_from else self.overlay.checkouts.at(folder)
 
     @property
     def open_files(self) -> set[str]:
@@ -98,14 +113,22 @@ class Shell:
         if isinstance(stream, Output):
             stream.write(self.overlay, text)
 
-    def as_command(self, words: Sequence[str], action: Action) -> Outcome:
+    def as_command(self, words: Sequence[str], action: Action, spellings: tuple[tuple[str, ...], ...] = ()) -> Outcome:
         """Act as the program with these words, and record that it runs."""
         self.status = self.status.discarded()
-        written = frozenset(self.overlay.pending()) if words[0] == "git" else frozenset()
+        checkout = self.checkout_at(self.cwd)
         command = Command(
-            tuple(words), self.cwd, written, is_certain=self.surely_gets_here, guarded_by=self.status.proven
+            tuple(words),
+            self.remote_from.cwd if self.remote_from else self.cwd,
+            written_before=frozenset(self.overlay.pending()) if words[0] == "git" else frozenset(),
+            is_certain=self.surely_gets_here,
+            guarded_by=self.status.proven,
+            spellings=spellings,
+            environment=tuple(f"{name}={value}" for name, value in self.environment.items()),
+            branch=checkout.branch if checkout and UNKNOWN not in checkout.branch else "",
+            is_remote=self.remote_from is not None,
+            messages=() if self.remote_from else written_by_command(words, self.peek),
         )
-        command = command._replace(messages=written_by_command(words, self._peek))
         for name in files_read_by(words):
             self.overlay.note_read(self.cwd, name, is_viewer(words[0]))
         with self.overlay.trace.running(command) as position:
@@ -113,7 +136,7 @@ class Shell:
         self.status = self.status.given(outcome).proving([position])
         return outcome
 
-    def _peek(self, name: str) -> str:
+    def peek(self, name: str) -> str:
         """The text of a file, or of the standard input, which is left for the command to take."""
         try:
             if name not in ("-", "/dev/stdin"):

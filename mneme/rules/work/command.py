@@ -2,106 +2,148 @@
 
 import shlex
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from mneme.commands import matching
 from mneme.commands.invocation import readings
-from mneme.commands.runners import Words, layers, script_of
+from mneme.commands.spellings import other_spellings
+from mneme.commands.wrappers import started_by
+from mneme.ecosystems.npm import members_chosen_by
 from mneme.model import UNKNOWN, Command, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.kind import CommandKind, Doubt, OwnExamples
-from mneme.rules.work.command_lines import check_quotes, commands_in, operator_in, words_of
-from mneme.workspace.globs import in_scope
+from mneme.rules.patterns import compiled
+from mneme.rules.work import command_lines
+from mneme.rules.work.command_lines import check_quotes, is_named, operator_in, spellings_of, words_of
+from mneme.workspace import files, globs
 from mneme.workspace.tree import Tree
 
 
 class Options(NamedTuple):
+    commands: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()  # Each is options that make it fine, or a command that is fine or may start it.
+    matches: str = ""
+    on_branch: tuple[str, ...] = ()
 
 
-def _exceptions(rule: Rule) -> tuple[str, ...]:
-    options: Options = rule.options or Options()
-    return options.unless
+def _options(rule: Rule) -> Options:
+    options: Options = rule.options or Options((rule.value,))
+    return options
 
 
-def _forbids(rule: Rule, command: Command) -> bool:
-    starters = list(command.started_by)
-    for layer in layers(command.words):
-        if _is_named(rule, layer) and not matching.asks_for_help(layer):
-            return not any(_excuses(written, layer, starters) for written in _exceptions(rule))
-        starters.append(layer)
-    return False
+def _broken(options: Options, command: Command) -> str | None:
+    """The one of the rule's commands that this is, unless it is excused."""
+    named = next((written for written in options.commands if _is_named(written, command)), None)
+    if named is None or any(_excuses(exception, command) for exception in options.unless):
+        return None
+    return named if not options.matches or _has_match(options.matches, command) else None
 
 
-def _is_named(rule: Rule, words: Words) -> bool:
-    if _flaw(rule.value) is not None:
-        return False
-    wanted = words_of(rule.value)
-    script = script_of(wanted)
-    return matching.is_instance(words, wanted) or (bool(script) and matching.is_instance(words, script))
+def _is_named(written: str, command: Command) -> bool:
+    return is_named(written, command) and operator_in(written) is None
 
 
-def _excuses(exception: str, words: Words, starters: list[Words]) -> bool:
-    if not exception.startswith("-"):
-        # The program is compared as it is spelt, so that `python3` can be the exception to `python`.
-        allowed = words_of(exception)
-        return any(other[0] == allowed[0] and matching.is_instance(other, allowed) for other in [words, *starters])
+def _has_match(pattern: str, command: Command) -> bool:
+    arguments = [word.replace(UNKNOWN, "\0") for words in spellings_of(command) for word in words[1:]]
+    return any(compiled(pattern).search(files.encode(argument)) for argument in arguments)
+
+
+def _excuses(exception: str, command: Command) -> bool:
+    if exception.startswith("-"):
+        return any(_has_options(words, exception) for words in spellings_of(command))
+    # The program is compared as it is spelt, so that `python3` can be the exception to `python`.
+    allowed = command_lines.parsed(exception)
+    starters = [command._replace(words=words, spellings=tuple(other_spellings(words))) for words in command.started_by]
+    for other in (command, *starters):
+        is_spelt_so = allowed.wrappers or any(words[0] == allowed.words[0] for words in spellings_of(other))
+        if is_spelt_so and is_named(exception, other):
+            return True
+    wrapper = None if allowed.wrappers else started_by(allowed.words)
+    return wrapper is not None and command_lines.is_started_by(wrapper, command)
+
+
+def _has_options(words: tuple[str, ...], options: str) -> bool:
     reading = readings(words)[0]
     if any(operand.startswith(UNKNOWN) for operand in reading.operands):
         return True  # It may hold the option.
-    return matching.is_instance(words, (words[0], *reading.subcommand, *shlex.split(exception)))
+    return matching.is_instance(words, (words[0], *reading.subcommand, *shlex.split(options)))
 
 
-@lru_cache(maxsize=8192)
-def _flaw(written: str) -> Doubt | None:
-    operator = operator_in(written)
-    if operator is not None:
-        return Doubt(f"FORBID_COMMAND matches one command, and this has {operator}", "Name only one of its programs.")
-    if len(words_of(written)) != len(shlex.split(written)):
-        return Doubt("FORBID_COMMAND does not see the variables that are set for a command", "Start with the program.")
-    return None
+def _is_in_scope(rule: Rule, command: Command, tree: Tree) -> bool:
+    if not rule.is_scoped:
+        return True
+    if command.cwd is None:
+        return False
+    folders = members_chosen_by(command, tree) or [command.cwd]
+    return any(folder != UNKNOWN and globs.in_scope(rule, folder or ".") for folder in folders)
+
+
+def _listed(texts: tuple[str, ...]) -> str:
+    return " or ".join(f"`{text}`" for text in texts)
 
 
 class ForbidCommand(CommandKind, OwnExamples):
-    fields = ("unless",)
+    fields = ("unless", "matches", "on_branch")
 
     def read(self, fields: Fields) -> tuple[str, Options]:
-        check_quotes(fields, "value", fields.text("value"))
+        commands = tuple(written.strip() for written in fields.texts("value"))
         exceptions = tuple(written.strip() for written in fields.texts("unless"))
-        for written in exceptions:
-            check_quotes(fields, "unless", written)
-            if not words_of(written):
-                raise fields.error(
-                    "unless", "an entry of unless is empty", "Give a flag such as --dry-run, or a command."
-                )
-        return fields.text("value"), Options(exceptions)
+        for name, entries in (("value", commands), ("unless", exceptions)):
+            for written in entries:
+                check_quotes(fields, name, written)
+                if not words_of(written):
+                    remedy = "Give a command, as it is typed." if name == "value" else "Give a flag or a command."
+                    raise fields.error(name, f"an entry of {name} is empty, or names no program", remedy)
+        pattern = fields.pattern("matches")
+        return ", ".join(commands), Options(commands, exceptions, pattern, fields.globs("on_branch"))
 
     def describe(self, rule: Rule) -> str:
-        exceptions = " or ".join(f"`{written}`" for written in _exceptions(rule))
-        return f"do not run `{rule.value}`" + (f", except with {exceptions}" if exceptions else "")
+        options = _options(rule)
+        clause = f"do not run {_listed(options.commands)}"
+        if options.matches:
+            clause += f" with an argument that matches `{options.matches}`"
+        if options.on_branch:
+            clause += f" on the branch {_listed(options.on_branch)}"
+        return f"{clause}, except with {_listed(options.unless)}" if options.unless else clause
 
     def in_command(self, rule: Rule, command: Command, tree: Tree) -> Iterator[str]:
-        if rule.is_scoped and (command.cwd is None or not in_scope(rule, command.cwd or ".")):
+        options = _options(rule)
+        is_on_branch = command.branch and any(globs.matches(glob, command.branch) for glob in options.on_branch)
+        if options.on_branch and not is_on_branch:
             return
-        if _forbids(rule, command):
-            yield rule.value
+        broken = _broken(options, command)
+        if broken and _is_in_scope(rule, command, tree):
+            yield broken
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return False
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
-        if not set(_exceptions(new)) <= set(_exceptions(old)):
+        now, before = _options(new), _options(old)
+        if not set(now.unless) <= set(before.unless) or now.matches not in ("", before.matches):
             return False
-        return new.value == old.value or any(_is_named(new, layer) for layer in layers(words_of(old.value)))
+        if now.on_branch and not (before.on_branch and set(before.on_branch) <= set(now.on_branch)):
+            return False
+        wider = Options(now.commands)
+        lost = set(before.commands) - set(now.commands)
+        return all(any(_broken(wider, command) for command in command_lines.as_run(written)) for written in lost)
 
     def doubts(self, rule: Rule) -> Iterator[Doubt]:
-        flaw = _flaw(rule.value)
-        if flaw is not None:
-            yield flaw
+        for written in _options(rule).commands:
+            if operator := operator_in(written):
+                remedy = "Name only one of its programs."
+                yield Doubt(f"FORBID_COMMAND matches one command, and this has {operator}", remedy)
+            yield from command_lines.dead_words(written)
+
+    def doubts_in(self, rule: Rule, tree: Tree) -> Iterator[Doubt]:
+        for written in _options(rule).commands:
+            if "*" in words_of(written) and not rule.bad_examples:
+                message = f"the lone `*` in `{written}` matches only a star that is typed, and not any word"
+                yield Doubt(message, "Leave it out to match any words. If a typed star is meant, give a bad example.")
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
-        return any(_forbids(rule, command) for command in commands_in(example))
+        """An example is tried in no repository, so `on_branch` is left aside, as the scope is."""
+        return any(_broken(_options(rule), command) for command in command_lines.commands_in(example))
 
 
 KIND = ForbidCommand()

@@ -1,14 +1,16 @@
 """The table of programs and builtins that are known. One more is a handler and a row."""
 
 import os
-import re
 from functools import partial
 
+from mneme.commands.programs import usual_name
+from mneme.commands.wrappers import is_wrapper, started_by
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers import (
     builtins,
     conditions,
+    editors,
     files,
     find,
     git,
@@ -22,6 +24,7 @@ from mneme.predict.shell.handlers import (
 )
 from mneme.predict.shell.handlers.process import Handler, Process, Reach, has_option
 from mneme.predict.shell.redirects import WillFail
+from mneme.predict.shell.restating import restated
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
 
@@ -53,7 +56,7 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("head", text.head, READS),
     ("tail", text.tail, READS),
     ("tee", text.tee, NAMED),
-    ("sed gsed", sed.sed, NAMED),
+    ("sed", sed.sed, NAMED),
     ("perl", perl.perl, NAMED),
     ("touch", files.touch, NAMED),
     ("mkdir", files.mkdir, RUNS),
@@ -65,21 +68,20 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("git", git.git, ANYWHERE),
     ("patch", patches.patch, ANYWHERE),
     ("apply_patch applypatch", patches.v4a, ANYWHERE),
-    (" ".join(wrappers.WRAPPERS), wrappers.unwrap, NAMED),
-    ("bash sh dash", runners.shell, NAMED),
+    (" ".join(runners.SHELLS), runners.shell, NAMED),
     ("eval", runners.evaluate, ANYWHERE),
     ("source .", runners.source, ANYWHERE),
     ("python", runners.python, NAMED),
-    ("node ruby php deno bun tsx ts-node java zsh", runners.interpreter, NAMED),
-    ("uv poetry pdm pipenv npx corepack", wrappers.project_runner, NAMED),
-    ("conda mamba micromamba", wrappers.conda, NAMED),
+    ("node ruby php deno bun tsx ts-node java", runners.interpreter, NAMED),
+    ("gh glab", git.forge, NAMED),
+    ("awk gawk jq yq sd ed ex", editors.edit, NAMED),
     ("xargs", find.xargs, ANYWHERE),
     ("find", find.find, ANYWHERE),
     ("tar unzip rsync parallel", None, ANYWHERE),
     ("pytest unittest mypy pyright pylint flake8 tox jest vitest mocha tsc", None, CHECKS),
     ("py_compile compileall", runners.compile_only, RUNS),
     ("rustc javac gcc g++ cc clang make mvn gradle npm pnpm yarn pip", None, RUNS),
-    ("ls grep egrep fgrep wc cut tr rev nl tac diff cmp comm paste od hexdump base64 jq file stat du df", None, READS),
+    ("ls grep egrep fgrep wc cut tr rev nl tac diff cmp comm paste od hexdump base64 file stat du df", None, READS),
     ("which type whoami id uname hostname date sleep expr readlink realpath printenv ps (( wait", None, READS),
     ("md5sum sha1sum sha256sum column fold strings umask chmod", None, READS),
 )
@@ -91,7 +93,6 @@ _WRITES_IF = {
     "sort": r"-\w*o.*|--o.*|--compress.*",
     "tree": r"-\w*o.*",
     "rg": r"--pre.*",
-    "awk": r"(?s)-[ifE].*|--.*|.*(printf?\b.*[>|]|system|getline).*",
 }
 # Checkers that leave their files alone, unless an argument looks like this.
 _FIXES_IF = {"ruff": r"format|--fix.*", "eslint": r"--fix.*", "go": r"fmt|fix|generate", "cargo": r"fmt|fix|--fix"}
@@ -99,14 +100,25 @@ _FIXES_IF = {"ruff": r"format|--fix.*", "eslint": r"--fix.*", "go": r"fmt|fix|ge
 
 def run(shell: Shell, words: list[str]) -> Outcome:
     """Follow one program, and record that it runs."""
-    name = os.path.basename(words[0])
-    process = Process(shell, name, words[1:], run)
-    return shell.as_command([name, *words[1:]], lambda _: _follow(process, words[0]))
+    plain = restated(shell, (os.path.basename(words[0]), *words[1:]))
+
+    def inside(shell: Shell) -> Outcome:
+        shell.cwd = plain.cwd
+        process = Process(shell, plain.words[0], list(plain.words[1:]), run)
+        return shell.as_command(plain.words, lambda _: _follow(process, words[0]), plain.spellings)
+
+    return inside(shell) if plain.cwd == shell.cwd else shell.in_child(inside)
 
 
 def _follow(process: Process, program: str) -> Outcome:
     handler, reach = _lookup(program, process.args)
+    started = started_by((process.name, *process.args)) if _is_known_by_name(program) else None
     try:
+        if runners.looks_into_package_script(process):
+            return process.give_up(reach)
+        if started and handler not in (find.xargs, runners.python):
+            return wrappers.follow(process, started, reach)
+        editors.note_filtered(process)
         return handler(process) if handler else process.give_up(reach)
     except WillFail:
         return process.fail()
@@ -116,12 +128,20 @@ def _follow(process: Process, program: str) -> Outcome:
         return process.give_up(reach, str(error))
 
 
-def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
+def _is_known_by_name(program: str) -> bool:
+    """A path such as `./sed` is the project's own script, whatever it is called."""
     folder, name = os.path.split(program)
-    name = re.sub(r"^(python|pip)[\d.]*$", r"\1", name)
+    if folder in _SYSTEM_FOLDERS or usual_name(name) in _SAME_IN_ANY_FOLDER:
+        return True
+    is_installed = os.path.basename(folder) in ("bin", ".bin", "shims", "Scripts")
+    return is_installed and (is_wrapper(name) or name in runners.SHELLS)
+
+
+def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
+    name = usual_name(os.path.basename(program))
     if UNKNOWN in program:
         return None, ANYWHERE
-    if folder not in _SYSTEM_FOLDERS and name not in _SAME_IN_ANY_FOLDER:
+    if not _is_known_by_name(program):
         return partial(runners.executable, program), NAMED
     if name in _WRITES_IF:
         may_write = has_option(args, _WRITES_IF[name]) or any(UNKNOWN in argument for argument in args)

@@ -3,6 +3,7 @@
 import fnmatch
 from itertools import pairwise, takewhile
 
+from mneme.commands.wrappers import started_by
 from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers.process import Process, Reach, has_option
 from mneme.predict.shell.status import Outcome
@@ -11,8 +12,9 @@ _RUNS_A_COMMAND = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 def xargs(process: Process) -> Outcome:
-    _, words = process.parse("0rtI:n:P:d:L:", "null no-run-if-empty", in_order=True)
-    return process.give_up(Reach.READS if _only_reads(process, words or ["echo"]) else Reach.ANYWHERE)
+    started = started_by((process.name, *process.args))
+    words = list(started.words) if started and started.words else ["echo"]
+    return process.give_up(Reach.READS if _only_reads(process, words) else Reach.ANYWHERE)
 
 
 def find(process: Process) -> Outcome:

@@ -2,6 +2,7 @@
 
 import re
 
+from mneme.predict.shell.handlers import editors
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.status import Outcome
 
@@ -10,7 +11,8 @@ _BEFORE_SCRIPT = re.compile(r"-[0-9alnpw]*[eE]")
 
 
 def perl(process: Process) -> Outcome:
-    return process.give_up_on_edit(_edited_files(process.args), Reach.NAMED)
+    edited = _edited_files(process.args)
+    return process.give_up_on_edit(edited, Reach.NAMED) if edited else editors.inline_code(process)
 
 
 def _edited_files(args: list[str]) -> list[str]:

@@ -28,6 +28,8 @@ def echo(process: Process) -> Outcome:
         while args and re.fullmatch(r"-[neE]+", args[0]):
             flags += args.pop(0)
     text = " ".join(args)
+    if "another shell" in process.shell.options and "e" not in flags:  # They differ in whether they read escapes.
+        text = re.sub(r"\\.", UNKNOWN, text)
     if flags.rfind("e") > flags.rfind("E"):
         text = escapes.unescape(text, escapes.ECHO)
     process.shell.emit(text if "n" in flags else text + "\n")

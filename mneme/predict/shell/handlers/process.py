@@ -95,9 +95,7 @@ class Process:
         paths = [self.shell.path(name) for name in names]
         existing = [path for path in paths if overlay.kind(path) == "file"]
         outcome = self.give_up(reach, reason)
-        for path in existing:
-            overlay.edit(path, lambda _: UNKNOWN)
-            overlay.mark_by_hand(path)
+        overlay.note_edits_by_hand(existing)
         return outcome
 
     def _within_reach(self, reach: Reach, code: str) -> set[str]:

@@ -1,75 +1,64 @@
 """Programs that run the command that follows them."""
 
-from mneme.predict.shell.handlers import builtins
-from mneme.predict.shell.handlers.process import Process, Reach, has_any
+from functools import partial
+
+from mneme.commands.spellings import as_command
+from mneme.commands.wrappers import Sort, Started
+from mneme.predict.shell import apart
+from mneme.predict.shell.handlers import builtins, runners
+from mneme.predict.shell.handlers.process import Process, Reach
+from mneme.predict.shell.restating import folder_from
 from mneme.predict.shell.state import Leave, Shell
 from mneme.predict.shell.status import Outcome
 from mneme.predict.shell.syntax.words import ASSIGNMENT
 
-# Each wrapper's short options, its long ones, and how many operands come before the command.
-WRAPPERS = {
-    "env": ("iu:C:", "ignore-environment unset= chdir=", 0),
-    "timeout": ("k:s:v", "kill-after= signal= foreground preserve-status", 1),
-    "sudo": ("EHnSikAu:g:p:", "preserve-env user=", 0),
-    "nice": ("n:", "adjustment=", 0),
-    "stdbuf": ("i:o:e:", "", 0),
-    "nohup": ("", "", 0),
-    "time": ("pv", "", 0),
-    "command": ("pvV", "", 0),
-    "builtin": ("", "", 0),
-    "exec": ("", "", 0),
-}
+_FETCHING_BY_VERSION = ("npx", "pnpm dlx", "yarn dlx", "bunx", "corepack", "uvx", "pipx run")
 
 
-def unwrap(process: Process) -> Outcome:
-    short, long, own_operands = WRAPPERS[process.name]
-    options, words = process.parse(short, long, in_order=True)
-    words = words[own_operands:]
-    only_looks_up = process.name == "command" and has_any(dict(options), "v", "V")
-    if not words or only_looks_up:
-        return process.give_up(Reach.READS)
-    if process.name in ("command", "builtin"):
-        return process.start(process.shell, words)
-
-    def inside(child: Shell) -> Outcome:
-        for name, value in options:
-            if name in ("C", "chdir"):
-                child.cwd = child.path(value)
-        if process.name == "sudo" and "i" in dict(options):  # A login shell starts in its user's home.
-            child.cwd = None
-        if process.name == "sudo" or (process.name == "env" and options):
-            child.variables.clear()
-        while words and ASSIGNMENT.match(words[0]):
-            child.exported.add(builtins.assign(child, words.pop(0)))
-        return process.start(child, words) if words else process.give_up(Reach.READS)
-
-    outcome = process.shell.in_child(inside)
-    if process.name == "exec":
+def follow(process: Process, started: Started, reach: Reach) -> Outcome:
+    """`reach` is what the wrapper may do where its command's writes are not followed."""
+    shell = process.shell
+    action = partial(_start, process, started)
+    if not started.words and not started.lines:
+        return process.give_up(Reach.READS if started.sort is Sort.PLAIN else reach)
+    if started.wrapper in ("command", "builtin"):
+        return process.start(shell, list(started.words))
+    if started.sort in (Sort.GUESS, Sort.DETACHED, Sort.REMOTE) or started.has("--fork"):
+        waits = started.sort is not Sort.DETACHED and not started.has("--detach", "--fork")
+        may_write = apart.list_commands(shell, action, is_remote=started.sort is Sort.REMOTE, keeps_status=waits)
+        return process.give_up(Reach.CHECKS if started.sort is Sort.REMOTE and not may_write else reach)
+    if started.sort is Sort.ENVIRONMENT:
+        shell.overlay.note(f"{process.label} may update the project's environment")
+    if started.wrapper.startswith("rtk"):  # It rewrites the command's output.
+        _, outcome = shell.captured(action)
+        process.give_up(Reach.READS)
+        return outcome
+    outcome = shell.in_child(action)
+    if started.wrapper == "exec":
         raise Leave("exit", outcome)
     return outcome
 
 
-def project_runner(process: Process) -> Outcome:
-    """`uv run pytest`, `npx tsc` and the like."""
-    words = []
-    if process.name in ("npx", "corepack"):
-        words = process.args
-    elif process.args[:1] == ["run"]:
-        words = process.args[1:]
-    if not words or words[0].startswith("-"):
-        return process.give_up(Reach.NAMED)
-    process.shell.overlay.note(f"{process.label} may update the project's environment")
-    if words[0].endswith(".py"):
-        words = ["python", *words]
-    return process.shell.in_child(lambda child: process.start(child, words))
-
-
-def conda(process: Process) -> Outcome:
-    """`conda run -n env pytest`, and the same with mamba."""
-    if process.args[:1] != ["run"]:
-        return process.give_up(Reach.NAMED)
-    process.args = process.args[1:]
-    _, words = process.parse("n:p:", "name= prefix= no-capture-output live-stream", in_order=True)
+def _start(process: Process, started: Started, child: Shell) -> Outcome:
+    if folder := started.value("--chdir", "--cd", "--cwd"):
+        child.cwd = folder_from(child, child.cwd, folder)
+    if started.wrapper == "sudo" and started.has("--login"):  # A login shell starts in its user's home.
+        child.cwd = None
+    if started.wrapper == "sudo" or (started.wrapper == "env" and started.options):
+        child.variables.clear()
+    assignments = [value for name, value in started.options if name == "--env" and value and ASSIGNMENT.match(value)]
+    words = list(started.words)
+    while words and ASSIGNMENT.match(words[0]):
+        assignments.append(words.pop(0))
+    for assignment in assignments:
+        child.exported.add(builtins.assign(child, assignment))
+    if started.lines:
+        outcomes = [runners.run_line(process, line, (), child) for line in started.lines]
+        return outcomes[-1]
     if not words:
         return process.give_up(Reach.READS)
-    return process.shell.in_child(lambda child: process.start(child, words))
+    if started.wrapper in _FETCHING_BY_VERSION:
+        words = list(as_command(words))
+    if started.sort is Sort.ENVIRONMENT and words[0].endswith(".py") and started.wrapper.endswith(" run"):
+        words = ["python", *words]
+    return process.start(child, words)
