@@ -16,6 +16,8 @@ REMEMBERED_GIT_ANSWERS = 2_000
 # Resolving imports
 REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process remembers.
 CONFIG_CHAIN_FILES = 64  # In one chain of tsconfig's `extends` and `references`.
+TYPE_ARGUMENT_BYTES = 4000
+MACRO_DEPTH = 4  # Of Rust macros within one another, for a syntax rule.
 DOTTED_NAME_BYTES = 500  # A longer chain of attributes is not taken for a name.
 ALIAS_DEPTH = 8  # Of one name that stands for another.
 WORKSPACE_DEPTH = 6  # How deep `**` in a workspace pattern is searched.

@@ -1,11 +1,12 @@
 """The names that a file calls or reaches, followed through its imports, aliases and own definitions."""
 
 import re
+from fnmatch import fnmatchcase
 
 from mneme import limits
-from mneme.languages.reader import CallSyntax, Import, Name, Spelt
+from mneme.languages.reader import WILDCARD, CallSyntax, Import, Name, Spelt
 from mneme.languages.readers import mentions
-from mneme.languages.scopes import SEPARATOR, Scopes
+from mneme.languages.scopes import SEPARATOR, Scopes, undecorated
 from mneme.languages.source import Source, text_of
 
 
@@ -16,25 +17,46 @@ def syntax_of(source: Source) -> CallSyntax:
 
 def split_name(written: str, syntax: CallSyntax) -> Name:
     """One spelling for `a.b`, `a::b` and `a/b`, and for a builtin with or without its namespace."""
-    written = written.removeprefix("node:").removesuffix(syntax.macro_mark)
-    name = tuple(filter(None, SEPARATOR.split(written.lower() if syntax.ignores_case else written)))
+    name = _segments(written, syntax)
     for prefix in syntax.implicit:
-        if name[: len(prefix)] == prefix and name != prefix:
-            return name[len(prefix) :]
+        rest = name[len(prefix) :]
+        if name[: len(prefix)] == prefix and rest:
+            return name if WILDCARD in rest[0] else rest
     return name
 
 
-def calls_of(source: Source, name: Name) -> list[Spelt]:
-    """The calls of a full name, in the order of the file."""
-    by_last_word, aliases = source.derive(_callees_by_last_word), source.derive(_called_aliases)
-    candidates = dict.fromkeys([*by_last_word.get(name[-1], ()), *aliases])
-    calls = [callee for callee in candidates if name in _full_names(source, callee)]
-    return sorted(calls, key=lambda callee: callee.first.start_byte)
+def _segments(written: str, syntax: CallSyntax) -> Name:
+    written = written.removeprefix("node:").removesuffix(syntax.macro_mark)
+    return tuple(filter(None, SEPARATOR.split(written.lower() if syntax.ignores_case else written)))
+
+
+def calls_of(source: Source, pattern: Name) -> list[tuple[Spelt, Name]]:
+    """The calls of a full name, each with the name that it matched.
+
+    `*` is a wildcard within one segment. As the first segment it stands for any receiver, however long.
+    """
+    by_last_word = source.derive(_callees_by_last_word)
+    words = [word for word in by_last_word if _fits(pattern[-1], word)] if WILDCARD in pattern[-1] else pattern[-1:]
+    candidates = [callee for word in words for callee in by_last_word.get(word, ())]
+    calls = []
+    for callee in dict.fromkeys([*candidates, *source.derive(_called_aliases)]):
+        names = _full_names(source, callee)
+        if pattern[0] == WILDCARD:
+            names.add(_segments(undecorated(callee.text), syntax_of(source)))
+            names = {(WILDCARD, *name[1 - len(pattern) :]) for name in names if len(name) >= len(pattern)}
+        if matched := [name for name in names if len(name) == len(pattern) and all(map(_fits, pattern, name))]:
+            calls.append((callee, min(matched)))
+    return calls
+
+
+def _fits(wanted: str, segment: str) -> bool:
+    return fnmatchcase(segment, wanted.replace("?", "[?]")) if WILDCARD in wanted else wanted == segment
 
 
 def _full_names(source: Source, callee: Spelt) -> set[Name]:
-    meanings = source.derive(Scopes).meanings(callee.text, callee.last)
-    names = {split_name(".".join(name), syntax_of(source)) for name in meanings}
+    syntax = syntax_of(source)
+    meanings = [".".join(name) for name in source.derive(Scopes).meanings(callee.text, callee.last)]
+    names = {cut(meaning, syntax) for meaning in meanings for cut in (split_name, _segments)}
     # `datetime.datetime.now` is written, and named, as `datetime.now`.
     return names | {name[1:] for name in names if len(name) > 2 and name[0] == name[1]}
 
@@ -56,17 +78,24 @@ def _called_aliases(source: Source) -> list[Spelt]:
 
 
 def _last_word(callee: Spelt) -> str:
-    text = re.sub(r"(::)?<.*>$", "", callee.text, flags=re.DOTALL) if callee.text.endswith(">") else callee.text
+    text = undecorated(callee.text) if callee.text.endswith(">") else callee.text
     return SEPARATOR.split(text)[-1].strip("() \t\n")
 
 
-def unread_call(source: Source, word: str) -> int | None:
-    """The line of what looks like a call of this word, in code that the grammar did not parse."""
+def unread_call(source: Source, pattern: Name) -> int | None:
+    """The line of what looks like a call of this name, in code that the grammar did not parse."""
     unparsed = {"ERROR", *syntax_of(source).unparsed}
-    if not source.tree.has_error and unparsed == {"ERROR"}:
+    if not source.tree.has_error and unparsed == {"ERROR"} and not source.unparsed:
         return None
+    words = pattern[-2:] if WILDCARD in pattern[-1] else pattern[-1:]
+    written = r"\W{1,2}".join(re.escape(word).replace(r"\*", r"\w*") for word in words)
     read = {callee.last.end_byte for callee in source.derive(_callees)}
-    for match in re.finditer(rb"(?<!\w)" + re.escape(word.encode()) + rb"(?=[ \t]*\()", source.code):
+    for match in re.finditer(rf"(?<!\w){written}(?=[ \t]*\()".encode(), source.data):
+        if source.code[match.start()] == ord(" "):  # It is outside the code of a template.
+            is_a_call = source.data.startswith(b"(", match.end())
+            if is_a_call and any(start <= match.start() < end for start, end in source.unparsed):
+                return source.line_of(match.start())
+            continue
         node = source.tree.descendant_for_byte_range(*match.span())
         if node is None or match.end() in read or node.type.endswith("comment"):
             continue
@@ -107,6 +136,6 @@ def _callees(source: Source) -> list[Spelt]:
         callee = captures["callee"][0]
         receiver = captures.get("receiver", [callee])[0]
         if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:
-            text = text_of(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
+            text = syntax.spell(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
             callees.append(Spelt(text, receiver, callee))
     return [*callees, *syntax.more_calls(source)]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
-from mneme.languages.source import Source
+from mneme.languages.containers.contents import Span
+from mneme.languages.source import Source, text_of
 from mneme.workspace.tree import Tree
 
 if TYPE_CHECKING:
@@ -77,6 +78,13 @@ class Spelt(NamedTuple):
     last: "Node"
 
 
+class Rereading(NamedTuple):
+    """A file's code, rewritten at the same offsets so that its grammar reads more of it."""
+
+    code: bytes
+    shown: tuple[Span, ...]  # A match counts only if it starts in one of these.
+
+
 class CallSyntax(NamedTuple):
     """How to find a language's calls. The first three are tree-sitter queries."""
 
@@ -94,6 +102,7 @@ class CallSyntax(NamedTuple):
     # The calls and the references that no query finds, as in the arguments of a macro.
     more_calls: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
     more_references: Callable[[Source], Iterable[Spelt]] = lambda _source: ()
+    spell: Callable[["Node"], str] = text_of  # The dotted name that an expression stands for.
     loaded: Callable[[str], tuple[str, str] | None] = lambda _written: None  # Splits `require("m").f` in two.
 
 
@@ -117,5 +126,6 @@ class Reader(NamedTuple):
     spells: Callable[[Source, str], bool] = Source.mentions
     # The first segments of the names that a file can import through an alias, without spelling them.
     aliased: Callable[[Source], Collection[str]] = lambda _source: ()
+    rereadings: Callable[[Source], Iterable[Rereading]] = lambda _source: ()
     # Whether the file at this path has a neighbour that declares this name, which then comes before a wildcard's.
     shadows: Callable[[Tree, str, str], bool] = lambda _tree, _path, _name: False

@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 SEPARATOR = re.compile(r"::|->|[./\\]")
 
 _DOTTED = re.compile(r"[\w$@./-]+[?!]?")
-_DECORATION = re.compile(r"(::)?<[^()]*>|[?!&]+(?=\.|->)")  # Type arguments, and the marks of `a?.b` and `a!.b`.
+_TYPE_ARGUMENTS = re.compile(r"(::)?<(?:->|=>|[^<>])*>")  # The innermost.
+_MARK = re.compile(r"[?!&]+(?=\.|->)")  # Of `a?.b` and `a!.b`.
+
+
+def undecorated(written: str) -> str:
+    """A dotted name without its spaces, its type arguments and its marks."""
+    written, count = "".join(written.split()), 1
+    while count:
+        written, count = _TYPE_ARGUMENTS.subn("", written)
+    return _MARK.sub("", written)
 
 
 class _Definition(NamedTuple):
@@ -74,9 +83,9 @@ class Scopes:
             written = written[1:-1]
         if loaded := self._syntax.loaded(written):
             module, rest_text = loaded
-            below = tuple(filter(None, _DECORATION.sub("", rest_text).split(".")))
+            below = tuple(filter(None, undecorated(rest_text).split(".")))
             return [(name, *below) for name in self._module_names(Import(module, 0, 0))]
-        written = _DECORATION.sub("", written).removeprefix("global::")
+        written = undecorated(written).removeprefix("global::")
         is_absolute = written.startswith(("::", "\\"))
         written = SEPARATOR.sub(".", written).lstrip(".")
         if not _DOTTED.fullmatch(written):
@@ -86,7 +95,7 @@ class Scopes:
             return [(first, *rest)]
         if definition := self.own_definition(first, at):
             value, member = definition
-            aliased = self.meanings(text_of(value), value, depth + 1) if value else []
+            aliased = self.meanings(self._syntax.spell(value), value, depth + 1) if value else []
             return [(*name, member, *rest) for name in aliased]
         if first in self.imported:
             names = [(*name, *rest) for name in self._imported_as(first)]

@@ -150,12 +150,12 @@ class Source:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
         return tree_sitter.Parser(grammar).parse(code).root_node
 
-    def captures(self, query: str) -> list[Captures]:
+    def captures(self, query: str, tree: "Node | None" = None) -> list[Captures]:
         """The matches of a tree-sitter query."""
         import tree_sitter
 
         cursor = tree_sitter.QueryCursor(languages.query(self.grammar, query))
-        return [captures for _, captures in cursor.matches(self.tree)]
+        return [captures for _, captures in cursor.matches(tree or self.tree)]
 
     def nodes_around(self, keyword: bytes, types: Container[str], tree: "Node | None" = None) -> list["Node"]:
         """The nodes of these types that hold a pattern's match, close below them. It is much quicker than a query."""
@@ -170,6 +170,6 @@ class Source:
                 found[holder] = None
         return list(found)
 
-    def nodes(self, query: str) -> list["Node"]:
+    def nodes(self, query: str, tree: "Node | None" = None) -> list["Node"]:
         """What a query with one capture finds."""
-        return [node for captures in self.captures(query) for nodes in captures.values() for node in nodes]
+        return [node for captures in self.captures(query, tree) for nodes in captures.values() for node in nodes]

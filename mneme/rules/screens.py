@@ -40,7 +40,11 @@ def by_words(rules: Sequence[Rule], text_of: Callable[[Rule], str]) -> Screen:
     def rarest_word(rule: Rule) -> list[bytes]:
         return sorted(_words(text_of(rule).encode()), key=lambda word: (uses[word], -len(word)))[:1]
 
-    return by_clues(rules, rarest_word, lambda source: source.derive(_words_in))
+    return by_clues(rules, rarest_word, words_of)
+
+
+def words_of(source: Source) -> set[bytes]:
+    return source.derive(_words_in)
 
 
 def _words(data: bytes) -> set[bytes]:

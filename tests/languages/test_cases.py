@@ -27,6 +27,10 @@ def rule_of(case):
     kind, written = ("FORBID_CALL", case["call"]) if "call" in case else ("FORBID_DEPENDENCY", case.get("forbid"))
     if "text" in case:
         kind, written = "FORBID_PATTERN", case["text"]
+    if "code" in case:
+        kind, written = "FORBID_CODE", dict(zip(("language", "value"), case["code"], strict=True))
+    if "rule" in case:
+        ((kind, written),) = case["rule"].items()
     return build_rule(kind, Fields(written if isinstance(written, dict) else {"value": written}))
 
 

@@ -105,7 +105,7 @@ READER = Reader(
     resolve=_resolve,
     names_of=lambda _tree, _path: (),
     calls=CallSyntax(
-        calls="(call_expression function: (_) @callee)",
+        calls="(call_expression function: (_) @callee) (new_expression type: (_) @callee)",
         definitions="""
             (function_definition declarator: (function_declarator declarator: (_) @name)) @owner
             (parameter_declaration declarator: (identifier) @name)

@@ -114,6 +114,10 @@ READER = Reader(
             (invocation_expression function: [(identifier) (generic_name)] @callee)
             (member_access_expression) @callee
             (object_creation_expression type: (_) @callee)
+            (variable_declaration type: (_) @callee (variable_declarator (implicit_object_creation_expression)))
+            (conditional_access_expression condition: (_) @receiver [
+              (member_binding_expression name: (_) @callee)
+              (invocation_expression function: (member_binding_expression name: (_) @callee))])
         """,
         definitions=_OWN_NAMES,
         references=_QUALIFIED_NAMES,

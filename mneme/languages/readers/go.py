@@ -152,7 +152,12 @@ READER = Reader(
     names_of=_names_of,
     import_start=rb'^[ \t]*(?:import[ \t]+)?(?:[\w.]+[ \t]+)?(?="[\w./-]+"[ \t]*$)"|^import(?=[ \t]+[\w."])',
     calls=CallSyntax(
-        calls="(call_expression function: [(identifier) (selector_expression)] @callee)",
+        # The grammar takes `f[T](x)` for a conversion, or for a call of an element.
+        calls="""
+            (call_expression function: [(identifier) (selector_expression) (parenthesized_expression)] @callee)
+            (call_expression function: (index_expression operand: (_) @callee))
+            (type_conversion_expression type: (generic_type type: (_) @callee))
+        """,
         definitions="""
             (function_declaration name: (identifier) @name)
             (parameter_declaration name: (identifier) @name)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
-from mneme.languages.readers import jvm, mentions
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader, Spelt
+from mneme.languages.readers import jvm, mentions, typed_calls
 from mneme.languages.source import Source, text_of
 
 _QUALIFIED_NAMES = "[(user_type) (navigation_expression)] @name"
@@ -41,6 +41,15 @@ def _statements(source: Source) -> Iterator[Import]:
             yield Import(module, start, end, (member,), (Binding(local, module, member),))
 
 
+def _typed_calls(source: Source) -> Iterator[Spelt]:
+    for word in typed_calls.called_words(source, ("identifier",)):
+        outer = word.parent
+        if outer and outer.type != "user_type":
+            is_a_member = outer.type == "navigation_expression" and outer.end_byte == word.end_byte
+            callee = outer if is_a_member else word
+            yield Spelt(text_of(callee), callee, callee)
+
+
 READER = Reader(
     separator=".",
     read=_read,
@@ -57,5 +66,6 @@ READER = Reader(
         definitions=_OWN_NAMES,
         scopes=frozenset({"class_declaration", "object_declaration", "function_declaration", "lambda_literal"}),
         implicit=(("java", "lang"), ("kotlin", "io"), ("kotlin", "collections"), ("kotlin",)),
+        more_calls=_typed_calls,
     ),
 )

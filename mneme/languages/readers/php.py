@@ -106,6 +106,7 @@ READER = Reader(
             (function_call_expression function: [(name) (qualified_name)] @callee)
             (scoped_call_expression scope: (_) @receiver name: (name) @callee)
             (member_call_expression object: (_) @receiver name: (name) @callee)
+            (nullsafe_member_call_expression object: (_) @receiver name: (name) @callee)
             (object_creation_expression [(name) (qualified_name)] @callee)
         """,
         definitions="(function_definition name: (name) @name)",

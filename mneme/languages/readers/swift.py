@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from mneme import limits
 from mneme.languages import folders
-from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Origin, Reader, Target
-from mneme.languages.readers import mentions
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Origin, Reader, Spelt, Target
+from mneme.languages.readers import mentions, typed_calls
 from mneme.languages.source import Source
 from mneme.workspace.tree import Tree
 
@@ -13,6 +14,8 @@ _STANDARD = frozenset(
     {"Swift", "Foundation", "FoundationEssentials", "FoundationNetworking", "Dispatch", "Darwin", "Glibc", "Musl"}
     | {"Observation", "RegexBuilder", "Synchronization", "_Concurrency"}
 )
+_WORDS = ("simple_identifier",)
+_RECEIVERS = re.compile(rb"\.?(?:\b\w++[?!]?\s*+\.)*+\Z")
 _MANIFEST = "Package.swift"
 _TARGET_FOLDER = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)(?=/)")
 _TARGET_START = re.compile(
@@ -64,6 +67,18 @@ def _names_of(tree: Tree, path: str) -> tuple[Name, ...]:
     return tuple((name,) for name, places in targets.items() if any(folders.is_below(each, path) for each in places))
 
 
+def _calls(source: Source) -> Iterator[Spelt]:
+    """They are read from the text. The grammar takes `x + a.f()` for a call of `x + a.f`, and `f<T>()` for no call."""
+    spans = [word.span() for word in re.finditer(rb"\b\w++(?=\()", source.code)]
+    words = [typed_calls.used_word(source, span, _WORDS) for span in spans]
+    for word in [*filter(None, words), *typed_calls.called_words(source, _WORDS)]:
+        lead = _RECEIVERS.search(source.code, max(0, word.start_byte - limits.DOTTED_NAME_BYTES), word.start_byte)
+        start = lead.start() if lead else word.start_byte
+        first = source.tree.descendant_for_byte_range(start, start + 1) or word
+        written = source.text(start, word.end_byte)
+        yield Spelt("_" + written if written.startswith(".") else written, first, word)  # Its receiver is no name.
+
+
 READER = Reader(
     separator=".",
     read=_read,
@@ -71,7 +86,10 @@ READER = Reader(
     names_of=_names_of,
     import_start=rb"^[ \t]*(?:(?:@\w+(?:\([^()\n]*\))?|[a-z]+)[ \t]+){0,3}import(?=[ \t]+\w)",
     calls=CallSyntax(
-        calls="(call_expression . [(simple_identifier) (navigation_expression)] @callee)",
+        calls="""
+            (call_expression . [(simple_identifier) (navigation_expression)] @callee)
+            (constructor_expression constructed_type: (user_type) @callee)
+        """,
         definitions="""
             (function_declaration name: (simple_identifier) @name)
             (parameter name: (simple_identifier) @name)
@@ -79,5 +97,6 @@ READER = Reader(
         """,
         scopes=frozenset({"class_declaration", "function_declaration", "lambda_literal"}),
         implicit=(("Swift",),),
+        more_calls=_calls,
     ),
 )

@@ -3,56 +3,95 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mneme.errors import CannotTell, MnemeError
+from mneme.errors import CannotTell
 from mneme.languages import table as languages
 from mneme.languages.calls import calls_of, split_name, syntax_of, unread_call
 from mneme.languages.imports import imports_of, reader_of
+from mneme.languages.reader import WILDCARD, Name
+from mneme.languages.scopes import SEPARATOR
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules import screens
 from mneme.rules.fields import Fields
+from mneme.rules.imports.exemptions import in_words
 from mneme.rules.kind import Hit, Screen, TextKind
+from mneme.workspace import globs
+
+_DOTTED_NAME = re.compile(r"[\w$@\\*](?:[\w$@:./\\*-]|->)*[!?]?(\(\))?")
 
 
 class ForbidCall(TextKind):
+    """Its options are the names, as they are written."""
+
     ignores_layout = True
 
-    def read(self, fields: Fields) -> tuple[str, None]:
-        value = fields.text("value")
-        if not re.fullmatch(r"[\w$@\\](?:[\w$@:./\\-]|->)*[!?]?(\(\))?", value):
-            remedy = "Name the function alone, as in os.system. For text, use FORBID_LITERAL or FORBID_PATTERN."
-            raise MnemeError(f"{value!r} is not a dotted name", remedy)
-        return value, None
+    def read(self, fields: Fields) -> tuple[str, tuple[str, ...]]:
+        names = tuple(name.strip() for name in fields.texts("value"))
+        for name in names:
+            if not _DOTTED_NAME.fullmatch(name) or not re.search(r"\w", name) or "**" in name:
+                remedy = (
+                    "Name the function alone, as in os.system or subprocess.*, and give several as a list. "
+                    "For text, use FORBID_LITERAL or FORBID_PATTERN."
+                )
+                raise fields.error("value", f"{name!r} is not a dotted name", remedy)
+        return ", ".join(names), names
 
     def describe(self, rule: Rule) -> str:
-        return f"do not call `{rule.value}`"
+        return f"do not call {in_words([f'`{name}`' for name in rule.options], 'or')}"
 
     def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
         if reader_of(source) is None:
             return
-        syntax = syntax_of(source)
-        name = split_name(rule.value.removesuffix("()"), syntax)
-        if not name:
-            return
-        last_word = name[-1]
-        is_mentioned = last_word.encode() in source.code.lower() if syntax.ignores_case else source.mentions(last_word)
-        if not is_mentioned:
-            return
-        for callee in calls_of(source, name):
-            yield Hit(rule.value, callee.first.start_byte, callee.last.end_byte)
-        if line := imports_of(source).hidden_at:
+        patterns = {written: split_name(written.removesuffix("()"), syntax_of(source)) for written in rule.options}
+        mentioned = {written: pattern for written, pattern in patterns.items() if _is_mentioned(source, pattern)}
+        hits: dict[int, Hit] = {}
+        for written, pattern in mentioned.items():
+            for callee, name in calls_of(source, pattern):
+                key = ".".join(name) if WILDCARD in written else written
+                hits.setdefault(callee.last.end_byte, Hit(key, callee.first.start_byte, callee.last.end_byte))
+        yield from sorted(hits.values(), key=lambda hit: hit.start or 0)
+        if mentioned and (line := imports_of(source).hidden_at):
             raise CannotTell(f"a syntax error may hide an import on line {line}")
-        if line := unread_call(source, last_word):
-            raise CannotTell(f"line {line} may hold the call, in code that could not be parsed")
+        for pattern in mentioned.values():
+            if line := unread_call(source, pattern):
+                raise CannotTell(f"line {line} may hold the call, in code that could not be parsed")
 
     def screen(self, rules: Sequence[Rule]) -> Screen:
-        return screens.by_words(rules, lambda rule: re.split(r"[./:>\\]", rule.value)[-1])
+        return screens.by_clues(rules, _needed_words, screens.words_of)
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return languages.may_be_source(path)
 
     def can_read(self, rule: Rule, path: str) -> bool:
         return not languages.lacks_reader(path)
+
+    def is_as_strict(self, new: Rule, old: Rule) -> bool:
+        wider = [_as_glob(name) for name in new.options]
+        return all(any(globs.contains(glob, _as_glob(name)) for glob in wider) for name in old.options)
+
+
+def _as_glob(written: str) -> str:
+    return SEPARATOR.sub("/", written.removesuffix("()"))
+
+
+def _is_mentioned(source: Source, pattern: Name) -> bool:
+    """A cheap test that spares most files a parse."""
+    if not pattern or WILDCARD in pattern[-1]:
+        return bool(pattern) and _longest_word(pattern[-1]) in source.data.lower()
+    if syntax_of(source).ignores_case:
+        return pattern[-1].encode() in source.data.lower()
+    return source.mentions(pattern[-1])
+
+
+def _longest_word(segment: str) -> bytes:
+    return max(re.findall(rb"[a-z0-9]+", segment.lower().encode()), key=len, default=b"")
+
+
+def _needed_words(rule: Rule) -> list[bytes]:
+    """One word for each name, or none at all if a name may be called without any."""
+    last_segments = [SEPARATOR.split(name)[-1] for name in rule.options]
+    words = [b"" if WILDCARD in segment else _longest_word(segment) for segment in last_segments]
+    return words if all(words) else []
 
 
 KIND = ForbidCall()

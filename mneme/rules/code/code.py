@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from mneme import limits
-from mneme.errors import MnemeError, NoReader, OverLimit, did_you_mean
-from mneme.languages import table
+from mneme.errors import CannotTell, MnemeError, NoReader, OverLimit, did_you_mean
+from mneme.languages import table, unparsed
 from mneme.languages.imports import no_reader_for
 from mneme.languages.source import Source
 from mneme.model import Rule
@@ -96,16 +97,20 @@ class ForbidCode(TextKind):
             return
         if not self.can_read(rule, source.path):
             raise no_reader_for(source.path)
-        if not all(word in source.data for word in ast_grep.needed_words(rule.options.config)):
+        words = ast_grep.needed_words(rule.options.config)
+        if not all(word in source.data for word in words):
             return
         if source.flaw:
             raise NoReader(source.flaw)
         grammar = ast_grep.grammar_for(language, rule.options.languages)
-        code = source.data if grammar == language.name else source.code
-        if len(code.strip()) > limits.PARSED_BYTES:
+        is_about_the_container = bool(language.container) and grammar == language.name
+        if len((source.data if is_about_the_container else source.code).strip()) > limits.PARSED_BYTES:
             raise OverLimit(f"larger than the {limits.PARSED_BYTES // limits.MIB} MiB that is parsed")
-        for start, end in ast_grep.matches(rule.options.config, grammar, code):
-            yield hit_at(source, start, end)
+        find = partial(ast_grep.matches, rule.options.config, grammar)
+        spans = list(find(source.data)) if is_about_the_container else unparsed.in_every_reading(source, find)
+        yield from (hit_at(source, start, end) for start, end in spans)
+        if not is_about_the_container and (line := unparsed.line_with(source, words, spans)):
+            raise CannotTell(f"line {line} may hold a match, in code that could not be parsed")
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return table.may_be_in(path, rule.options.languages)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mneme.errors import CannotTell, MnemeError, did_you_mean
+from mneme.languages import unparsed
 from mneme.languages.source import Captures, Source
 from mneme.languages.table import LANGUAGES, grammar, language_of, may_be_in
 from mneme.model import Rule
@@ -81,9 +82,13 @@ class ForbidSyntax(TextKind):
             query = _query(source.grammar, rule.value)
         except ValueError as error:
             raise CannotTell(f"the query does not fit the {source.grammar} grammar") from error
-        matches = tree_sitter.QueryCursor(query).matches(source.tree, _holds)
-        spans = {(node.start_byte, node.end_byte) for _, captures in matches for node in captures.get("match", ())}
-        return [hit_at(source, start, end) for start, end in sorted(spans)]
+
+        def find(code: bytes) -> list[tuple[int, int]]:
+            tree = source.tree if code is source.code else source.parse(code)
+            matches = tree_sitter.QueryCursor(query).matches(tree, _holds)
+            return [node.byte_range for _, captures in matches for node in captures.get("match", ())]
+
+        return [hit_at(source, start, end) for start, end in unparsed.in_every_reading(source, find)]
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return may_be_in(path, (rule.options.language,))

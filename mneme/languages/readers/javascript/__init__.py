@@ -1,22 +1,12 @@
 """JavaScript and TypeScript."""
 
-import re
-
 from mneme.languages.reader import CallSyntax, Reader
-from mneme.languages.readers.javascript import aliases, imports, resolution
-
-_LOADED = re.compile(r"""(?:await)?(?:require|import)\(['"`]([^'"`]+)['"`]\)""")
-
-
-def _loaded(written: str) -> tuple[str, str] | None:
-    match = _LOADED.match(written)
-    return (match[1], written[match.end() :]) if match else None
-
+from mneme.languages.readers.javascript import aliases, calls, imports, resolution
 
 _CALLS = CallSyntax(
     calls="""
-        (call_expression function: [(identifier) (member_expression)] @callee)
-        (new_expression constructor: [(identifier) (member_expression)] @callee)
+        (call_expression function: (_) @callee)
+        (new_expression constructor: [(identifier) (member_expression) (parenthesized_expression)] @callee)
     """,
     definitions="""
         (function_declaration name: (identifier) @name)
@@ -37,7 +27,9 @@ _CALLS = CallSyntax(
     scopes=imports.FUNCTIONS | {"statement_block"},
     implicit=(("globalThis",), ("window",), ("global",)),
     has_aliases=True,
-    loaded=_loaded,
+    more_calls=calls.more_calls,
+    spell=calls.spell,
+    loaded=calls.loaded,
 )
 
 READER = Reader(
@@ -50,4 +42,5 @@ READER = Reader(
     calls=_CALLS,
     spellings=resolution.spellings,
     aliased=aliases.aliased,
+    rereadings=calls.rereadings,
 )

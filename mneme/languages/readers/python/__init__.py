@@ -4,7 +4,10 @@ from mneme.languages.reader import CallSyntax, Reader
 from mneme.languages.readers.python import imports, resolution
 
 _CALLS = CallSyntax(
-    calls="(call function: [(identifier) (attribute) (parenthesized_expression)] @callee)",
+    calls="""
+        (call function: [(identifier) (attribute) (parenthesized_expression)] @callee)
+        (call function: (subscript value: [(identifier) (attribute)] @callee))
+    """,
     definitions="""
         (function_definition name: (identifier) @name)
         (class_definition name: (identifier) @name)

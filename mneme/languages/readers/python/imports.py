@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from mneme import limits
 from mneme.languages.reader import WILDCARD, Binding, Import
 from mneme.languages.readers import mentions
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
@@ -35,7 +36,7 @@ def end(code: bytes) -> int:
 def read(source: Source) -> list[Import]:
     statements = [(node, list(_statement(node))) for node in source.nodes_around(b"import", _STATEMENTS)]
     bindings = [binding for _, entries in statements for entry in entries for binding in entry.bindings]
-    flags = {_FLAG} | {binding.local for binding in bindings if binding.member == _FLAG}
+    flags = {_FLAG, "MYPY"} | {binding.local for binding in bindings if binding.member == _FLAG}
     found = []
     for node, entries in statements:
         type_only = _is_for_type_checking(node, flags)
@@ -78,27 +79,36 @@ def _is_for_type_checking(node: "Node", flags: set[str]) -> bool:
         branch = block.parent
         if block.type != "block" or branch is None:
             continue
-        if branch.type in ("if_statement", "elif_clause") and _is_flag(branch.child_by_field_name("condition"), flags):
+        if _when_run(branch.child_by_field_name("condition"), flags) is False:
             return True
-        if branch.type == "else_clause" and branch.parent and branch.parent.type == "if_statement":
-            condition = branch.parent.child_by_field_name("condition")
-            if condition and condition.type == "not_operator" and _is_flag(condition.named_children[0], flags):
-                return True
+        statement = branch.parent if branch.parent and branch.parent.type == "if_statement" else None
+        opposite = statement.child_by_field_name("condition") if statement else None
+        if branch.type == "else_clause" and _when_run(opposite, flags) is True:
+            return True
     return False
 
 
-def _is_flag(condition: "Node | None", flags: set[str]) -> bool:
-    """Whether a condition is false whenever the program runs."""
-    while condition is not None:
-        if condition.type == "parenthesized_expression":
-            condition = condition.named_children[0]
-        elif condition.type == "boolean_operator" and field_text(condition, "operator") == "and":
-            condition = condition.child_by_field_name("left")
-        elif condition.type == "attribute":
-            return field_text(condition, "attribute") == _FLAG
-        else:
-            return text_of(condition) in flags
-    return False
+def _when_run(condition: "Node | None", flags: set[str], depth: int = 0) -> bool | None:
+    """What a condition is whenever the program runs, if the type checker's flag settles that."""
+    if condition is None or depth > limits.ALIAS_DEPTH:
+        return None
+    operands = [_when_run(child, flags, depth + 1) for child in condition.named_children if child.type != "comment"]
+    match condition.type, operands:
+        case "parenthesized_expression", [value]:
+            return value
+        case "not_operator", [bool(value)]:
+            return not value
+        case "boolean_operator", _:
+            settling = field_text(condition, "operator") == "or"
+            return settling if settling in operands else (None if None in operands else not settling)
+        case "comparison_operator", [bool(left), bool(right)]:
+            return {"is": left == right, "==": left == right, "is not": left != right, "!=": left != right}.get(
+                field_text(condition, "operators")
+            )
+        case "true" | "false", _:
+            return condition.type == "true"
+    is_flag = field_text(condition, "attribute") == _FLAG or text_of(condition) in flags
+    return False if is_flag else None
 
 
 def _dynamic(source: Source, bindings: list[Binding]) -> Iterator[Import]:

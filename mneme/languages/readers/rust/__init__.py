@@ -1,7 +1,7 @@
 """Rust."""
 
 from mneme.languages.reader import CallSyntax, Reader
-from mneme.languages.readers.rust import imports, resolution
+from mneme.languages.readers.rust import imports, macros, resolution
 
 READER = Reader(
     separator="::",
@@ -20,9 +20,11 @@ READER = Reader(
         scopes=frozenset({"function_item", "impl_item", "trait_item"}),
         closed_scopes=frozenset({"impl_item", "trait_item"}),
         macro_mark="!",
+        unparsed=frozenset({"macro_rule"}),
         more_calls=imports.calls_in_macros,
         more_references=imports.paths_in_macros,
     ),
     spellings=resolution.spellings,
     aliased=resolution.aliased,
+    rereadings=macros.rereadings,
 )

@@ -31,6 +31,7 @@ _OWN_ITEMS = """
 """
 # A path can start with one of these, and none of them is a crate.
 _NOT_A_CRATE = re.compile(r"[A-Z<$].*|[iu](8|16|32|64|128|size)|f32|f64|bool|char|str|clippy|rustfmt|diagnostic")
+_CALLED = re.compile(rb"\(|![ \t]*[(\[{]|::<[^;{}]{0,400}?>\(")
 
 
 def read(source: Source) -> list[Import]:
@@ -135,10 +136,13 @@ def paths_in_macros(source: Source) -> list[Spelt]:
 
 def calls_in_macros(source: Source) -> Iterator[Spelt]:
     for name in source.derive(_names_in_macros):
-        follows_a_dot = source.code[name.first.start_byte - 1 : name.first.start_byte] == b"."
-        is_called = source.code[name.last.end_byte : name.last.end_byte + 1] in (b"(", b"!")
-        if is_called and not follows_a_dot and not is_inside(name.first, ("attribute",)):
-            yield name
+        if not _CALLED.match(source.code, name.last.end_byte) or is_inside(name.first, ("attribute",)):
+            continue
+        first, words = name.first, [name.text]
+        while (dot := first.prev_sibling) and dot.type == "." and dot.prev_sibling:  # It is a method.
+            first = dot.prev_sibling
+            words.insert(0, text_of(first))
+        yield Spelt(".".join(words), first, name.last)
 
 
 def _names_in_macros(source: Source) -> list[Spelt]:
