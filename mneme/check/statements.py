@@ -20,7 +20,7 @@ _STRING = re.compile(rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 
 def has_statements(source: Source) -> bool:
     """Whether the file is code that can be parsed. Data, such as TOML, goes by its brackets."""
-    is_code = source.language is not None and bool(source.language.module)
+    is_code = source.language is not None and bool(source.language.module and source.language.grammar)
     return is_code and not source.flaw and len(source.data) <= limits.PARSED_BYTES
 
 

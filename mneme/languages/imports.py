@@ -8,7 +8,7 @@ from itertools import accumulate
 from mneme.errors import NoReader
 from mneme.languages import table
 from mneme.languages.language import Holds, Language
-from mneme.languages.reader import FileImports, Import, Name, Reader, Target
+from mneme.languages.reader import COMPUTED, FileImports, Import, Name, Origin, Reader, Target
 from mneme.languages.source import Source, parents
 from mneme.workspace.tree import Tree
 
@@ -40,8 +40,15 @@ def resolve(tree: Tree, path: str, found: Import, language: Language | None = No
     """What an import in the file at `path` resolves to. Give the language for a script with no extension."""
     language = language or table.language_of(path)
     assert language
+    if found.module == COMPUTED:
+        return (Target(Origin.UNRESOLVED, COMPUTED, (), language=language.name),)
     targets = language.reader.resolve(tree, path, found)
     return tuple(target._replace(language=language.name) for target in targets)
+
+
+def why_unresolved(target: Target) -> str:
+    """What to say of an import that cannot be followed."""
+    return "has a name that is computed" if target.module == COMPUTED else "looks internal, but resolves to no file"
 
 
 def module_names(tree: Tree, path: str) -> tuple[Name, ...]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Name = tuple[str, ...]  # The segments of a module's name, such as ("app", "db").
 WILDCARD = "*"
+COMPUTED = "<computed>"  # The module of an import whose name is known only when it runs.
 
 
 class Binding(NamedTuple):
@@ -35,12 +36,20 @@ class Import(NamedTuple):
     lazy: bool = False  # It is inside a function, or it is a dynamic import.
     relative: bool = False  # It is spelt from the file's own place.
     mention: bool = False  # Not a statement, but a name written out in full, which needs no import.
+    bare: bool = False  # A mention of one word, which leads somewhere only if the file sees a type of that name.
     within: str = ""  # The namespace or inline module that it stands in, where the language looks there first.
     uses: tuple[str, ...] = ()  # For an import of a whole namespace, the file's names that may come from it.
 
     @property
     def local_names(self) -> tuple[str, ...]:
         return tuple(binding.local for binding in self.bindings)
+
+
+class Ambient(NamedTuple):
+    """An import that one file makes for all of a project's, as C#'s `global using` does."""
+
+    path: str
+    found: Import
 
 
 class FileImports(NamedTuple):
@@ -64,6 +73,7 @@ class Target(NamedTuple):
     path: str = ""  # The project's file or folder. If it is unresolved, where it would be, if that is known.
     files: tuple[str, ...] = ()  # The files that are imported: one, or all of a package that is imported whole.
     language: str = ""  # The importer's, which says how a rule's name is cut into segments.
+    is_whole_project: bool = False  # A project file refers to it, which is how any part of it is reached.
 
     @classmethod
     def of_file(cls, module: str, names: Iterable[Name], path: str) -> "Target":
@@ -126,6 +136,8 @@ class Reader(NamedTuple):
     spells: Callable[[Source, str], bool] = Source.mentions
     # The first segments of the names that a file can import through an alias, without spelling them.
     aliased: Callable[[Source], Collection[str]] = lambda _source: ()
+    # The imports that other files make for the file at this path.
+    ambient: Callable[[Tree, str], Iterable[Ambient]] = lambda _tree, _path: ()
     rereadings: Callable[[Source], Iterable[Rereading]] = lambda _source: ()
     # Whether the file at this path has a neighbour that declares this name, which then comes before a wildcard's.
     shadows: Callable[[Tree, str, str], bool] = lambda _tree, _path, _name: False

@@ -90,6 +90,7 @@ _READ = (
     _read("rust", ".rs", "tree_sitter_rust:language"),
     _read("kotlin", ".kt .kts", "tree_sitter_kotlin:language", comments=_SLASHES),
     _read("csharp", ".cs .csx", "tree_sitter_c_sharp:language", comments=_SLASHES),
+    Language("msbuild", ".csproj .fsproj .vbproj", module="msbuild", comments=_MARKUP),
     _RUBY,
     _holding(_RUBY, "erb", ".erb .rhtml", "templates:erb", ("<%#", *_MARKUP, *_HASH)),
     _PHP,

@@ -38,7 +38,8 @@ class Scopes:
         assert source.language
         self._source, self._syntax = source, source.language.reader.calls
         self.imported: dict[str, dict[Binding, Import]] = {}  # By the local name.
-        for found in imports_of(source).found:
+        ambient = [found for _, found in source.language.reader.ambient(source.project, source.path)]
+        for found in [*imports_of(source).found, *ambient]:
             for binding in found.bindings:
                 self.imported.setdefault(binding.local, {}).setdefault(binding, found)
         self._modules: dict[str, list[str]] = {}

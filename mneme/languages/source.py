@@ -75,6 +75,7 @@ class Source:
         self.data = self._contents.data  # What text rules read: the whole file, or a notebook's cells.
         self.code = self._contents.code  # What the grammar reads: the same, with what is not code blanked out.
         self.flaw = self._contents.flaw  # Why the code cannot be read, if it cannot.
+        self.commands = self._contents.commands  # The parts of a notebook that are given to a shell.
         self.unparsed = self._contents.unparsed  # The parts of a template that may hold more code.
         self.unknowns = [end - 1 for end in accumulate(len(part) + 1 for part in known[:-1])]
         self._derived: dict[Callable[[Source], Any], Any] = {}

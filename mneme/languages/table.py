@@ -35,7 +35,9 @@ def language_of(path: str) -> Language | None:
         return known
     # `Dockerfile.prod`, `.env.local` and `nginx.conf.example` hold no more code than their stems do.
     inner = language_of(stem)
-    return _VARIANT if inner and inner.holds is not Holds.CODE else None
+    if inner is None or inner.holds is Holds.CODE:
+        return None
+    return inner if inner.file_names else _VARIANT
 
 
 def language_of_script(text: str) -> Language | None:

@@ -145,7 +145,7 @@ def test_a_manifest_with_no_reader_says_so(path):
         declared({path: "x"})
 
 
-@pytest.mark.parametrize("path", ["README.txt", "docs/intro.txt", "requirements/README.txt", "a.py", "pom.xml.bak"])
+@pytest.mark.parametrize("path", ["README.txt", "docs/intro.md", "requirements/README.txt", "a.py", "pom.xml.bak"])
 def test_other_files_are_no_manifests(path):
     assert not ecosystems.is_manifest(path)
 

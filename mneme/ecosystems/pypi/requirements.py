@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from mneme.ecosystems import folders
 from mneme.ecosystems.documents import Word
@@ -15,12 +16,11 @@ _SUFFIX = r"\.(?:txt|in|pip)"
 _NO_CONSTRAINTS = r"(?![^/]*constraints?[^/]*$)"
 _NO_PROSE = r"(?!(?:readme|licen[cs]e|notice|authors|changes|changelog|cmakelists|conanfile|manifest|robots|llms)\b)"
 _OWN_NAME = rf"{_NO_CONSTRAINTS}(?:[^/]*[-_.])?requirements(?:[-_.][^/]*)?{_SUFFIX}"
-_USUAL_PLACE = r"(?:(?<!/)|(?:reqs?|deps|dependencies|pip|config|envs?|docker)/(?:[^/]+/)*)"
 _USUAL_STEMS = "base|common|core|main|prod|production|dev|local|test|tests|docs|ci|extra|extras|deps|reqs"
 
 BY_NAME = rf"{_OWN_NAME}|requirements(?:\.d)?/(?:[^/]+/)*{_NO_CONSTRAINTS}{_NO_PROSE}[^/]+{_SUFFIX}"
 # These are requirements files only if another one includes them.
-IF_INCLUDED = rf"{_USUAL_PLACE}{_NO_PROSE}[^/]+{_SUFFIX}|(?:{_USUAL_STEMS}){_SUFFIX}"
+IF_INCLUDED = rf"{_NO_PROSE}[^/]+{_SUFFIX}"
 
 _INCLUDE = r"(?:-r|--requirement)[\s=]*(\S+)"
 _CONSTRAINT = r"(?:-c|--constraint)[\s=]*(\S+)"
@@ -52,28 +52,22 @@ def _source(path: str, tree: Tree) -> Source:
     return Source(path, tree.text(path) or "", tree)
 
 
-def _files_near(path: str, tree: Tree) -> Iterator[str]:
-    for folder in folders.upwards(posixpath.dirname(path)):
-        for place in (folder, posixpath.join(folder, "requirements")):
-            yield from (posixpath.join(place, name) for name in tree.children(place) or ())
+def _named_files(tree: Tree) -> set[tuple[str, str]]:
+    """Each option and file that a requirements file names, or that one which it includes does."""
+    pending = [path for path in tree.paths() if "requirements" in path.lower() and _fits(BY_NAME, path)]
+    named = set()
+    while pending:
+        source = _source(pending.pop(), tree)
+        for line, option in product(_lines(source), (_INCLUDE, _CONSTRAINT)):
+            path = _named_by(option, line, source)
+            if path and (option, path) not in named:
+                named.add((option, path))
+                pending += [path] if option == _INCLUDE else []
+    return named
 
 
 def _is_named_by(option: str, wanted: Source) -> bool:
-    """Whether a requirements file nearby, or one that it includes, names a file with this option."""
-    pending = [path for path in _files_near(wanted.path, wanted.project) if _fits(BY_NAME, path)]
-    seen = {wanted.path}
-    while pending:
-        path = pending.pop()
-        if path in seen:
-            continue
-        seen.add(path)
-        source = _source(path, wanted.project)
-        for line in _lines(source):
-            if _named_by(option, line, source) == wanted.path:
-                return True
-            if included := _named_by(_INCLUDE, line, source):
-                pending.append(included)
-    return False
+    return (option, wanted.path) in wanted.project.derive(_named_files)
 
 
 def _is_in_project_metadata(source: Source) -> bool:

@@ -12,6 +12,7 @@ class Contents(NamedTuple):
     line_starts: list[int] | None = None  # Where each line of the real file starts in `data`, if they are not its own.
     grammar: str = ""  # The language of the code, if it is not the usual one.
     flaw: str = ""  # Why the code cannot be read.
+    commands: tuple[Span, ...] = ()  # What is given to a shell.
     unparsed: tuple[Span, ...] = ()  # What is blanked out, and may hold code all the same.
 
 

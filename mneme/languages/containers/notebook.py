@@ -5,11 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mneme.languages.containers.contents import Contents, blanked
+from mneme.languages.containers.contents import Contents, Span, blanked
 
 _TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[{}\[\]:\n]')
 _WRAPPING_MAGIC = re.compile(rb"^[ \t]*%%?(?:time|timeit|prun)\b|\A\s*%%capture.*", re.MULTILINE)  # Python follows it.
 _LINE_MAGIC = re.compile(rb"^([ \t]*(?:\w+[ \t]*=[ \t]*)?)(%[A-Za-z].*|![^=\n].*)", re.MULTILINE)
+# A cell for a shell, or a line that starts with `!` or `%`. A cell's only line may leave the `%` out.
+_COMMAND = re.compile(
+    rb"(?m)(?P<mark>\A\s*%%(?:bash|sh)\b(?P<cell>.*)|^[ \t]*[!%]+(?:s[xy]\w* )?|\A(?=(?:pip|conda) .*\s*\Z))"
+    rb"(?(cell)(?s:.*)|(?:.*\\\n)*.*)"
+)
 _SOURCE_OF_A_CELL = [b'"cells"', b"", b'"source"']
 
 
@@ -36,7 +41,16 @@ def unwrap(data: bytes) -> Contents:
     ]
     kernel = _kernel_language(notebook)
     flaw = "" if kernel.startswith("python") else "its kernel is not Python"
-    return Contents(b"".join(cells), b"".join(code), line_starts or [0], flaw=flaw)
+    commands = tuple(_commands(cells, kinds))
+    return Contents(b"".join(cells), b"".join(code), line_starts or [0], flaw=flaw, commands=commands)
+
+
+def _commands(cells: list[bytearray], kinds: list[str]) -> Iterator[Span]:
+    start = 0
+    for cell, kind in zip(cells, kinds, strict=True):
+        for command in _COMMAND.finditer(cell) if kind == "code" else ():
+            yield start + command.end("mark"), start + command.end()
+        start += len(cell)
 
 
 def _source_pieces(data: bytes) -> Iterator[tuple[int, int, bytes]]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from mneme.languages import folders
 from mneme.languages.folders import join
-from mneme.languages.reader import CallSyntax, Import, Origin, Reader, Target
-from mneme.languages.source import Source
+from mneme.languages.reader import CallSyntax, Import, Origin, Reader, Spelt, Target
+from mneme.languages.source import Source, text_of
 from mneme.workspace.tree import Tree, is_outside
 
 _TOKEN = re.compile(
@@ -99,13 +99,18 @@ def _header(tree: Tree, path: str, found: Import) -> str | None:
     return folders.closest(path, fitting) if fitting else None
 
 
+def _constructions(source: Source) -> list[Spelt]:
+    types = [] if source.grammar == "c" else source.nodes("(new_expression type: (_) @type)")
+    return [Spelt(text_of(node), node, node) for node in types]
+
+
 READER = Reader(
     separator="/",
     read=_read,
     resolve=_resolve,
     names_of=lambda _tree, _path: (),
     calls=CallSyntax(
-        calls="(call_expression function: (_) @callee) (new_expression type: (_) @callee)",
+        calls="(call_expression function: (_) @callee)",
         definitions="""
             (function_definition declarator: (function_declarator declarator: (_) @name)) @owner
             (parameter_declaration declarator: (identifier) @name)
@@ -113,6 +118,7 @@ READER = Reader(
         """,
         scopes=frozenset({"function_definition", "compound_statement", "field_declaration_list", "declaration"}),
         implicit=(("std",),),
+        more_calls=_constructions,
         unparsed=frozenset({"preproc_arg"}),
     ),
 )

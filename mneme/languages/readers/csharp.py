@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader
-from mneme.languages.readers import mentions
+from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Reader, Target
+from mneme.languages.readers import global_usings, mentions
 from mneme.languages.readers.namespaces import Namespaces
 from mneme.languages.source import Source, field_text, parents, text_of
+from mneme.workspace.tree import Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NAMESPACES = Namespaces(
+NAMESPACES = Namespaces(
     suffixes=(".cs",),
     separator=".",
     namespace=r"^[ \t]*namespace[ \t]+([\w.]+)",
@@ -47,6 +48,18 @@ _NOT_TYPES = f"""
     (member_access_expression name: (identifier) @name)
     (enum_member_declaration name: (identifier) @name)
 """
+_TYPE = "[(identifier) @name (generic_name (identifier) @name)]"
+_TYPES = f"""
+    (_ type: {_TYPE})
+    (_ returns: {_TYPE})
+    (type_argument_list {_TYPE})
+    (base_list {_TYPE})
+    (as_expression right: {_TYPE})
+"""
+_RECEIVERS = "(member_access_expression expression: (identifier) @name)"
+# Properties of the frameworks' base classes, which a project's own types are often called as.
+_INHERITED_NAMES = "Clients Context Database Groups Items Logger Model Options Page Request Response Session Url User"
+_INHERITED = frozenset(_INHERITED_NAMES.split())
 _FILE_NAMESPACE = "file_scoped_namespace_declaration"
 # What the SDK imports into every file, the longest first.
 _IMPLICIT = ("Collections.Generic", "Net.Http", "Threading.Tasks", "Threading", "IO", "Linq")
@@ -55,8 +68,35 @@ _IMPLICIT = ("Collections.Generic", "Net.Http", "Threading.Tasks", "Threading", 
 def _read(source: Source) -> list[Import]:
     outer = next((node for node in source.tree.children if node.type == _FILE_NAMESPACE), None)
     directives = [found for node in source.nodes("(using_directive) @using") for found in _directive(node, outer)]
-    bound = {local for found in directives for local in found.local_names}
-    return mentions.with_uses(directives, _used_names(source)) + mentions.first_of_each(_mentions(source, outer, bound))
+    bound = mentions.bound_by(directives)
+    written_out = mentions.first_of_each(_mentions(source, outer, bound))
+    return [*mentions.with_uses(directives, _used_names(source)), *written_out, *_bare_names(source, bound)]
+
+
+def _bare_names(source: Source, aliases: set[str]) -> list[Import]:
+    """Only a word in a type's place counts. Elsewhere it may be a member that the class inherits."""
+    members = set(map(text_of, source.nodes(_OWN_MEMBERS)))
+    if source.nodes("(base_list) @bases"):
+        members |= _INHERITED
+    receivers = [node for node in source.nodes(_RECEIVERS) if text_of(node) not in members]
+    known = aliases.union(map(text_of, source.nodes(f"{_OWN_TYPES} (type_parameter name: (_) @name)")))
+    within = NAMESPACES.namespace_of(source)
+    attributes = mentions.bare_names(source.nodes("(attribute name: (identifier) @name)"), known, within)
+    in_full = [found._replace(module=found.module.removesuffix("Attribute") + "Attribute") for found in attributes]
+    return mentions.bare_names([*source.nodes(_TYPES), *receivers], known, within) + in_full
+
+
+def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
+    if not found.bare:
+        return NAMESPACES.resolve(tree, path, found)
+    bindings = [binding for _, using in global_usings.of_file(tree, path) for binding in using.bindings]
+    if alias := next((binding for binding in bindings if binding.local == found.module), None):
+        return NAMESPACES.resolve(tree, path, found._replace(module=alias.module, bare=False, within=""))
+    return NAMESPACES.in_sight(tree, path, found, [binding.module for binding in bindings if binding.local == WILDCARD])
+
+
+def _aliased(source: Source) -> set[str]:
+    return {using.module.partition(".")[0] for _, using in global_usings.of_file(source.project, source.path)}
 
 
 def _used_names(source: Source) -> set[str]:
@@ -104,9 +144,11 @@ def _mentions(source: Source, outer: "Node | None", aliases: set[str]) -> Iterat
 READER = Reader(
     separator=".",
     read=_read,
-    resolve=_NAMESPACES.resolve,
-    names_of=_NAMESPACES.names_of,
-    shadows=_NAMESPACES.shadows,
+    resolve=_resolve,
+    names_of=NAMESPACES.names_of,
+    aliased=_aliased,
+    ambient=global_usings.of_file,
+    shadows=NAMESPACES.shadows,
     import_start=rb"^[ \t]*(?:global[ \t]+)?using(?=[ \t]+(?:static[ \t]+)?[\w.:]+[ \t]*[;=])",
     calls=CallSyntax(
         # Reading a property, such as DateTime.Now, is a call too.

@@ -33,12 +33,14 @@ _VARIABLES = "(variable_declarator name: (identifier) @name) (formal_parameter n
 
 def _read(source: Source) -> list[Import]:
     statements = list(_statements(source))
-    if mentions.has_wildcard(statements):
-        used = set(map(text_of, source.nodes(_USED_NAMES)))
-        own_types = set(map(text_of, source.nodes(_OWN_TYPES)))
-        statements = mentions.with_uses(statements, used - own_types)
+    used = source.nodes(_USED_NAMES)
+    own_types = set(map(text_of, source.nodes(_OWN_TYPES)))
+    statements = mentions.with_uses(statements, set(map(text_of, used)) - own_types)
     variables = {"this", "super", *map(text_of, source.nodes(_VARIABLES))}
-    return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), variables)
+    unqualified = [node for node in used if not source.code.endswith(b".", 0, node.start_byte)]
+    known = own_types | variables | mentions.bound_by(statements)
+    bare = mentions.bare_names(unqualified, known, jvm.PACKAGES.namespace_of(source))
+    return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), variables) + bare
 
 
 def _statements(source: Source) -> Iterator[Import]:

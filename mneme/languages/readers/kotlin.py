@@ -7,6 +7,16 @@ from mneme.languages.readers import jvm, mentions, typed_calls
 from mneme.languages.source import Source, text_of
 
 _QUALIFIED_NAMES = "[(user_type) (navigation_expression)] @name"
+_FIRST_WORDS = """
+    (user_type . (identifier) @name)
+    (call_expression . (identifier) @name)
+    (navigation_expression . (identifier) @name)
+"""
+_OWN_TYPES = """
+    (object_declaration (identifier) @name)
+    (enum_entry (identifier) @name)
+    (type_parameter (identifier) @name)
+"""
 _OWN_NAMES = """
     (variable_declaration (identifier) @name)
     (parameter (identifier) @name)
@@ -23,7 +33,9 @@ def _read(source: Source) -> list[Import]:
         body = max(found.end for found in statements)
         used = {text_of(node) for node in source.nodes("(identifier) @name") if node.start_byte > body}
         statements = mentions.with_uses(statements, used - own_names)
-    return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), own_names)
+    known = own_names.union(map(text_of, source.nodes(_OWN_TYPES)), mentions.bound_by(statements))
+    bare = mentions.bare_names(source.nodes(_FIRST_WORDS), known, jvm.PACKAGES.namespace_of(source))
+    return statements + mentions.package_mentions(source.nodes(_QUALIFIED_NAMES), own_names) + bare
 
 
 def _statements(source: Source) -> Iterator[Import]:

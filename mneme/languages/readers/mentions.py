@@ -1,7 +1,7 @@
 """Names that a file uses with no import of their own: written out in full, or taken from a whole namespace."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from mneme import limits
@@ -35,10 +35,23 @@ def first_of_each(mentions: Iterable[Import]) -> list[Import]:
     return list(firsts.values())
 
 
+def bare_names(nodes: Iterable["Node"], known: Container[str], within: str = "") -> list[Import]:
+    """The first use of each capitalised word that the file neither declares nor imports."""
+    firsts: dict[str, Import] = {}
+    for node in sorted(nodes, key=lambda node: node.start_byte):
+        word = text_of(node)
+        if word[:1].isupper() and word not in known and word not in firsts:
+            firsts[word] = Import(word, node.start_byte, node.end_byte, mention=True, bare=True, within=within)
+    return list(firsts.values())
+
+
+def bound_by(imports: Iterable[Import]) -> set[str]:
+    return {local for found in imports for local in found.local_names}
+
+
 def with_uses(imports: list[Import], used: set[str]) -> list[Import]:
     """Gives each import of a whole namespace the names that the file uses, and does not import one by one."""
-    bound = {local for found in imports for local in found.local_names}
-    uses = tuple(sorted(used - bound))
+    uses = tuple(sorted(used - bound_by(imports)))
     return [found._replace(uses=uses) if has_wildcard([found]) else found for found in imports]
 
 

@@ -3,21 +3,23 @@
 import posixpath
 import re
 import threading
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from mneme import limits
 from mneme.languages import folders
 from mneme.languages.reader import Import, Name, Origin, Target
+from mneme.languages.source import Source
 from mneme.workspace.tree import Tree
 
+T = TypeVar("T")
 # Block comments and strings of several lines, in which tests and generators keep samples of code.
 _NOT_CODE = re.compile(r'(?ms)^[ \t]*/\*.*?(?:\*/|\Z)|""".*?"""')
 _Declared = tuple[tuple[Name, tuple[str, ...]], ...]  # Each namespace of a file, with its top-level names.
 _Index = dict[Name, dict[str, list[str]]]  # For each namespace, the files that declare each name in it.
-_remembered: LRUCache[tuple[str, object], _Declared] = LRUCache(limits.REMEMBERED_DECLARATIONS)
+_remembered: LRUCache[Hashable, Any] = LRUCache(limits.REMEMBERED_DECLARATIONS)
 _lock = threading.Lock()
 
 
@@ -36,9 +38,28 @@ class Namespaces(NamedTuple):
     generated: tuple[str, ...] = ()  # The names that a build is known to add to a project's namespace.
 
     def resolve(self, tree: Tree, path: str, found: Import) -> list[Target]:
+        if found.bare:
+            return self.in_sight(tree, path, found)
         module = self._split(found.module)
         names = [(*module, member) for member in found.members] or [module]
         return [target for name in names if name for target in self._targets(tree, found, name)]
+
+    def in_sight(self, tree: Tree, path: str, found: Import, ambient: Iterable[str] = ()) -> list[Target]:
+        """What one word stands for in the file's own namespace or, failing that, in some that it is given."""
+        own = self._split(found.within)
+        lengths = range(len(own), 0, -1) if self.sees_parents else [len(own)]
+        index = tree.derive(_index, self)
+        for namespace in [*(own[:length] for length in lengths), *map(self._split, ambient)]:
+            if files := index.get(namespace, {}).get(found.module):
+                file = folders.closest(path, files)  # Projects that never meet may declare the same name.
+                target = Target.of_file(self.separator.join(namespace), [(*namespace, found.module)], file)
+                return [] if path in files else [target]
+        return []
+
+    def namespace_of(self, source: Source) -> str:
+        """The first that a file declares."""
+        declared = re.search(self.namespace, source.code.decode(errors="replace"), re.MULTILINE)
+        return declared[1].replace("`", "") if declared else ""
 
     def names_of(self, tree: Tree, path: str) -> tuple[Name, ...]:
         stem = posixpath.splitext(posixpath.basename(path))[0]
@@ -118,14 +139,18 @@ class Namespaces(NamedTuple):
 
 
 def _declarations(tree: Tree, family: Namespaces) -> dict[str, _Declared]:
-    """What each file declares. Only those that changed since this process last saw them are read."""
-    keys = {path: (path, tree.version(path)) for path in tree.paths() if path.endswith(family.suffixes)}
+    return scanned(tree, [path for path in tree.paths() if path.endswith(family.suffixes)], family.declared_in)
+
+
+def scanned(tree: Tree, paths: list[str], scan: Callable[[str], T]) -> dict[str, T]:
+    """What a scan finds in each file. Only those that changed since this process last saw them are read."""
+    keys = {path: (scan, path, tree.version(path)) for path in paths}
     with _lock:
         known = {path: _remembered[key] for path, key in keys.items() if key in _remembered}
     contents = tree.read_many(keys.keys() - known.keys())
-    fresh = {path: family.declared_in(text) for path, text in contents.items() if isinstance(text, str)}
+    fresh = {path: scan(text) for path, text in contents.items() if isinstance(text, str)}
     with _lock:
-        _remembered.update((keys[path], declared) for path, declared in fresh.items())
+        _remembered.update((keys[path], found) for path, found in fresh.items())
     return known | fresh
 
 

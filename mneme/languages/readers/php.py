@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mneme.languages import folders
-from mneme.languages.reader import Binding, CallSyntax, Import, Origin, Reader, Spelt, Target
+from mneme.languages.reader import COMPUTED, Binding, CallSyntax, Import, Origin, Reader, Spelt, Target
 from mneme.languages.readers import mentions
 from mneme.languages.readers.namespaces import Namespaces
 from mneme.languages.source import Source, field_text, is_inside, text_of
@@ -26,13 +26,25 @@ _NAMESPACES = Namespaces(
     standard=("Random", "Dom", "FFI"),
 )
 _FUNCTIONS = frozenset({"function_definition", "method_declaration", "anonymous_function", "arrow_function"})
+_CLASSES = """
+    (named_type (name) @name)
+    (base_clause (name) @name)
+    (class_interface_clause (name) @name)
+    (use_declaration (name) @name)
+    (object_creation_expression (name) @name)
+    (scoped_call_expression scope: (name) @name)
+    (class_constant_access_expression . (name) @name)
+"""
 _INCLUDES = "[(require_expression) (require_once_expression) (include_expression) (include_once_expression)] @include"
 _INCLUDED_PATH = re.compile(r"""\w+\s*\(?\s*((?:__DIR__|dirname\(__FILE__\))\s*\.\s*)?["']([^"'$]+)["']\s*\)?""")
 
 
 def _read(source: Source) -> list[Import]:
     declarations = [found for node in source.nodes("(namespace_use_declaration) @use") for found in _declaration(node)]
-    return [*declarations, *mentions.first_of_each(_mentions(source, declarations)), *_includes(source)]
+    bare = mentions.bare_names(
+        source.nodes(_CLASSES), mentions.bound_by(declarations), _NAMESPACES.namespace_of(source)
+    )
+    return [*declarations, *mentions.first_of_each(_mentions(source, declarations)), *bare, *_includes(source)]
 
 
 def _declaration(node: "Node") -> Iterator[Import]:
@@ -64,17 +76,21 @@ def _mentions(source: Source, declarations: list[Import]) -> Iterator[Import]:
 def _includes(source: Source) -> Iterator[Import]:
     for node in source.nodes(_INCLUDES):
         match = _INCLUDED_PATH.fullmatch(text_of(node))
-        if match and "vendor/" not in match[2]:
+        lazy = is_inside(node, _FUNCTIONS)
+        if "vendor/" in text_of(node):
+            continue
+        if match:
             path = match[2].lstrip("/") if match[1] else match[2]
-            lazy = is_inside(node, _FUNCTIONS)
             yield Import(f"./{path}", node.start_byte, node.end_byte, lazy=lazy, relative=True)
+        else:
+            yield Import(COMPUTED, node.start_byte, node.end_byte, lazy=lazy)
 
 
 def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
     if found.relative:
         return [_included(tree, path, found.module)]
     segments = list(filter(None, [*found.module.split(_SEPARATOR), *found.members]))
-    if len(segments) == 1:  # The language's own classes and functions have no namespace.
+    if len(segments) == 1 and not found.bare:  # The language's own classes and functions have no namespace.
         return [Target(Origin.STANDARD, segments[0], ((segments[0],),))]
     return _NAMESPACES.resolve(tree, path, found)
 

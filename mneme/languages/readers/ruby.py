@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from mneme.languages import folders
 from mneme.languages.folders import join
-from mneme.languages.reader import CallSyntax, Import, Name, Origin, Reader, Target
+from mneme.languages.reader import COMPUTED, CallSyntax, Import, Name, Origin, Reader, Target
 from mneme.languages.readers import mentions
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
 from mneme.workspace.tree import Tree, is_outside
@@ -37,9 +37,8 @@ _PART_FOLDERS = ("packs/*", "engines/*", "components/*", "gems/*")
 
 
 def _read(source: Source) -> list[Import]:
-    loads = [
-        found for node in source.nodes("(call arguments: (argument_list (string))) @call") for found in _load(node)
-    ]
+    calls = source.nodes_around(rb"\b(?:%b)\b" % "|".join(_LOADERS).encode(), ("call",))
+    loads = [found for call in calls for found in _load(call)]
     return [*dict.fromkeys(loads), *mentions.first_of_each(_constants(source))]
 
 
@@ -48,12 +47,16 @@ def _load(call: "Node") -> Iterator[Import]:
     arguments = call.child_by_field_name("arguments")
     if loader not in _LOADERS or field_text(call, "receiver") not in ("", "Kernel") or arguments is None:
         return
+    if not arguments.named_children:
+        return
     literal = arguments.named_children[-1 if loader == "autoload" else 0]
+    lazy = loader == "autoload" or is_inside(call, _METHODS)
     if literal.type != "string" or [part.type for part in literal.named_children] != ["string_content"]:
+        if loader.startswith("require"):  # Many a class has a `load` of its own.
+            yield Import(COMPUTED, literal.start_byte, literal.end_byte, lazy=lazy)
         return
     feature = text_of(literal.named_children[0])
     relative = loader == "require_relative" or feature.startswith(".")
-    lazy = loader == "autoload" or is_inside(call, _METHODS)
     yield Import(feature, literal.start_byte, literal.end_byte, lazy=lazy, relative=relative)
 
 

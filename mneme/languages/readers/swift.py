@@ -7,7 +7,8 @@ from mneme import limits
 from mneme.languages import folders
 from mneme.languages.reader import WILDCARD, Binding, CallSyntax, Import, Name, Origin, Reader, Spelt, Target
 from mneme.languages.readers import mentions, typed_calls
-from mneme.languages.source import Source
+from mneme.languages.readers.namespaces import scanned
+from mneme.languages.source import Source, text_of
 from mneme.workspace.tree import Tree
 
 _STANDARD = frozenset(
@@ -16,6 +17,21 @@ _STANDARD = frozenset(
 )
 _WORDS = ("simple_identifier",)
 _RECEIVERS = re.compile(rb"\.?(?:\b\w++[?!]?\s*+\.)*+\Z")
+_FIRST_WORDS = """
+    (user_type . (type_identifier) @name)
+    (call_expression . (simple_identifier) @name)
+    (navigation_expression target: (simple_identifier) @name)
+"""
+_OWN_TYPES = """
+    (class_declaration name: (type_identifier) @name)
+    (protocol_declaration name: (type_identifier) @name)
+    (typealias_declaration name: (type_identifier) @name)
+    (type_parameter (type_identifier) @name)
+"""
+_TOP_LEVEL_TYPE = re.compile(
+    r"(?m)^\ufeff?(?:(?:@\w+|public|open|internal|package|final|indirect) +)*"
+    r"(?:class|struct|enum|protocol|actor|typealias) +(\w+)"
+)
 _MANIFEST = "Package.swift"
 _TARGET_FOLDER = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)(?=/)")
 _TARGET_START = re.compile(
@@ -27,6 +43,8 @@ def _read(source: Source) -> Iterator[Import]:
     for node in source.nodes("(import_declaration (identifier) @name)"):
         module = mentions.compact(node)
         yield Import(module, node.start_byte, node.end_byte, bindings=(Binding(WILDCARD, module),))
+    own_types = set(map(text_of, source.nodes(_OWN_TYPES)))
+    yield from mentions.bare_names(source.nodes(_FIRST_WORDS), own_types)
 
 
 def _targets(tree: Tree) -> dict[str, dict[str, list[str]]]:
@@ -51,7 +69,29 @@ def _targets(tree: Tree) -> dict[str, dict[str, list[str]]]:
     return targets
 
 
+def _module_folder(tree: Tree, folder: str) -> str:
+    """The folder of the target, or else of the Xcode project, whose files all see one another."""
+    targets = {place for places in tree.derive(_targets).values() for place in places}
+    for above in folders.upward(folder):
+        if above in targets or any(name.endswith(".xcodeproj") for name in tree.children(above) or ()):
+            return above
+    return ""
+
+
+def _declared_types(tree: Tree) -> dict[tuple[str, str], list[str]]:
+    """The files that declare each type, by their module's folder and its name."""
+    paths = sorted(path for path in tree.paths() if path.endswith(".swift"))
+    declared: dict[tuple[str, str], list[str]] = {}
+    for path, names in scanned(tree, paths, _TOP_LEVEL_TYPE.findall).items():
+        for name in names:
+            declared.setdefault((tree.derive(_module_folder, folders.parent(path)), name), []).append(path)
+    return declared
+
+
 def _resolve(tree: Tree, path: str, found: Import) -> list[Target]:
+    if found.bare:
+        files = tree.derive(_declared_types).get((tree.derive(_module_folder, folders.parent(path)), found.module))
+        return [Target.of_file(found.module, (), folders.closest(path, files))] if files else []
     name = tuple(found.module.split("."))
     if name[0] in _STANDARD:
         return [Target(Origin.STANDARD, name[0], (name,))]

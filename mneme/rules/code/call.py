@@ -40,7 +40,7 @@ class ForbidCall(TextKind):
         return f"do not call {in_words([f'`{name}`' for name in rule.options], 'or')}"
 
     def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
-        if reader_of(source) is None:
+        if reader_of(source) is None or not syntax_of(source).calls:
             return
         patterns = {written: split_name(written.removesuffix("()"), syntax_of(source)) for written in rule.options}
         mentioned = {written: pattern for written, pattern in patterns.items() if _is_mentioned(source, pattern)}
@@ -60,7 +60,9 @@ class ForbidCall(TextKind):
         return screens.by_clues(rules, _needed_words, screens.words_of)
 
     def concerns(self, rule: Rule, path: str) -> bool:
-        return languages.may_be_source(path)
+        language = languages.language_of(path)
+        is_a_project_file = language is not None and bool(language.module) and not language.grammar
+        return languages.may_be_source(path) and not is_a_project_file
 
     def can_read(self, rule: Rule, path: str) -> bool:
         return not languages.lacks_reader(path)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mneme import ecosystems
-from mneme.ecosystems import Package
+from mneme.ecosystems import Package, scripts
 from mneme.errors import CannotTell
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
@@ -68,15 +69,21 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind):
         options: Options = rule.options
         gap = None
         is_manifest = ecosystems.is_manifest(source.path)
+        # A script also installs tools, which an allow-list is not about.
+        installed = [package for package in source.derive(scripts.installed_by) if _is_among(package, options.names)]
+        entries = []
         try:
-            for package in source.derive(ecosystems.declared_in) if is_manifest else ():
+            for package in chain(installed, source.derive(ecosystems.declared_in) if is_manifest else ()):
                 if _forbids_package(options, package):
-                    yield Hit(package.key, package.start, package.end, is_import=True)
+                    entries.append(Hit(package.key, package.start, package.end, is_import=True))
         except CannotTell as error:
             gap = error
+        yield from entries
         is_code = languages.has_reader(source.path) if is_manifest else reader_of(source) is not None
-        if is_code:
-            yield from forbidden_imports.find(rule, options.names, options.exemptions, source)
+        for hit in forbidden_imports.find(rule, options.names, options.exemptions, source) if is_code else ():
+            # A reference to a project is an entry and an import at once.
+            if not any((hit.start or 0) < entry.end <= hit.end for entry in entries):
+                yield hit
         if gap:
             raise gap
 
@@ -105,7 +112,7 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind):
                 yield install.package.name
 
     def concerns(self, rule: Rule, path: str) -> bool:
-        return languages.may_be_source(path) or ecosystems.is_manifest(path)
+        return languages.may_be_source(path) or ecosystems.is_manifest(path) or scripts.may_hold_commands(path)
 
     def can_read(self, rule: Rule, path: str) -> bool:
         if ecosystems.is_manifest(path):

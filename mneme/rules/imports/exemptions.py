@@ -25,6 +25,8 @@ class Exemptions(NamedTuple):
         return (type_only and self.allow_type_imports) or (found.lazy and self.allow_lazy_imports)
 
     def allow_target(self, target: Target) -> bool:
+        if target.is_whole_project and any(names.may_lie_in(name, target) for name in self.excepted):
+            return True
         return names.covers_target(self.excepted, target)
 
     def ignore_edge(self, tree: Tree, path: str, target: Target) -> bool:

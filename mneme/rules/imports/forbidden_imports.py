@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from mneme.errors import CannotTell
 from mneme.languages import table as languages
-from mneme.languages.calls import reached_through_imports
-from mneme.languages.imports import imports_of, resolve
-from mneme.languages.reader import WILDCARD, Import, Origin, Target
+from mneme.languages.imports import imports_of, resolve, why_unresolved
+from mneme.languages.reader import COMPUTED, WILDCARD, Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Rule
-from mneme.rules.imports import import_screen, names
+from mneme.rules.imports import import_screen, members, names
 from mneme.rules.imports.exemptions import Exemptions
 from mneme.rules.kind import Hit
 from mneme.workspace import globs
@@ -32,44 +31,41 @@ def find(rule: Rule, forbidden: tuple[str, ...], allowed: Exemptions, source: So
         return
     imports = imports_of(source)
     counted = [found for found in imports.found if not allowed.allow_form(found, source.path)]
-    reached = _reached(source, counted, wanted, allowed)
+    reached = members.reached(source, counted, wanted, allowed)
     matches, unresolved = [], []
     for found in import_screen.worth_resolving(source, [*counted, *reached], wanted):
         for target in resolve(source.project, source.path, found, source.language):
-            if allowed.allow_target(target) or allowed.ignore_edge(source.project, source.path, target):
+            if _is_let_through(allowed, source, target):
                 continue
             if named := _named(rule, wanted, source, found, target):
                 matches.append(_Match(found, target, named))
             elif target.origin is Origin.UNRESOLVED and not found.mention:
-                unresolved.append(found)
-    yield from _hits(matches)
+                unresolved.append((found, target))
+    ways = [each for each in matches if members.is_a_way_to_an_exception(each.found, each.target, allowed, source)]
+    yield from _hits([match for match in matches if match not in ways])
     if imports.hidden_at:
         raise CannotTell(f"a syntax error may hide an import on line {imports.hidden_at}")
-    if unresolved and any(names.may_be_a_path(name, source.project) for name in wanted):
-        line = source.line_of(unresolved[0].start)
-        raise CannotTell(f"the import on line {line} looks internal, but resolves to no file")
+    names_a_path = any(names.may_be_a_path(name, source.project) for name in wanted)
+    for found, target in unresolved:
+        if names_a_path or found.module == COMPUTED:
+            raise CannotTell(f"the import on line {source.line_of(found.start)} {why_unresolved(target)}")
+    _refuse_if_brought_in(rule, wanted, allowed, source)
 
 
-def _reached(source: Source, imports: list[Import], wanted: list[str], allowed: Exemptions) -> Iterator[Import]:
-    """What the file reaches through its imports, by a wildcard or by attribute, where the rule may name it."""
+def _is_let_through(allowed: Exemptions, source: Source, target: Target) -> bool:
+    return allowed.allow_target(target) or allowed.ignore_edge(source.project, source.path, target)
+
+
+def _refuse_if_brought_in(rule: Rule, wanted: list[str], allowed: Exemptions, source: Source) -> None:
+    """Which names come from an outside package is not known, so a `global using` of one hides its uses."""
     assert source.language
-    spellings = [spelling for name in wanted for spelling in names.spellings(name, source.language.name)]
-    inner_segments = {segment for spelling in spellings for segment in spelling[1:]}
-    for found in imports:
-        for use in sorted(inner_segments.intersection(found.uses)):
-            if not source.language.reader.shadows(source.project, source.path, use):
-                yield found._replace(members=(use,), uses=(), mention=True)
-    # An import of what is excepted can bring its parent along, as `import unittest.mock` does.
-    if allowed.excepted or any(_may_reach(source, name) for name in wanted):
-        for found, mention in source.derive(reached_through_imports):
-            if not allowed.allow_form(found, source.path):
-                yield mention
-
-
-def _may_reach(source: Source, name: str) -> bool:
-    """A cheap test: some word of the name after its first must follow a dot or a colon."""
-    inner_words = re.findall(r"(?<=[./:])\w+", name)
-    return any(mark + word.encode() in source.code for word in inner_words for mark in (b".", b":"))
+    for path, found in source.language.reader.ambient(source.project, source.path):
+        if globs.in_scope(rule, path):  # It is judged there.
+            continue
+        for target in resolve(source.project, source.path, found, source.language):
+            is_unknown = target.origin is not Origin.PROJECT and not _is_let_through(allowed, source, target)
+            if is_unknown and _named(rule, wanted, source, found, target):
+                raise CannotTell(f"{path} imports {found.module} for it, so it may use that without saying so")
 
 
 def _named(rule: Rule, wanted: list[str], source: Source, found: Import, target: Target) -> str | None:
@@ -80,6 +76,8 @@ def _named(rule: Rule, wanted: list[str], source: Source, found: Import, target:
                 return target.module
         elif match := names.match_target(name, target):
             is_own_neighbour = found.relative and _lies_in(source, name)
+            if found.bare:  # No import is needed between the parts of what the rule names.
+                is_own_neighbour = names.match_file(name, source.project, source.path) is not None
             if not is_own_neighbour:
                 return match
     return None
@@ -94,6 +92,8 @@ def _lies_in(source: Source, name: str) -> bool:
 
 def _is_from_outside(rule: Rule, source: Source, found: Import, target: Target) -> bool:
     if found.mention and found.members:  # It is reached through an import, and was judged with that import.
+        return False
+    if target.is_whole_project:  # What is taken from it is judged where it is used.
         return False
     if target.origin is Origin.PACKAGE:
         return True

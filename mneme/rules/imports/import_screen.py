@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from mneme import ecosystems
+from mneme.ecosystems import scripts
 from mneme.languages.imports import reader_of
-from mneme.languages.reader import Import
+from mneme.languages.reader import COMPUTED, Import
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules import screens
@@ -38,7 +39,7 @@ def worth_resolving(source: Source, imports: list[Import], wanted: list[str]) ->
         written = _folded(" ".join([found.within, found.module, *found.members, *found.uses]).encode())
         return any(word in written for word in needed)
 
-    return [found for found in imports if found.relative or spells_one(found)]
+    return [found for found in imports if found.relative or found.module == COMPUTED or spells_one(found)]
 
 
 def _last_words(source: Source, name: str) -> list[str]:
@@ -70,7 +71,7 @@ def by_names(rules: Sequence[Rule], names_of: Callable[[Rule], Iterable[str]]) -
         return screens.by_clues(rules, lambda rule: _clues_of(names_of(rule), language), _clues_in)
 
     def screen(source: Source) -> Iterable[int]:
-        if ecosystems.is_manifest(source.path):
+        if ecosystems.is_manifest(source.path) or source.derive(scripts.installed_by):
             return range(len(rules))
         return screen_for(source.language.name)(source) if source.language and reader_of(source) else ()
 

@@ -64,6 +64,14 @@ def covers_target(names: Iterable[str], target: Target) -> bool:
     return any(match_target(name, target) for name in names)
 
 
+def may_lie_in(name: str, target: Target) -> bool:
+    """Whether the name may stand for a part of what is imported."""
+    if target.path and globs.may_match_below(plain(name), target.path):
+        return True
+    patterns = _spellings(name, target.language)
+    return any(_length_matched(pattern[: len(own)], own) for pattern in patterns for own in target.names)
+
+
 def covers_name(outer: str, inner: str) -> bool:
     """Whether one name plainly covers all that another does."""
     outer, inner = plain(outer), plain(inner)

@@ -137,7 +137,7 @@
   forbid: {value: x, lazy_imports: allow}
   writes: {a.js: "import('x')\nconst f = () => require('x')\nclass A { m() { require('x') } }\nif (a) require('x')\n"}
   finds: ["a.js:4"]
-- {name: look-alikes, forbid: x, writes: {a.tsx: "a.require('x')\nArray.from('x')\nconst s = `\nimport a from 'x'\n`\nconst e = <p>import a from 'x'</p>\nrequire()\nimport(`x/${a}`)\n"}, finds: []}
+- {name: look-alikes, forbid: x, writes: {a.tsx: "a.require('x')\nArray.from('x')\nconst s = `\nimport a from 'x'\n`\nconst e = <p>import a from 'x'</p>\nrequire()\n"}, finds: []}
 - name: a syntax error that may hide an import
   forbid: x
   writes: {a.ts: "import 'x'\nimport { a, b from 'x/a'\n", b.ts: "import 'x'\n// import a from 'x'\nfunction (\n"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from mneme.languages.reader import Binding, Import
+from mneme.languages.reader import COMPUTED, Binding, Import
 from mneme.languages.source import Source, ancestors, field_text, is_inside, text_of
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ FUNCTIONS = frozenset(
 )
 START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\(\s*["'])|(?<![.\w])from(?=\s*["'])"""
 
+_ASSET = re.compile(r"""\.(?:json|ya?ml|md|s?css|svg|png|jpe?g|webp)["'`]$""")
 _KEYWORDS = rb"import|from|require"
 _DECLARATION = re.compile(rb"\n(?:export|function|class|const|let|interface|type) ")
 _IMPORTS = ("import_statement", "export_statement", "call_expression")
@@ -94,13 +95,14 @@ def _call(tree: "Node", call: "Node") -> Import | None:
     if loader not in ("import", "require") or arguments is None:
         return None
     literal = next((argument for argument in arguments.named_children if argument.type != "comment"), None)
-    if literal is None or literal.type not in ("string", "template_string"):
+    if literal is None:
         return None
-    if any(part.type == "template_substitution" for part in literal.children):
-        return None
-    module = text_of(literal)[1:-1]
     around = ancestors(tree, call)
     lazy = loader == "import" or any(outer.type in FUNCTIONS for outer in around)
+    has_substitution = any(part.type == "template_substitution" for part in literal.children)
+    if literal.type not in ("string", "template_string") or has_substitution:
+        return None if _ASSET.search(text_of(literal)) else Import(COMPUTED, call.start_byte, call.end_byte, lazy=lazy)
+    module = text_of(literal)[1:-1]
     bindings = tuple(_declared_names(around[0], module))
     return Import(module, _start(call, literal), literal.end_byte, (), bindings, _is_in_a_type(call, around), lazy)
 

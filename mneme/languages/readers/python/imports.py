@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from mneme import limits
-from mneme.languages.reader import WILDCARD, Binding, Import
+from mneme.languages.reader import COMPUTED, WILDCARD, Binding, Import
 from mneme.languages.readers import mentions
 from mneme.languages.source import Source, field_text, is_inside, parents, text_of
 
@@ -20,6 +20,8 @@ _OWN_NAMES = """
     (module (decorated_definition definition: (_ name: (identifier) @name)))
 """
 _FLAG = "TYPE_CHECKING"
+_PATH_EDIT = re.compile(rb"(?m)^[ \t]*sys\.path(?:\.(?:insert|append|extend)\(|(?:\[.*\])? *\+?= )")
+EDITED_PATH = "sys.path"  # What an import is `within` if the file has added to that list above it.
 _KEYWORD = re.compile(rb"import\b([\s\\]*\*)?")
 _DEFINITION = re.compile(rb"\n[ \t]*(?:def |class |async def |@)")
 
@@ -48,6 +50,8 @@ def read(source: Source) -> list[Import]:
         found = mentions.with_uses(found, used - own_names)
     if b"import_module" in source.code or b"__import__" in source.code:
         found += _dynamic(source, bindings)
+    if edit := _PATH_EDIT.search(source.code) if b"sys.path" in source.code else None:
+        found = [entry._replace(within=EDITED_PATH) if entry.start > edit.start() else entry for entry in found]
     return [entry._replace(relative=True) if entry.module.startswith(".") else entry for entry in found]
 
 
@@ -121,9 +125,8 @@ def _dynamic(source: Source, bindings: list[Binding]) -> Iterator[Import]:
         first, dot, rest = text_of(callee).partition(".")
         if meanings.get(first, first) + dot + rest not in _LOADERS:
             continue
-        module = _loaded_module(arguments)
-        if module:
-            yield Import(module, callee.start_byte, arguments.end_byte, lazy=True)
+        if arguments.named_children:
+            yield Import(_loaded_module(arguments) or COMPUTED, callee.start_byte, arguments.end_byte, lazy=True)
 
 
 def _loaded_module(arguments: "Node") -> str:

@@ -7,6 +7,7 @@ from mneme.languages import folders
 from mneme.languages.folders import join
 from mneme.languages.reader import Import, Name, Origin, Target
 from mneme.languages.readers.python import roots
+from mneme.languages.readers.python.imports import EDITED_PATH
 from mneme.workspace.tree import Tree
 
 _SUFFIXES = (".py", ".pyi", ".pyx")
@@ -25,7 +26,14 @@ def resolve(tree: Tree, path: str, found: Import) -> Iterator[Target]:
         target = _target(tree, path, level, written, member)
         if found.mention and target.origin is not Origin.PROJECT:
             target = _holder(tree, path, level, written, target)
+        if found.within == EDITED_PATH and target.origin is Origin.PACKAGE and written[0] in tree.derive(_all_names):
+            target = target._replace(origin=Origin.UNRESOLVED)
         yield target
+
+
+def _all_names(tree: Tree) -> set[str]:
+    """Of every module and folder of Python code in the project, from whatever root."""
+    return {name for path in tree.paths() if path.endswith(".py") for name in path.removesuffix(".py").split("/")}
 
 
 def _target(tree: Tree, path: str, level: int, written: Name, member: str) -> Target:

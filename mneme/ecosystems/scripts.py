@@ -1,0 +1,60 @@
+"""The packages that a file's own commands install: a notebook's, a Dockerfile's or a shell script's."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+from typing import TYPE_CHECKING
+
+from mneme import ecosystems
+from mneme.ecosystems.ecosystem import Package
+from mneme.languages import table as languages
+from mneme.languages.containers.contents import Span, blanked
+from mneme.languages.source import Source, text_of
+from mneme.model import Command
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LANGUAGES = ("notebook", "dockerfile", "bash")
+_MAY_INSTALL = re.compile(rb"\b(?:install|add|get|require|i)\b")
+_RUN = re.compile(rb"(?im)^[ \t]*RUN(?:[ \t]+--\S+)*[ \t]+(<<-?['\"]?(\w+)(?s:.*?)^\2$|(?:.*\\[ \t]*\n)*.*)")
+_WORDS = ("command_name", "word", "number", "string", "raw_string", "concatenation", "simple_expansion", "expansion")
+_PYTHON = re.compile(rb"\{sys\.executable\}|\$\{PYTHON\w*\}|\$PYTHON\d?\b")
+
+
+def may_hold_commands(path: str) -> bool:
+    language = languages.language_of(path)
+    return language is not None and language.name in _LANGUAGES
+
+
+def installed_by(source: Source) -> list[Package]:
+    spans = [span for span in _commands(source) if _MAY_INSTALL.search(source.data, *span)]
+    if not spans:
+        return []
+    text = bytearray(blanked(source.data))
+    for start, end in spans:
+        text[start:end] = _PYTHON.sub(lambda name: b"python".ljust(len(name[0])), source.data[start:end])
+    script = Source("script.sh", text.decode(errors="replace"))
+    return [package for node in script.nodes("(command) @command") for package in _installs(node, source)]
+
+
+def _commands(source: Source) -> list[Span]:
+    name = source.language.name if source.language else ""
+    if name == "dockerfile":
+        return [_script_of(run) for run in _RUN.finditer(source.data)]
+    return [(0, len(source.data))] if name == "bash" else list(source.commands)
+
+
+def _script_of(run: re.Match[bytes]) -> Span:
+    """What follows RUN, or the body of its here-document."""
+    return run.end(2) + 1 if run[2] else run.start(1), run.end(1)
+
+
+def _installs(command: "Node", source: Source) -> Iterator[Package]:
+    nodes = [node for node in command.named_children if node.type in _WORDS]
+    words = [re.sub("[\"']", "", text_of(node)) for node in nodes]
+    run = tuple(dropwhile(lambda word: word == "sudo" or word.startswith("-"), words))
+    for install in ecosystems.installs_of(Command(run, ""), source.project):
+        named = (node for node, word in zip(nodes[1:], words[1:], strict=True) if install.package.name in word)
+        place = next(named, command)
+        yield install.package._replace(start=place.start_byte, end=place.end_byte)
