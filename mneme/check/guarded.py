@@ -14,9 +14,9 @@ from mneme.workspace.root import is_within, relative_to
 from mneme.workspace.tree import Children, EmptyTree
 
 _TRUSTS = "decisions from outside the project are trusted, which is for a person to do"
+_CHANGES_PERSONAL_RULES = "the user's own rules are changed, which hold in every repository"
 _FOR_A_PERSON = {
     "accept": "a proposed decision is accepted, which is for a person to do",
-    "trust": _TRUSTS,
     "update": "shared rules are replaced by their source's latest, which may drop some",
     "remove": "shared rules are removed",
 }
@@ -32,19 +32,25 @@ def threatened_by(prediction: Prediction) -> Iterator[PolicyChange]:
 def _by_command(command: Command) -> Iterator[PolicyChange]:
     """What such a command takes from the policy is known only once it has run, so approval covers all of that."""
     match command.words:
-        case ("mneme", name, *arguments) if name in _FOR_A_PERSON and not {"-h", "--help"} & set(arguments):
-            yield PolicyChange("acceptance", "", _FOR_A_PERSON[name])
+        case ("mneme", name, *arguments) if not {"-h", "--help"} & set(arguments):
+            if name == "trust":
+                yield PolicyChange("personal", "", _TRUSTS)
+            if name in _FOR_A_PERSON:
+                yield PolicyChange("acceptance", "", _FOR_A_PERSON[name])
+            if name in ("new", "add", "update", "remove") and any(word.startswith("--u") for word in arguments):
+                yield PolicyChange("personal", "", _CHANGES_PERSONAL_RULES)
 
 
 def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
     if native.realpath(reach.trust_file()) in written:
-        yield PolicyChange("acceptance", reach.trust_file(), _TRUSTS)
+        yield PolicyChange("personal", reach.trust_file(), _TRUSTS)
     home = reach.personal_folder()
     sheet = native.realpath(f"{home}/{SHEET_NAME}")  # It may be a link to the person's dotfiles.
     real_home = native.realpath(home)
     if any(path == sheet or is_within(real_home, path) or is_within(path, home) for path in written):
         # Text that is only partly known is left to the look afterwards.
         known = {path: content for path, content in written.items() if not isinstance(content, PartialText)}
+        yield PolicyChange("personal", "", _CHANGES_PERSONAL_RULES)
         yield from weakening.between(_personal_policy({}), _personal_policy(known))
 
 

@@ -26,6 +26,19 @@ def add_memory_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--memory", metavar="FILE", help="a project_memory.json, whose place also gives the root")
 
 
+def add_user_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--user", action="store_true", help="your own rules, for every repository, not this project's")
+
+
+def chosen_root(for_user: bool) -> str | None:
+    if for_user:
+        return None
+    try:
+        return open_project().root
+    except MnemeError as error:
+        raise MnemeError(error.message, f"{error.remedy} Or add --user, for all your projects.") from error
+
+
 def root_of_memory(memory: str) -> str:
     folder = native.realpath(os.path.dirname(memory) or ".")
     return os.path.dirname(folder) if os.path.basename(folder) == ".mneme" else folder

@@ -34,15 +34,6 @@ def chosen_hosts(names: Sequence[str], by_default: Callable[[Host], bool]) -> li
     return [host for host in map(hosts.load, hosts.HOSTS) if by_default(host)]
 
 
-def chosen_root(for_user: bool) -> str | None:
-    if for_user:
-        return None
-    try:
-        return common.open_project().root
-    except MnemeError as error:
-        raise MnemeError(error.message, f"{error.remedy} Or add --user, for all your projects.") from error
-
-
 def change_each(chosen: Sequence[Host], change: Callable[[Host], list[str]]) -> int:
     """Print what was done in each host, and return the exit code. One host's bad file does not stop the others."""
     status = 0
@@ -58,7 +49,7 @@ def change_each(chosen: Sequence[Host], change: Callable[[Host], list[str]]) -> 
 def run(args: argparse.Namespace) -> int:
     require_posix()
     chosen = chosen_hosts(args.hosts, by_default=lambda host: host.is_present())
-    root = chosen_root(args.user)
+    root = common.chosen_root(args.user)
     if not chosen:
         raise MnemeError("no agent was found on this machine", f"Name one of: {', '.join(hosts.HOSTS)}.")
     status = change_each(chosen, lambda host: host.install(root))

@@ -6,6 +6,9 @@ from mneme.check.coverage import Coverage, coverage_in, enforced_count
 from mneme.check.judge import inner_project_finder
 from mneme.check.lint import lint
 from mneme.cli import common
+from mneme.decisions.corpus import load_personal
+from mneme.decisions.policy_files import PolicyFiles
+from mneme.decisions.reach import PERSON
 from mneme.model import Problem
 from mneme.render.phrases import counted, one_line
 
@@ -20,6 +23,10 @@ def run(args: argparse.Namespace) -> int:
     owner = inner_project_finder(disk)
     paths = [path for path in disk.paths() if owner(path) is None]
     problems = lint(corpus, disk, paths) if corpus.governs else [common.NO_DECISIONS]
+    personal = load_personal(PolicyFiles(disk, PERSON))
+    if personal.governs:  # They are written for every project, so they need not fit this one.
+        own = problems if corpus.governs else []
+        problems = [*own, *personal.problems, *personal.hints]
     covered = coverage_in(corpus, paths)
     enforced = enforced_count(covered)
     if args.json:

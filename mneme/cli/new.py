@@ -1,10 +1,11 @@
-"""Write an ADR under the next number."""
+"""Write an ADR under the next number, or a section of a rule sheet."""
 
 import argparse
 
 from mneme.check.lint import lint
 from mneme.cli import common
 from mneme.decisions import authoring
+from mneme.decisions.proposing import add_section
 from mneme.drafting import proposals
 from mneme.gate.project import Project
 from mneme.model import Decision, Status
@@ -19,19 +20,31 @@ _HINT = """<!-- Rules go in the fence, one to a bullet, such as `- FORBID_DEPEND
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("title", nargs="+", metavar="TITLE")
     parser.add_argument("--rule", action="append", help="such as 'FORBID_DEPENDENCY: requests'; repeatable")
-    parser.add_argument("--why", default="<!-- What makes this decision necessary? -->", help="the Context section")
+    parser.add_argument("--why", default="", help="the reason, which the agent is told")
     parser.add_argument("--status", choices=("accepted", "proposed"), default="accepted")
+    parser.add_argument("--sheet", action="store_true", help="in .mneme/rules.md, not as an ADR")
+    common.add_user_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.user:
+        decision = add_section(None, " ".join(args.title), args.rule or (), Status(args.status), args.why)
+        print(decision.path)
+        return 0
     project = common.open_project()
     corpus, title = project.corpus, " ".join(args.title)
-    sections = {"Context": args.why, "Decision": "<!-- What is to be done, and why? -->"}
+    sections = {
+        "Context": args.why or "<!-- What makes this decision necessary? -->",
+        "Decision": "<!-- What is to be done, and why? -->",
+    }
     text = authoring.compose(title, Status(args.status), sections, args.rule or [_HINT])
     composed = authoring.load_composed(text, rules_wanted=len(args.rule or ()))
     if composed.status is Status.PROPOSED:  # As for an agent's proposal, since an agent may use this command.
         proposals.require_sound(corpus, project.disk(), composed)
-    decision = authoring.write_adr(corpus, title, text)
+    if args.sheet:
+        decision = add_section(corpus.root, title, args.rule or (), composed.status, args.why)
+    else:
+        decision = authoring.write_adr(corpus, title, text)
     print(native.relpath(native.join(corpus.root, decision.path)))
     _print_warnings(project, decision)
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from mneme.cli import install
+from mneme.cli import common, install
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     install.require_posix()
-    root = install.chosen_root(args.user)
+    root = common.chosen_root(args.user)
     chosen = install.chosen_hosts(args.hosts, by_default=lambda host: host.is_installed(root))
     status = install.change_each(chosen, lambda host: host.uninstall(root))
     if not chosen:

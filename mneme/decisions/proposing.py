@@ -51,6 +51,8 @@ def add_section(
     _require_no_new_problem(earlier, loaded)
     if len(loaded.decisions) != len(earlier.decisions) + 1:
         raise MnemeError("nothing can be added at its end", "Close the fence or comment that is open there.", path=path)
+    if len(loaded.decisions[-1].rules) < len(rules):
+        raise MnemeError("a rule does not name its kind", "Write it as KIND: value, such as FORBID_CALL: eval.")
     _write(root, path, new)
     return loaded.decisions[-1]
 

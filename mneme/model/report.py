@@ -97,6 +97,7 @@ class PolicyChange(NamedTuple):
 
     @property
     def is_personal(self) -> bool:
+        """It concerns what is the person's and not the project's, so it needs them whatever the project's mode."""
         return self.kind == "personal"
 
 

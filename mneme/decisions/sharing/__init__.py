@@ -1,0 +1,1 @@
+"""Rules that are copied in from a pack or from another repository."""
