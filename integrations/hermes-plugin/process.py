@@ -4,16 +4,16 @@ import json
 import logging
 import os
 import queue
-import shutil
 import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
 from importlib.machinery import PathFinder
+from pathlib import Path
 from typing import Any
 
-from . import host, limits
+from . import host, limits, platforms
 
 PROTOCOL = 1
 _HERE = os.path.dirname(os.path.realpath(__file__))
@@ -52,7 +52,7 @@ def _not_installed(cause: str) -> Unavailable:
 def command() -> list[str]:
     """How to start mneme. Nothing is taken from the project, which the agent can write to."""
     if chosen := os.environ.get("MNEME_BIN"):
-        return [os.path.abspath(os.path.expanduser(chosen)) if os.sep in chosen else _on_path(chosen)]
+        return [os.path.abspath(os.path.expanduser(chosen)) if os.path.dirname(chosen) else _on_path(chosen)]
     package = PathFinder.find_spec("mneme", _trusted(sys.path))
     # The peer's package has the same name, but no worker.
     if package and package.origin and os.path.exists(os.path.dirname(package.origin) + "/hosts/worker.py"):
@@ -67,15 +67,18 @@ def _trusted(folders: list[str]) -> list[str]:
     """Those that are outside the governed project, or are part of Hermes's own environment."""
 
     def is_in(top: str | None, folder: str) -> bool:
-        return top is not None and f"{os.path.realpath(folder)}/".startswith(f"{os.path.realpath(top)}/")
+        return top is not None and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(top))
 
     root = host.governed_root(host.place("")["cwd"])
     return [f for f in folders if os.path.isabs(f) and (is_in(sys.prefix, f) or not is_in(root, f))]
 
 
 def _on_path(name: str) -> str:
-    if found := shutil.which(name, path=os.pathsep.join(_trusted(os.get_exec_path()))):
-        return found
+    """`shutil.which` would not do, since on Windows it looks in the working folder first."""
+    for folder in _trusted(os.get_exec_path()):
+        program = os.path.join(folder, name.removesuffix(platforms.PROGRAM_SUFFIX) + platforms.PROGRAM_SUFFIX)
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
     raise _not_installed(f"there is no `{name}` on Hermes's PATH")
 
 
@@ -88,7 +91,6 @@ class Process:
         if self._command[0] == sys.executable:  # Hermes's libraries would not suit another environment.
             environment["PYTHONPATH"] = os.pathsep.join(_trusted(os.environ.get("PYTHONPATH", "").split(os.pathsep)))
         try:
-            # Its own session keeps it from the terminal's Ctrl-C, and lets its children be killed with it.
             self._child = subprocess.Popen(
                 [*self._command, *arguments],
                 stdin=subprocess.PIPE,
@@ -96,7 +98,7 @@ class Process:
                 stderr=subprocess.PIPE,
                 cwd=os.sep,
                 env=environment,
-                start_new_session=True,
+                **platforms.APART,
             )
         except OSError as error:
             raise _not_installed(f"{self._command[0]} could not be started ({error.strerror})") from error
@@ -151,6 +153,6 @@ class Process:
             self._child.wait(_GRACE_SECONDS if is_graceful else 0)
         except subprocess.TimeoutExpired:
             with suppress(OSError):
-                os.killpg(self._child.pid, 9)
+                platforms.kill(self._child)
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(1)

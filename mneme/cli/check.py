@@ -1,7 +1,6 @@
 """Judge what changes introduce. Exits 0 for PASS, 1 for WARN, 2 for FAIL, and 3 if it could not evaluate."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -121,8 +120,9 @@ def _print(report: Report, args: argparse.Namespace, project: Project) -> None:
         common.print_json(report.to_dict())
     elif args.format == "text":
         from mneme.render import terminal
+        from mneme.workspace.platforms import console
 
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        colour = console.takes_colour()
         print(terminal.render(report, whole_files=bool(args.all or args.paths or args.input), colour=colour))
     else:
         from mneme.render import annotations

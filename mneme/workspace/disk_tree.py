@@ -107,14 +107,14 @@ class DiskTree(Tree):
         if "\0" in folder or not self._is_inside(folder):
             return None
         try:
-            with os.scandir(f"{self.root}/{folder}") as entries:
+            with os.scandir(native.for_the_system(f"{self.root}/{folder}")) as entries:
                 return {entry.name: _is_folder(entry) for entry in entries}
         except (OSError, ValueError):
             return None
 
     def has(self, path: str) -> bool:
         """It spares listing the folder, which may be large."""
-        is_on_disk = "\0" not in path and os.access(f"{self.root}/{path}", os.F_OK, follow_symlinks=False)
+        is_on_disk = "\0" not in path and native.exists(f"{self.root}/{path}")
         return is_on_disk or (self._is_sparse and self._left_out.has(path))
 
     def link_target(self, path: str) -> str | None:

@@ -1,5 +1,6 @@
 """Reading files without hanging on, or loading, what is not text."""
 
+import errno
 import os
 import stat
 import time
@@ -63,10 +64,12 @@ def read(path: str) -> str | Opaque | None:
 
     Listings give a folder that cannot be read with a final slash, and such a path reads as Unreadable.
     """
+    is_listed_folder = path.endswith("/")
+    path = native.for_the_system(path)
     try:
         status = os.lstat(path)
         if stat.S_ISDIR(status.st_mode):
-            if path.endswith("/"):
+            if is_listed_folder:
                 os.scandir(path).close()
             return None
         if stat.S_ISLNK(status.st_mode):
@@ -80,7 +83,8 @@ def read(path: str) -> str | Opaque | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        return Unreadable(f"unreadable ({error.strerror})")
+        is_no_name = error.errno == errno.EINVAL  # As one with a `?` is on Windows.
+        return None if is_no_name else Unreadable(f"unreadable ({error.strerror})")
 
 
 def read_text(path: str) -> str:
@@ -92,7 +96,7 @@ def read_text(path: str) -> str:
 def stamp(path: str, follow: bool = False) -> Stamp:
     """Equal stamps mean equal content."""
     try:
-        status = os.stat(path, follow_symlinks=follow)
+        status = os.stat(native.for_the_system(path), follow_symlinks=follow)
     except (OSError, ValueError):
         return None
     now, changed_at = time.time_ns(), native.changed_at(status)
@@ -105,14 +109,14 @@ def stamp(path: str, follow: bool = False) -> Stamp:
 
 def modified_second(path: str) -> int | None:
     try:
-        return os.lstat(path).st_mtime_ns // _SECOND
+        return os.lstat(native.for_the_system(path)).st_mtime_ns // _SECOND
     except OSError:
         return None
 
 
 def size(path: str) -> int | None:
     try:
-        return os.lstat(path).st_size
+        return os.lstat(native.for_the_system(path)).st_size
     except OSError:
         return None
 

@@ -3,7 +3,6 @@
 import inspect
 import json
 import os
-import pty
 import re
 import subprocess
 
@@ -58,7 +57,7 @@ def test_a_draft_that_was_edited_is_not_proposed_again(folder, mneme):
 def test_a_person_goes_through_the_proposals(folder, mneme):
     folder.commit(INSTRUCTIONS)
     mneme("draft", "--write")
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     os.write(keyboard, b"y\nwhat\nn\ns\n")
     shown = subprocess.run(["mneme", "accept"], stdin=terminal, capture_output=True, text=True, check=True).stdout
     os.close(keyboard), os.close(terminal)
@@ -119,7 +118,7 @@ def test_a_trial_samples_many_files_and_says_what_is_amiss(folder, mneme):
 
 def test_a_terminal_gets_whole_words(folder):
     folder.commit({"a.py": ""})
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     narrow = os.environ | {"COLUMNS": "40"}
     subprocess.run(["mneme", "try", "FORBID_HAND_EDIT: a.py"], stdout=terminal, env=narrow, check=True)
     lines = os.read(screen, 4096).decode().splitlines()

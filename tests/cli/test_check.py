@@ -1,5 +1,4 @@
 import os
-import pty
 import subprocess
 
 import pytest
@@ -149,7 +148,7 @@ def test_a_shallow_clone(project, mneme, monkeypatch):
 
 def test_a_long_audit_shows_progress_on_a_terminal_only(project, mneme):
     project.write({f"src/{n}.py": "x" for n in range(200)})
-    reader, writer = pty.openpty()
+    reader, writer = os.openpty()
     subprocess.run(["mneme", "check", "--all"], stdout=subprocess.DEVNULL, stderr=writer)
     assert b"checking 50/202 files" in os.read(reader, 4096)
     assert mneme("check", "--all").err == ""

@@ -4,6 +4,7 @@ import tempfile
 
 import pytest
 
+from mneme.workspace.platforms import IS_WINDOWS
 from tests.support.projects import Folder
 
 
@@ -14,9 +15,12 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "COPILOT", "GEMINI", "OPENCODE"))]:
         monkeypatch.delenv(name)
     tools = Folder(tmp_path / "tools").root
-    for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "ln", "mkdir", "chmod", "sleep"):
-        (tools / name).symlink_to(shutil.which(name))
-    with tempfile.TemporaryDirectory() as sockets:  # Removing it ends the servers.
+    if IS_WINDOWS:  # There a program does not work through a link.
+        tools = os.pathsep.join(os.path.dirname(found) for found in map(shutil.which, ("git", "pwsh")) if found)
+    else:
+        for name in ("sh", "bash", "git", "sed", "cat", "rm", "mv", "ln", "mkdir", "chmod", "sleep", "printenv"):
+            (tools / name).symlink_to(shutil.which(name))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as sockets:  # Removing it ends the servers.
         monkeypatch.setattr("mneme.hosts.claude.settings.MANAGED_FOLDER", str(tmp_path / "managed"))
         monkeypatch.setenv("PATH", str(tools))
         monkeypatch.setenv("HOME", str(made.root))

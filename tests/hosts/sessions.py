@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mneme import hosts
 from mneme.gate.keeper import Gatekeeper
 from mneme.hosts.hooks.dispatch import answer
+from mneme.workspace.platforms.processes import in_the_usual_shell
 
 NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "vscode", "cursor"]
 
@@ -44,7 +45,7 @@ class Session:
             arguments = [self.name, install, event] if self.name in ("copilot", "vscode") else [self.name, install]
             return json.loads(answer(self._keeper, arguments, dict(os.environ), str(self.root), data).splitlines()[-1])
         command = hosts.load(self.name).command(install, event)
-        done = subprocess.run(command, shell=True, input=data, cwd=self.root, capture_output=True)
+        done = subprocess.run(in_the_usual_shell(command), input=data, cwd=self.root, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
         return json.loads((done.stdout or b"{}").splitlines()[-1])
 

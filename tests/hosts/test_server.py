@@ -116,6 +116,7 @@ def test_a_gate_that_crashes_denies_nothing_and_says_so(session, tmp_path, monke
     monkeypatch.setenv("PYTHONPATH", f"{broken.root}:{installed_in}")
     heard = session.write("src/a.py", BAD)
     assert (heard.action, "stopped with status 9" in heard.user) == ("allow", True)
+    monkeypatch.setenv("COPILOT_CLI", "1")
     command = hosts.load("copilot").command("user", "preToolUse")
     shown, reply = map(json.loads, broken.sh(f"echo {{}} | sh -c {shlex.quote(command)}").splitlines())
     assert shown == {"type": "progress", "message": reply["systemMessage"]}
@@ -138,7 +139,9 @@ def test_an_oversized_payload_denies_nothing_and_says_so(session):
 def test_an_entry_does_no_harm_without_a_working_mneme(name, script, project, home):
     if script:
         home.write({f"{launcher.FOLDER}/{launcher.HOOK}": f"#!/bin/sh\n{script}\n"}).sh(f"chmod +x {launcher.FOLDER}/*")
-    assert SESSIONS[name](project.root, through_the_shell=True).write("src/a.py", BAD) == ("allow", "", "")
+    heard = SESSIONS[name](project.root, through_the_shell=True).write("src/a.py", BAD)
+    assert (heard.action, heard.model) == ("allow", "")
+    assert bool(heard.user) == (name == "cursor")  # Its entry must print something.
 
 
 def test_a_session_starts_by_saying_that_mneme_is_missing(project, home):

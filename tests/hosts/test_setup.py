@@ -206,9 +206,9 @@ def test_with_no_host_named_those_on_the_machine_are_found(project, home, mneme,
 def test_the_entry_never_changes():
     """Codex ties trust to this text, so a change would switch the gate off for every user."""
     command = 'PATH="$HOME/.local/share/mneme/bin:$PATH" mneme-gate-hook codex project 2>/dev/null; exit 0'
-    assert hosts.load("codex").groups("project")["Stop"] == {
-        "hooks": [{"type": "command", "command": command, "timeout": 60}]
-    }
+    (hook,) = hosts.load("codex").groups("project")["Stop"]["hooks"]
+    del hook["commandWindows"]  # Codex goes by the command that it would run.
+    assert hook == {"type": "command", "command": command, "timeout": 60}
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])

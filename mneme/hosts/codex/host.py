@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mneme import limits
 from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
@@ -17,10 +18,11 @@ from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, Settings, install_name
 from mneme.hosts.host import Result
+from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.launch import Launch
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import IS_WINDOWS, native
 
 _READING = re.compile(
     r"view_image|update_plan|request_user_input|tool_search|web_?(search|run)|list_agent_models"
@@ -79,6 +81,18 @@ class Codex(HookHost):
         else:
             reply = replies.specific(firing.event, replies.permission("deny", outcome.message))
         return reply | replies.for_the_user(outcome)
+
+    def command(self, install: str, event: str) -> str:
+        return str(self.hook(install, event)["commandWindows" if IS_WINDOWS else "command"])
+
+    def hook(self, install: str, event: str) -> Json:
+        says_if_absent = event == "SessionStart"
+        return {
+            "type": "command",
+            "command": launcher.sh_command(self.name, install, says_if_absent=says_if_absent),
+            "commandWindows": launcher.powershell_command(self.name, install, says_if_absent=says_if_absent),
+            "timeout": limits.HOOK_ENTRY_SECONDS,
+        }
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return environment.get("CODEX_HOME") or native.join(home_in(environment), ".codex")

@@ -10,6 +10,7 @@ from mneme import limits
 from mneme.hosts.host import Result
 from mneme.hosts.setup import launcher
 from mneme.version import VERSION
+from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 
 _TRUSTED = ("trusted", "managed")
@@ -39,10 +40,10 @@ def diagnose(folder: str, hook_files: Sequence[str]) -> Result:
 
 def _complaint_about(hook_files: Sequence[str], listing: dict[str, Any]) -> str:
     """What Codex says of a file of the gate's from which it has loaded nothing."""
-    loaded = {hook.get("sourcePath") for hook in listing["hooks"]}
+    loaded = {native.spelt(str(hook.get("sourcePath"))) for hook in listing["hooks"]}
     skipped = [path for path in hook_files if path not in loaded]
     complaints = map(str, [*listing.get("warnings", ()), *listing.get("errors", ())])
-    return next((text for text in complaints if any(path in text for path in skipped)), "")
+    return next((text for text in complaints if any(path in native.spelt(text) for path in skipped)), "")
 
 
 def _listing(program: str, folder: str) -> Any:

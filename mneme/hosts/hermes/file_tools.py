@@ -18,7 +18,7 @@ def absolute(path: str, cwd: str, home: str) -> str:
         return path  # For `Overlay.resolve` to refuse.
     if path == "~" or path.startswith("~/"):
         return native.join(cwd, home + path[1:])
-    return native.join(cwd, native.expanduser(path))
+    return native.join(cwd, native.expanduser(native.from_git_bash(path)))
 
 
 def read_text(overlay: Overlay, path: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from mneme.errors import MnemeError
 from mneme.hosts.hermes import config as hermes_config
 from mneme.workspace import files
+from mneme.workspace.platforms import IS_WINDOWS
 from mneme.workspace.root import require_inside
 from mneme.workspace.saving import replace_atomically
 
@@ -19,9 +20,15 @@ def hermes_home() -> Path:
     """HERMES_HOME, or else the home of the active profile."""
     if chosen := os.environ.get("HERMES_HOME", "").strip():
         return Path(chosen).expanduser().absolute()
-    home = Path.home() / ".hermes"
+    home = _default_home()
     profile = files.read_text(str(home / "active_profile")).strip()
     return home / "profiles" / profile if profile not in ("", "default") else home
+
+
+def _default_home() -> Path:
+    if IS_WINDOWS:
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local", "hermes")
+    return Path.home() / ".hermes"
 
 
 def plugin_source() -> Path:

@@ -16,15 +16,16 @@ from mneme.hosts.hermes.requests import Reply, Request, answer
 from mneme.hosts.setup.launch import profiles_in
 from mneme.version import VERSION
 from mneme.workspace.platforms import native
+from mneme.workspace.platforms.processes import wait_for_the_parent_to_end
 
 PROTOCOL = 1
 
 
 def serve(plugin_folder: str, host_config: str) -> None:
     # Replies keep the real standard output to themselves, whatever a library prints.
-    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii", newline="\n")
     os.dup2(2, 1)
-    threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
     keeper, switches = Gatekeeper(), _switches(plugin_folder, host_config)
     print(json.dumps({"worker": "mneme-gate", "protocol": PROTOCOL, "version": VERSION}), file=replies, flush=True)
     for line in sys.stdin.buffer:
@@ -62,9 +63,8 @@ def _reply(line: bytes, keeper: Gatekeeper, switches: Switches) -> Reply:
         return {"id": message.get("id"), "failure": f"the worker met an error ({type(error).__name__})"}
 
 
-def _die_with(parent: int) -> None:
+def _end_with_the_parent() -> None:
     """The end of input is not enough: the worker may be busy, or a child of Hermes may hold the pipe open."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    wait_for_the_parent_to_end()
     time.sleep(0.1)  # Lets the journal catch up.
     os._exit(0)

@@ -13,7 +13,7 @@ from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.installable import Installable, Settings
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import JsonHooks, OwnFile
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import PROGRAM_SUFFIX, native
 from mneme.workspace.root import find_root, git_top
 
 # Events that a person may well have given the gate too. They announce no work.
@@ -50,11 +50,12 @@ class HookHost(Installable):
 
     def switches(self, firing: Firing) -> Switches:
         start = firing.environment.get("CLAUDE_PROJECT_DIR") or firing.folder  # Three hosts set it.
-        script = OwnFile(native.join(firing.home, launcher.FOLDER, launcher.HOOK), text="", marker="mneme")
+        script = OwnFile(launcher.script_path(firing.home), text="", marker="mneme")
         guarded = [SettingsFile(script.path, script.provides)]
+        programs = (script.path,) if PROGRAM_SUFFIX else ()  # There it has no text to go by.
         for root in dict.fromkeys([None, start, find_root(start), git_top(start), find_root(firing.folder)]):
             guarded += self.switches_in(root, firing.environment)
-        return Switches(settings=_joined(guarded), commands=self.off_commands, is_ungated=self.launch.is_ungated)
+        return Switches(programs, _joined(guarded), self.off_commands, is_ungated=self.launch.is_ungated)
 
     def switches_in(self, root: str | None, environment: Mapping[str, str]) -> list[SettingsFile]:
         layout = self.layout(root, environment)

@@ -100,6 +100,7 @@ class Installable(ABC):
             yield Result(f"{path} has {obstacle.text}, so {self.title} does not load it", obstacle.remedy)
 
     def command(self, install: str, event: str) -> str:
+        """The line that the host runs on this system."""
         return launcher.hook_command(self.name, install, says_if_absent=event == "SessionStart")
 
     def hook(self, install: str, event: str) -> Json:
@@ -227,9 +228,9 @@ class Installable(ABC):
             yield Result("it skips the project's hooks when it is started in a subfolder", remedy)
         if None not in installed and self.needs_folder_trust:
             yield Result("it runs these hooks only once you have trusted the folder; --user needs no trust")
-        script = launcher.script_path()
-        if files.read_text(script) not in ("", launcher.scripts()[launcher.HOOK]):
-            yield Result(f"{script} starts another mneme than this one", f"Run `mneme install {self.name}` again.")
+        if launcher.starts_another_mneme():
+            remedy = f"Run `mneme install {self.name}` again."
+            yield Result(f"{launcher.script_path()} starts another mneme than this one", remedy)
         if address.of_server(native.getcwd()) is None:
             remedy = "Remove mneme's folder there, or set XDG_RUNTIME_DIR to a folder of your own."
             yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)

@@ -10,6 +10,7 @@ from mneme import limits
 from mneme.hosts.hooks.firing import Json
 from mneme.hosts.host import Result
 from mneme.workspace.platforms import native
+from mneme.workspace.platforms.processes import in_the_usual_shell
 from mneme.workspace.saving import replace_atomically
 
 _ADR = "# 1. The doctor's decision\n\n## Constraints\n\n- FORBID_LITERAL: forbidden_by_the_doctor\n"
@@ -38,8 +39,7 @@ def _run(command: str, payload: Json, scratch: str) -> str:
     environment = {**os.environ, **state, "MNEME_HOOK_MODE": "strict"}
     try:
         done = subprocess.run(
-            command,
-            shell=True,
+            in_the_usual_shell(command),
             input=json.dumps(payload).encode(),
             cwd=scratch,
             env=environment,
@@ -48,4 +48,6 @@ def _run(command: str, payload: Json, scratch: str) -> str:
         )
     except subprocess.TimeoutExpired:
         return "it did not answer in time"
+    except OSError as error:
+        return f"its shell did not start ({error.strerror})"
     return done.stdout.decode(errors="replace")

@@ -92,7 +92,7 @@ class OpenCode(HookHost):
 
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout:
         folder = native.join(root, ".opencode") if root else self.user_folder(environment)
-        plugin = sealed(_plugin(install_name(root), self.command(install_name(root), "")), "// {}")
+        plugin = sealed(_plugin(self.name, install_name(root)), "// {}")
         # The plugin itself registers the MCP server.
         hooks = OwnFile(f"{folder}/plugins/mneme.js", plugin, launcher.HOOK)
         settings = tuple(f"{place}/opencode.{kind}" for place in (folder, root) if place for kind in ("json", "jsonc"))
@@ -115,9 +115,15 @@ class OpenCode(HookHost):
 
 
 @cache
-def _plugin(install: str, hook_command: str) -> str:
+def _plugin(host: str, install: str) -> str:
     template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
-    values = {"ID": f"mneme.{install}", "HOOK_COMMAND": hook_command, "MCP_COMMAND": launcher.MCP_COMMAND}
+    values = {
+        "ID": f"mneme.{install}",
+        "HOOK_COMMAND": launcher.sh_command(host, install),
+        "HOOK_WORDS": [launcher.HOOK, host, install],
+        "FOLDER": launcher.FOLDER,
+        "MCP_COMMAND": launcher.MCP_COMMAND,
+    }
     return re.sub(r'"@(\w+)@"', lambda slot: json.dumps(values[slot[1]]), template)
 
 

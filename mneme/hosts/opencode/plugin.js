@@ -1,16 +1,30 @@
 // mneme's gate for OpenCode 1 and 2, written by `mneme install opencode`. It only carries events to mneme and back.
 // A hook that throws denies the call, so nothing here may throw except to deny one.
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
 
 const ID = "@ID@";
 const HOOK_COMMAND = "@HOOK_COMMAND@";
+const HOOK_WORDS = "@HOOK_WORDS@";
+const FOLDER = "@FOLDER@";
 const MCP_COMMAND = "@MCP_COMMAND@";
 const TIMEOUT_MS = 60_000;
 
+// On Windows there is no sh, and a bare name would be looked for in the project first.
+function programOnWindows() {
+  const folders = [join(homedir(), FOLDER), ...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute)];
+  return folders.map((folder) => join(folder, `${HOOK_WORDS[0]}.exe`)).find((path) => existsSync(path));
+}
+
 function runHook(payload, cwd) {
   return new Promise((resolve, reject) => {
-    const options = { cwd, stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS };
-    const child = spawn("/bin/sh", ["-c", HOOK_COMMAND], options);
+    const [program, ...args] =
+      process.platform === "win32" ? [programOnWindows(), ...HOOK_WORDS.slice(1)] : ["/bin/sh", "-c", HOOK_COMMAND];
+    if (!program) return resolve("");
+    const options = { cwd, stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true };
+    const child = spawn(program, args, options);
     const chunks = [];
     child.on("error", reject);
     child.on("close", () => resolve(Buffer.concat(chunks).toString()));

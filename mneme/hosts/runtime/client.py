@@ -39,7 +39,7 @@ def main() -> None:
 def _notice(host: str, text: str) -> bytes:
     """A reply that only tells the user something. The text needs no escaping."""
     reply = f'{{"systemMessage": "{text}"}}\n'
-    if host == "copilot":  # It shows only a progress line.
+    if host == "copilot" and "COPILOT_CLI" in os.environ:  # It shows only a progress line. VS Code takes none.
         reply = f'{{"type": "progress", "message": "{text}"}}\n{reply}'
     return reply.encode()
 

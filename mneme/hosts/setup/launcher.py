@@ -1,63 +1,79 @@
 """How an installed entry finds mneme.
 
-An entry may be committed, and Codex ties trust to its text, so it never changes and holds no path of one machine.
-It looks in a folder of the user's, where `install` leaves scripts for this environment, and then on PATH.
+An entry may be committed, so it holds no path of one machine, and serves every system. It looks in a folder of the
+user's, where `install` leaves scripts for this environment, and then on PATH. It always succeeds, since some hosts
+deny a call whose hook fails.
 """
 
 import os
-import shlex
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from mneme.hosts.runtime import address
 from mneme.workspace import files
+from mneme.workspace.platforms import PROGRAM_SUFFIX, native
+from mneme.workspace.platforms.scripts import Script
 from mneme.workspace.saving import replace_atomically
 
 HOOK = "mneme-gate-hook"
 FOLDER = ".local/share/mneme/bin"  # From the user's home.
 
-_SEARCH = f'PATH="$HOME/{FOLDER}:$PATH"'
 _ABSENT = '{"systemMessage": "mneme is not installed here, so the decisions of this project are not enforced."}'
-_SCRIPT = """\
-#!/bin/sh
-# Written by `mneme install`. Once that mneme is gone, the next one on PATH takes over.
-[ -x {python} ] && [ -f {module} ] && exec {python} {arguments} "$@"
-[ "${{PATH%%:*}}" = "${{0%/*}}" ] && PATH=${{PATH#*:}} exec {name} "$@"
-exit 127
-"""
 _USERS = "used-by"  # Beside the scripts: the files whose entries may need them, one on each line.
 
-MCP_COMMAND = ("sh", "-c", f"{_SEARCH} exec mneme mcp --anywhere")
+# A host starts an MCP server with no shell. Git is on every system, and runs an alias with its own sh.
+# Gemini CLI would put Windows's form of PATH in the place of `$PATH`.
+_MCP_ALIAS = f'cd "./$GIT_PREFIX"; unset GIT_DIR; PATH=~/{FOLDER}:$(printenv PATH) exec mneme mcp --anywhere'
+MCP_COMMAND = ("git", "-c", f"alias.mneme-tools=!{_MCP_ALIAS}", "mneme-tools")
+
+
+def sh_command(*arguments: str, says_if_absent: bool = False) -> str:
+    """Codex ties trust to this text, so it must never change."""
+    otherwise = f" || echo '{_ABSENT}'" if says_if_absent else ""
+    return f'PATH="$HOME/{FOLDER}:$PATH" {HOOK} {" ".join(arguments)} 2>/dev/null{otherwise}; exit 0'
+
+
+def powershell_command(*arguments: str, says_if_absent: bool = False) -> str:
+    attempt = f"try {{ & $mneme {' '.join(arguments)} 2>$null; if (!$LASTEXITCODE) {{ exit 0 }} }} catch {{}}"
+    otherwise = f"; '{_ABSENT}'" if says_if_absent else ""
+    return f"foreach ($mneme in \"$HOME/{FOLDER}/{HOOK}\", '{HOOK}') {{ {attempt} }}{otherwise}; exit 0"
 
 
 def hook_command(*arguments: str, says_if_absent: bool = False) -> str:
-    """A shell command that always succeeds, since some hosts deny a call whose hook fails."""
-    otherwise = f" || echo '{_ABSENT}'" if says_if_absent else ""
-    # Unlike `|| true`, this also succeeds in the PowerShell of a teammate on Windows.
-    return f"{_SEARCH} {HOOK} {' '.join(arguments)} 2>/dev/null{otherwise}; exit 0"
+    """One line for a host that gives the same text to sh on one machine and to PowerShell on another.
+
+    To sh, the `<#` is inside a string, and all from `#>` on is a comment.
+    To PowerShell, the string ends at the backslash, and all between those two marks is a comment.
+    """
+    for_sh = sh_command(*arguments, says_if_absent=says_if_absent)
+    for_powershell = powershell_command(*arguments, says_if_absent=says_if_absent)
+    return f'echo "\\" >$null <#" >/dev/null; {for_sh} #>; {for_powershell}'
 
 
-def scripts() -> dict[str, str]:
-    """The text of each script, by its name."""
+def _hook_script() -> Script:
     # Without `site` and pip's wrapper, the hook starts in half the time.
     start = f"import sys; sys.path.append({str(Path(__file__).parents[3])!r}); import mneme.hosts.client as c; c.main()"
-    arguments = {HOOK: ["-I", "-S", "-c", start], "mneme": [*address.python()[1:], "-m", "mneme"]}
-    places = {"python": shlex.quote(sys.executable), "module": shlex.quote(__file__)}
-    return {name: _SCRIPT.format(name=name, arguments=shlex.join(words), **places) for name, words in arguments.items()}
+    return Script(HOOK, ("-I", "-S"), start, __file__)
 
 
-def script_path() -> str:
-    return str(Path.home() / FOLDER / HOOK)
+def _scripts() -> list[Script]:
+    command_line = Script("mneme", tuple(address.python()[1:]), "from mneme.cli.main import start; start()", __file__)
+    return [_hook_script(), command_line]
+
+
+def script_path(home: str = "") -> str:
+    return native.join(home or Path.home(), FOLDER, HOOK + PROGRAM_SUFFIX)
+
+
+def starts_another_mneme() -> bool:
+    return os.path.exists(script_path()) and not _hook_script().is_in(Path.home() / FOLDER)
 
 
 def acquire(hooks_file: str) -> None:
     """Write the scripts, for the entries in this file."""
-    folder = Path.home() / FOLDER
-    for name, script in scripts().items():
-        replace_atomically(str(folder / name), script)
-        (folder / name).chmod(0o755)
+    for script in _scripts():
+        script.write_to(Path.home() / FOLDER)
     _record_users(lambda users: users | {hooks_file})
 
 
@@ -66,8 +82,10 @@ def release(hooks_file: str) -> None:
     folder = Path.home() / FOLDER
     if not folder.is_dir() or _record_users(lambda users: users - {hooks_file}):
         return
-    for name in (*scripts(), _USERS):
-        (folder / name).unlink(missing_ok=True)
+    (folder / _USERS).unlink()
+    for script in _scripts():
+        with suppress(FileNotFoundError, PermissionError):  # Windows keeps a program that is running.
+            script.path_in(folder).unlink()
     with suppress(OSError):
         folder.rmdir()
         folder.parent.rmdir()

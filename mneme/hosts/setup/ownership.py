@@ -7,7 +7,7 @@ from mneme.hosts.setup import launcher
 from mneme.workspace import files
 
 _ARGUMENTS = re.compile(rf"{launcher.HOOK}((?: [A-Za-z]+)+)")
-# An entry as 4472ba3 wrote it, or the same call with nothing around it.
+# An entry for sh alone, or the same call with nothing around it.
 _PLAIN_CALL = re.compile(
     rf'(PATH="\$HOME/{re.escape(launcher.FOLDER)}:\$PATH" )?{_ARGUMENTS.pattern}'
     r"""( 2>/dev/null)?( \|\| echo '\{"systemMessage": "mneme is not installed[^']*')?(; exit 0)?"""

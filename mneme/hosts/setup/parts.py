@@ -21,6 +21,7 @@ from mneme.workspace.saving import replace_atomically
 TO_RENEW = "To get this version's, delete it and install again."
 TO_REMOVE = "It stays in use until you delete it."
 _SERVER_NAME = "mneme"
+_FOR_SH_ALONE = ["-c", f'PATH="$HOME/{launcher.FOLDER}:$PATH" exec mneme mcp --anywhere']
 _TUNABLE = ("timeout", "timeoutSec", "env", "comment", "statusMessage")  # A person may set these in the gate's entry.
 
 
@@ -160,7 +161,12 @@ def _server() -> dict[str, Any]:
 
 
 def _is_our_server(server: object) -> bool:
-    return bool(json_text.value_at(server, "args") == _server()["args"])
+    return json_text.value_at(server, "args") in (_server()["args"], _FOR_SH_ALONE)
+
+
+def _is_outdated(server: object) -> bool:
+    """Whether it is just as 4472ba3 wrote it, which does not start on Windows."""
+    return server == {"command": "sh", "args": _FOR_SH_ALONE}
 
 
 @dataclass(frozen=True)
@@ -172,6 +178,8 @@ class JsonServer:
     key: str = "mcpServers"
 
     def added_to(self, text: str) -> str:
+        if _is_outdated(self._registered(text)):
+            text = self.removed_from(text)
         if self._registered(text) is not None:
             return text
         return json_text.add(text, [self.key, _SERVER_NAME], _server())
@@ -192,6 +200,8 @@ class TomlServer:
     path: str
 
     def added_to(self, text: str) -> str:
+        if _is_outdated(self._registered(text)):
+            text = self.removed_from(text)
         if self._registered(text) is not None:
             return text
         # Appended as text: a TOML library would put it above the comments at the end, and lose a BOM.

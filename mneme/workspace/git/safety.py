@@ -13,7 +13,8 @@ _SETTINGS = (
     "maintenance.auto=false",
     "gc.auto=0",
 )
-OPTIONS = ("--no-optional-locks", "--no-pager", *(word for setting in _SETTINGS for word in ("-c", setting)))
+_LONG_PATHS = "core.longpaths=true"  # Without it, git on Windows passes over a file with a long path.
+OPTIONS = ("--no-optional-locks", "--no-pager", *(word for each in (*_SETTINGS, _LONG_PATHS) for word in ("-c", each)))
 
 _NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
 _OPTIONS_BY_COMMAND = {

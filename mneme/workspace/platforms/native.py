@@ -8,6 +8,7 @@ import os
 from mneme.workspace.platforms import IS_WINDOWS
 
 _LONG_PREFIX, _LONG_SHARE_PREFIX = "//?/", "//?/UNC/"
+_LONGEST_PLAIN_PATH = 240  # The limit is 260 for a file, and 248 for a folder.
 
 
 def spelt(path: "str | os.PathLike[str]") -> str:
@@ -67,6 +68,27 @@ def getcwd() -> str:
     return spelt(os.getcwd())
 
 
+def for_the_system(path: str) -> str:
+    """A path to open. Unless it is set up otherwise, Windows takes a long one only in a form of its own."""
+    if not IS_WINDOWS or len(path) < _LONGEST_PLAIN_PATH:
+        return path
+    full = abspath(path)
+    long_form = _LONG_SHARE_PREFIX + full.removeprefix("//") if full.startswith("//") else _LONG_PREFIX + full
+    return long_form.replace("/", "\\")
+
+
+def on_disk(path: str) -> str:
+    """One of a file's names. Windows has others, by letter case, a short name, a junction or a mapped drive."""
+    return realpath(for_the_system(path)) if IS_WINDOWS and split_drive(path)[0] else path
+
+
+def exists(path: str) -> bool:
+    """As `os.path.lexists`, but quicker where the system allows."""
+    if IS_WINDOWS:
+        return os.path.lexists(for_the_system(path))
+    return os.access(path, os.F_OK, follow_symlinks=False)
+
+
 def from_git_bash(path: str) -> str:
     """What a path means to bash. On Windows that is Git Bash, where `/c/work` is `C:/work`."""
     if not IS_WINDOWS or not path.startswith("/"):
@@ -89,3 +111,8 @@ def to_git_bash(path: str) -> str:
 def changed_at(status: os.stat_result) -> int:
     """When a file last changed, in nanoseconds. On Windows `ctime` is when it was made, as by a copy."""
     return max(status.st_ctime_ns, status.st_mtime_ns) if IS_WINDOWS else status.st_ctime_ns
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a listing leaves it out unless asked. On Windows that is an attribute, which git gives its own folder."""
+    return name == ".git" if IS_WINDOWS else name.startswith(".")
