@@ -1,5 +1,6 @@
 """What only a person may do: run the commands that change a policy, and change their own rules or their trust."""
 
+import os
 from collections.abc import Iterator, Mapping
 
 from mneme.check import weakening
@@ -25,8 +26,9 @@ _FOR_A_PERSON = {
 def threatened_by(prediction: Prediction) -> Iterator[PolicyChange]:
     for command in prediction.commands:
         yield from _by_command(command)
-    if prediction.changes:
-        yield from _by_writes(final_contents(prediction.changes))
+    gone = dict.fromkeys(filter(os.path.isdir, prediction.removed))
+    if written := gone | final_contents(prediction.changes):
+        yield from _by_writes(written)
 
 
 def _by_command(command: Command) -> Iterator[PolicyChange]:
@@ -47,7 +49,9 @@ def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
     home = reach.personal_folder()
     sheet = native.realpath(f"{home}/{SHEET_NAME}")  # It may be a link to the person's dotfiles.
     real_home = native.realpath(home)
-    if any(path == sheet or is_within(real_home, path) or is_within(path, home) for path in written):
+    is_written = any(is_within(real_home, path) for path in written)
+    is_replaced = any(is_within(path, place) for path in written for place in (home, sheet) if os.path.lexists(place))
+    if is_written or is_replaced:
         # Text that is only partly known is left to the look afterwards.
         known = {path: content for path, content in written.items() if not isinstance(content, PartialText)}
         yield PolicyChange("personal", "", _CHANGES_PERSONAL_RULES)

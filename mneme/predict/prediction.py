@@ -21,6 +21,7 @@ class Prediction(NamedTuple):
     tool: ToolUse | None = None  # The host's tool that is called.
     skill: str = ""  # The name of the skill that the call loads.
     texts_read: Mapping[str, str] = {}  # The files on disk that it drew on, which the model may never have seen.
+    removed: tuple[str, ...] = ()  # Files and folders. Outside a project, `changes` lacks what such a folder held.
     sent: str = ""  # For a command, its text.
 
     @classmethod
@@ -58,4 +59,5 @@ def _given_up(overlay: Overlay, reason: str, is_fault: bool) -> Prediction:
 def _with_trace(prediction: Prediction, overlay: Overlay) -> Prediction:
     trace = overlay.trace
     commands, reads = trace.commands(), tuple(trace.read_by_name)
-    return prediction._replace(commands=commands, reads=reads, texts_read=trace.texts_on_disk)
+    removed = tuple(trace.removals)
+    return prediction._replace(commands=commands, reads=reads, texts_read=trace.texts_on_disk, removed=removed)
