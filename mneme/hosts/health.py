@@ -75,7 +75,7 @@ def _reach(entry: Coverage) -> Result:
     if not entry.covered:
         return Result(f"{rule} covers no file yet")
     text = f"{rule} can read {entry.readable} of the {counted(entry.covered, 'file')} that it covers"
-    if entry.is_blind:
+    if entry.is_blind and not entry.decision.is_personal:
         return Result(text, "Use a text rule, such as FORBID_PATTERN, for files in this language.")
     return Result(f"{text}, but not {entry.unreadable[0]}" if entry.unreadable else text)
 

@@ -59,5 +59,5 @@ def _given_up(overlay: Overlay, reason: str, is_fault: bool) -> Prediction:
 def _with_trace(prediction: Prediction, overlay: Overlay) -> Prediction:
     trace = overlay.trace
     commands, reads = trace.commands(), tuple(trace.read_by_name)
-    removed = tuple(trace.removals)
-    return prediction._replace(commands=commands, reads=reads, texts_read=trace.texts_on_disk, removed=removed)
+    texts, removed = trace.texts_on_disk | trace.scripts, tuple(trace.removals)
+    return prediction._replace(commands=commands, reads=reads, texts_read=texts, removed=removed)

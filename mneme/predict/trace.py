@@ -22,6 +22,7 @@ class Trace:
         self.reads: list[str] = []
         self.read_by_name: list[Read] = []
         self.texts_on_disk: dict[str, str] = {}  # Of the files that were read.
+        self.scripts: dict[str, str] = {}  # The text of those that were looked into, by where each is kept.
         self.globs: list[tuple[str, re.Pattern[str]]] = []  # A folder, and the names looked for in it.
         self.writes: list[str | None] = []  # None where the files are not known.
         self.filtered: set[str] = set()  # The files that a filter such as `jq` has read, by the agent's script.

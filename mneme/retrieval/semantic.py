@@ -111,6 +111,6 @@ def _vectors(model: _Model, decision: Decision) -> Any:
         return numpy.load(path)
     vectors = numpy.stack([model.embed(passage) for passage in passages])
     with suppress(OSError):  # The cache only saves time.
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         numpy.save(path, vectors)
     return vectors

@@ -34,6 +34,7 @@ def git(process: Process) -> Outcome:
     arguments = list(split_at_verb(words)[1])
     alias = alias_at(process.shell, command, process.shell.cwd)
     if alias.startswith("!"):
+        process.shell.overlay.trace.scripts[f"alias.{command.verb}"] = alias
         return _run_alias(process, alias.removeprefix("!"), arguments)
     with suppress(MnemeError):  # Where git cannot read the repository, the command will fail too.
         _follow_checkout(process.shell, command)

@@ -26,6 +26,7 @@ def uncommitted_text(shell: Shell, path: str) -> str | None:
     if not isinstance(text, str):
         return None
     text = text.replace("\r\n", "\n")
+    shell.overlay.trace.scripts[native.realpath(path)] = text
     return None if text == _committed_text(shell, path).replace("\r\n", "\n") else text
 
 
@@ -39,6 +40,7 @@ def uncommitted_package_script(shell: Shell, name: str) -> str | None:
         return None
     text = shell.overlay.read(path) if path in shell.overlay.entries else files.read_text(path)
     line = _script_in(text or "", name)
+    shell.overlay.trace.scripts[native.realpath(path)] = text or ""
     return line if line and line != _script_in(_committed_text(shell, path), name) else None
 
 
