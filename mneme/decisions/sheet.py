@@ -15,6 +15,7 @@ from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 
 _SOURCE = re.compile(r"(?i)[-*_ ]*source[*_ ]*:[*_]* *(\S.*)")
+_STATUS = re.compile(r"(?i)[-*_ ]*status[*_ ]*:[*_ ]*(?!accepted)[a-z]")
 _QUOTED_LINE = re.compile(r" {0,3}>+ ?(.*)")
 
 
@@ -83,6 +84,10 @@ def _read_section(section: Section, path: str, namespace: str) -> Loaded:
     if states and not found.rules and Status.ACCEPTED not in states:
         status = Status.PROPOSED if Status.PROPOSED in states else Status.REJECTED
         rules, proposed = found.proposed if status is Status.PROPOSED else found.rejected, []
+    if found.rules and any(_STATUS.match(line) for line in section.lines):
+        message = "a section has no status, so its rules are enforced"
+        remedy = "Mark its fence `mneme proposed`, or remove the section."
+        found.problems.append(Problem(message, remedy, path, section.line, is_error=False))
     source, quotation = _source_in(section)
     prose = _prose_of(section) or quotation
     decision = Decision(

@@ -57,4 +57,4 @@ def environment(may_fetch: bool) -> dict[str, str]:
     """In a partial clone, any command fetches what it lacks. The first variable is not known to git before 2024."""
     if may_fetch:
         return {"GIT_ALLOW_PROTOCOL": os.environ.get("GIT_ALLOW_PROTOCOL", _GITS_OWN_PROTOCOLS)}
-    return {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    return {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
