@@ -33,14 +33,16 @@ def _without_translations(root: Path) -> Path:
     return root
 
 
+def _is_the_same(old: Path, new: Path) -> bool:
+    return old.exists() and filecmp.cmp(old, new, shallow=False)
+
+
 def with_history(stage: Stage) -> Path:
     """The files that differ between the two releases are dealt out to the commits."""
     root = commit(_without_translations(stage.django("history", "5.1")))
     newer = _without_translations(stage.django("newer"))
     paths = sorted(path.relative_to(newer) for path in newer.rglob("*") if path.is_file())
-    changed = [
-        path for path in paths if not (root / path).exists() or not filecmp.cmp(root / path, newer / path, False)
-    ]
+    changed = [path for path in paths if not _is_the_same(root / path, newer / path)]
     for number in range(_COMMITS):
         share = changed[number::_COMMITS]
         for path in share:

@@ -31,8 +31,6 @@ INDEX_SECONDS = 2.0  # Of parsing, at a call or a look. The rest of the index is
 INDEX_LOCK_SECONDS = 0.5  # Then the cache is done without.
 INDEX_BATCH_FILES = 100  # Read and saved together.
 INDEX_CACHED_BATCH_FILES = 1_000  # Taken from the cache together.
-INDEX_HELPERS = 8  # Processes that parse side by side.
-INDEX_FILES_FOR_A_HELPER = 200  # With fewer, starting one costs more than it saves.
 INDEX_HELPER_FILES = 2_000  # A helper holds so many in memory.
 LINE_HOLDERS = 20  # A line that more files have lost says nothing about where code went.
 NAMESAKE_CANDIDATES = 200  # The deleted files that a short new one is compared with.
@@ -164,6 +162,13 @@ OPEN_FILE_SECONDS = 2.0  # How long, on Windows, a file that is to be replaced m
 SAVED_DAYS = 14
 SAVED_CONVERSATIONS = 1_000
 SAVED_BYTES = 512 * MIB
+
+# Sharing a job out. With less work than this for each core, starting a helper costs more than it saves.
+CORES = 8
+INDEXED_FILES_FOR_A_CORE = 200
+ADRS_FOR_A_CORE = 400
+REFORMATTED_FILES_FOR_A_CORE = 150
+COMMITS_FOR_A_CORE = 40
 
 # Processes
 CACHED_PROJECTS = 16

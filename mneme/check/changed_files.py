@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mneme.languages import table as languages
 from mneme.languages.source import Source
-from mneme.model import Binary, Content, FileChange, Link, Opaque, Unevaluated, Unreadable
+from mneme.model import Binary, Content, FileChange, Link, Opaque, PartialText, Unevaluated, Unreadable
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.filters import lfs_pointer
@@ -16,11 +16,15 @@ def source_in(tree: Tree, path: str) -> Source | None:
     return _as_source(path, tree.read(path), tree)
 
 
-def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
+def plain_text(content: Content | None) -> str | PartialText | None:
+    """The content, if it is text that rules can read."""
     stored = None if content is None else files.as_stored(content)
-    if stored is None or isinstance(stored, Opaque) or lfs_pointer(stored):
-        return None
-    return Source(path, stored, tree)
+    return None if isinstance(stored, Opaque) or lfs_pointer(stored) else stored
+
+
+def _as_source(path: str, content: Content | None, tree: Tree) -> Source | None:
+    text = plain_text(content)
+    return None if text is None else Source(path, text, tree)
 
 
 def _should_be_text(path: str, tree: Tree) -> bool:

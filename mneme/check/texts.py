@@ -21,15 +21,12 @@ from mneme.workspace.origins import Origins
 
 def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedFile]) -> Report:
     """A path has several versions where the branches of a condition differ. Each round takes one of each."""
-    reports = []
+    reformatted = _only_reformatted(corpus, comparison, files)
+    reports = [Report(old_debt=sum(reformatted.values()))]
     versions: dict[str, list[ChangedFile]] = {}
-    has_many = len(files) >= limits.MANY_FILES and comparison.occasion is not Occasion.AUDIT
     for file in files:
-        old_debt = _old_debt_if_only_reformatted(corpus, file) if has_many else None
-        if old_debt is None:
+        if file not in reformatted:
             versions.setdefault(file.path, []).append(file)
-        else:
-            reports.append(Report(old_debt=old_debt))
     for number in range(max(map(len, versions.values()), default=0)):
         chosen = {path: each[min(number, len(each) - 1)] for path, each in versions.items()}
         report = _Round(corpus, comparison, chosen).report()
@@ -37,12 +34,12 @@ def check_texts(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedF
     return Report.joined(reports)
 
 
-def _old_debt_if_only_reformatted(corpus: Corpus, file: ChangedFile) -> int | None:
-    from mneme.check.debt.reformatting import old_debt_if_only_reformatted
+def _only_reformatted(corpus: Corpus, comparison: Comparison, files: Sequence[ChangedFile]) -> dict[ChangedFile, int]:
+    if len(files) < limits.MANY_FILES or comparison.occasion is Occasion.AUDIT:
+        return {}
+    from mneme.check.debt.reformatting import only_reformatted
 
-    old_debt = old_debt_if_only_reformatted(index_of(corpus), file)
-    file.release()
-    return old_debt
+    return only_reformatted(corpus, files)
 
 
 class _Round:

@@ -8,10 +8,11 @@ import pickle
 import sys
 import time
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from enum import Enum
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 from mneme import limits
@@ -21,6 +22,7 @@ from mneme.workspace.saving import save_private
 T = TypeVar("T")
 
 FORMAT = 1
+_BATCH = 100
 
 _PACKAGE = os.path.dirname(os.path.dirname(native.abspath(__file__)))
 _LAYERS_THAT_READ = ("model", "workspace", "languages", "ecosystems", "commands", "rules", "decisions")
@@ -43,13 +45,28 @@ class CompiledPolicy:
         """`reader(*texts)`, which must depend on nothing else."""
         key = (reader.__name__, *texts)
         if key not in self._known:
-            self._known[key] = reader(*texts)
-            self._has_news = True
-            # A process that is stopped at its deadline then leaves less for the next one to do.
-            if time.monotonic() > self._saved_at + limits.COMPILE_SAVE_SECONDS:
-                self._write(self._known)
+            self._learn(key, reader(*texts))
         self._used[key] = self._known[key]
         return cast(T, self._used[key])
+
+    def read_ahead(self, reader: Callable[..., object], many: Iterable[tuple[str, ...]]) -> None:
+        """Read on every core what `read` will be asked for, if much of it is new."""
+        new = [texts for texts in many if (reader.__name__, *texts) not in self._known]
+        if len(new) < 2 * limits.ADRS_FOR_A_CORE:
+            return
+        from mneme.workspace import helpers
+
+        others = helpers.cores_for(len(new), limits.ADRS_FOR_A_CORE) - 1
+        with helpers.shared_out(partial(_read_each, reader), helpers.batches(new, _BATCH), others) as job:
+            for texts, result in zip(new, chain.from_iterable(job.results()), strict=True):
+                self._learn((reader.__name__, *texts), result)
+
+    def _learn(self, key: Hashable, result: object) -> None:
+        self._known[key] = result
+        self._has_news = True
+        # A process that is stopped at its deadline then leaves less for the next one to do.
+        if time.monotonic() > self._saved_at + limits.COMPILE_SAVE_SECONDS:
+            self._write(self._known)
 
     def save(self) -> None:
         """Some entries that this load did not use are kept too, for another branch's versions."""
@@ -64,6 +81,10 @@ class CompiledPolicy:
             for entry in newest_first[limits.COMPILED_PROJECTS :]:
                 os.unlink(entry)
         self._saved_at = time.monotonic()
+
+
+def _read_each(reader: Callable[..., T], many: Iterable[tuple[str, ...]]) -> list[T]:
+    return [reader(*texts) for texts in many]
 
 
 class _ValuesOnly(pickle.Unpickler):

@@ -1,9 +1,11 @@
 """All of a project's decisions, read straight from their files."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from mneme import limits
 from mneme.decisions import staleness
 from mneme.decisions.compiled import CompiledPolicy
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, read_config
@@ -201,12 +203,21 @@ def _read_documents(files: PolicyFiles, compiled: CompiledPolicy, listed: Sequen
     by_place: dict[str, PolicyFile] = {}
     for file in listed:
         by_place.setdefault(files.locate(file.path), file)
+    if len(by_place) > limits.ADRS_FOR_A_CORE:
+        compiled.read_ahead(_parse_adr, _readable_adrs(files, by_place.values()))
     parts = [_read_document(files, compiled, file) for file in by_place.values()]
     return Loaded(
         tuple(decision for part in parts for decision in part.decisions),
         tuple(problem for part in parts for problem in part.problems),
         hints=tuple(hint for part in parts for hint in part.hints),
     )
+
+
+def _readable_adrs(files: PolicyFiles, listed: Iterable[PolicyFile]) -> Iterator[tuple[str, str, str]]:
+    for file in listed:
+        with suppress(MnemeError):  # It is reported when the file's turn comes.
+            if not file.is_sheet:
+                yield file.path, files.read(file.path) or "", file.namespace
 
 
 def _read_document(files: PolicyFiles, compiled: CompiledPolicy, file: PolicyFile) -> Loaded:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mneme.decisions.document import Document, plain
@@ -43,6 +44,7 @@ class Stated(NamedTuple):
     line: int | None = None
 
 
+@lru_cache(maxsize=256)
 def status_of(text: str) -> Status | None:
     words = _words(text)
     for status, pattern in STATUS_WORDS.items():
@@ -80,6 +82,7 @@ def _in_fields(fields: Fields, is_certain: bool) -> Iterator[Labelled]:
         yield Labelled(lines, fields.lines.get(key, 1), is_certain)
 
 
+@lru_cache(maxsize=256)
 def _words(text: str) -> str:
     if chosen := _CHOSEN_AMONG_OPTIONS.fullmatch(text):
         text = chosen[1]

@@ -1,16 +1,23 @@
-"""A project's recent commits, each as a comparison."""
+"""A project's recent commits, each judged as CI would have judged it."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from cachetools import LRUCache
 
 from mneme import limits
+from mneme.check.judge import judge
+from mneme.check.messages import check_commits
+from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.model import Content
+from mneme.model import Content, Report
+from mneme.workspace import helpers
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git.git_tree import GitTree
 from mneme.workspace.git.repository import Blob, Repository
 from mneme.workspace.tree import folders_of
@@ -138,12 +145,17 @@ class Step(NamedTuple):
 def steps(root: str, repository: Repository, commits: Sequence[Commit]) -> Iterator[Step]:
     """Each commit with its trees, going back. One's `before` is the next one's `after`."""
     shared: _Shared = LRUCache(limits.TRIAL_CACHED_BYTES, getsizeof=_size)
-    after = _PastTree(root, repository, repository.tree(commits[0].id if commits else None), shared)
-    differences = _differences(repository, commits)
+    newest = _PastTree(root, repository, repository.tree(commits[0].id if commits else None), shared)
+    return _steps_back(newest, commits, _differences(repository, commits), shared)
+
+
+def _steps_back(
+    after: _PastTree, commits: Sequence[Commit], differences: dict[str, list[_Difference]], shared: _Shared
+) -> Iterator[Step]:
     for number, commit in enumerate(commits):
         if number % limits.TRIAL_BATCH_COMMITS == 0:
             coming = commits[number : number + limits.TRIAL_BATCH_COMMITS]
-            _read_ahead(repository, [each for later in coming for each in differences[later.id]], shared)
+            _read_ahead(after.repository, [each for later in coming for each in differences[later.id]], shared)
         own = differences[commit.id]
         before = after.without(own)
         yield Step(commit, before, after, [difference.path for difference in own])
@@ -154,3 +166,34 @@ def _read_ahead(repository: Repository, differences: Sequence[_Difference], shar
     blobs = [blob for _, before, after in differences for blob in (before, after) if blob]
     with suppress(MnemeError):  # The commit that needs what git lacks meets the same failure.
         _read(repository, blobs[: limits.TRIAL_BATCH_BLOBS], shared)
+
+
+@contextmanager
+def judged(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterator[Iterator[Report | None]]:
+    """A report for each commit in turn, or None where git lacks its files. Other cores start on them at once."""
+    cores = helpers.cores_for(len(commits), limits.COMMITS_FOR_A_CORE)
+    stretches = helpers.batches(commits, max(limits.TRIAL_BATCH_COMMITS, len(commits) // (4 * cores)))
+    with helpers.shared_out(partial(_all_reports, policy, root), stretches, cores - 1) as job:
+        yield chain.from_iterable(job.results(partial(_reports, policy, root)))
+
+
+def _all_reports(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterable[Report | None]:
+    return list(_reports(policy, root, commits))
+
+
+def _reports(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterable[Report | None]:
+    repository = Repository.around(root)
+    assert repository
+    disk = DiskTree(root, repository)
+    try:
+        in_turn = steps(root, repository, commits)
+    except MnemeError:  # A clone without trees, which cannot reach its remote.
+        yield from [None] * len(commits)
+        return
+    for step in in_turn:
+        brought = [step.commit.id, f"^{step.commit.parent}"] if step.commit.parent else [step.commit.id]
+        try:
+            messages = check_commits(policy, repository, brought)
+            yield Report.joined([judge(policy, step.comparison(), policy_tree=disk), messages])
+        except MnemeError:  # A partial clone lacks some of its history.
+            yield None

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,8 +10,6 @@ from mneme import limits
 from mneme.check.audit import audit
 from mneme.check.coverage import Coverage, coverage
 from mneme.check.examples import example_problems
-from mneme.check.judge import judge
-from mneme.check.messages import check_commits
 from mneme.check.scope import message_parts
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.directives import Directive, read_rule
@@ -120,16 +118,21 @@ def try_out(
             progress(noun, done, total)
 
     policy = as_if_accepted(corpus, decisions)
-    trials = [Trial(entry, _problems(corpus, tree, entry)) for entry in coverage(policy, tree)]
-    try:
-        today = audit(policy, tree, progress=lambda done, total: step("files", done, total))
-        for trial in trials:
-            trial.debt = trial.own(today)
-        deadline = min(deadline, time.monotonic() + history_seconds)
-        _try_history(policy, tree, [trial for trial in trials if shows_in_commits(trial.rule)], commits, step)
-    except _OutOfTime:
-        for trial in (trial for trial in trials if shows_in_commits(trial.rule)):
-            trial.notes.append("Time ran out. The command `mneme try` has no such limit.")
+    repository = tree.checkout()
+    is_in_commits = any(shows_in_commits(rule) for _, rule in policy.rules)
+    past = history.recent_commits(repository, commits) if repository and is_in_commits else []
+    with history.judged(policy, tree.root, past) as reports:
+        trials = [Trial(entry, _problems(corpus, tree, entry)) for entry in coverage(policy, tree)]
+        in_commits = [trial for trial in trials if shows_in_commits(trial.rule)]
+        try:
+            today = audit(policy, tree, progress=lambda done, total: step("files", done, total))
+            for trial in trials:
+                trial.debt = trial.own(today)
+            deadline = min(deadline, time.monotonic() + history_seconds)
+            _try_history(in_commits, past, reports, step)
+        except _OutOfTime:
+            for trial in in_commits:
+                trial.notes.append("Time ran out. The command `mneme try` has no such limit.")
     return trials
 
 
@@ -155,25 +158,20 @@ def _problems(corpus: Corpus, tree: Tree, entry: Coverage) -> list[str]:
     return found
 
 
-def _try_history(policy: Corpus, tree: Tree, trials: list[Trial], limit: int, step: Progress) -> None:
-    repository = tree.checkout()
-    if repository is None or not trials:
-        return
-    commits = history.recent_commits(repository, limit)
+def _try_history(
+    trials: list[Trial], commits: Sequence[history.Commit], reports: Iterator[Report | None], step: Progress
+) -> None:
     unread = 0
-    for done, past in enumerate(history.steps(tree.root, repository, commits)):
+    for done, commit in enumerate(commits):
         step("commits", done, len(commits))
-        try:
-            brought = [past.commit.id, f"^{past.commit.parent}"] if past.commit.parent else [past.commit.id]
-            messages = check_commits(policy, repository, brought)
-            report = Report.joined([judge(policy, past.comparison(), policy_tree=tree), messages])
-        except MnemeError:  # A partial clone lacks some of its history.
+        report = next(reports)
+        if report is None:
             unread += 1
             continue
         for trial in trials:
             trial.commits_tried += 1
             if findings := trial.own(report):
-                trial.stopped.append(Stopped(past.commit, findings))
+                trial.stopped.append(Stopped(commit, findings))
     if unread:
         for trial in trials:
             trial.notes.append(f"Git lacks the files of {phrases.counted(unread, 'commit')}.")

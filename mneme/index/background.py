@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.index.graph import graph_of
+from mneme.index.graph import Indexer, graph_of
 from mneme.languages import table as languages
+from mneme.workspace import helpers
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.tree import Tree
 
@@ -37,7 +38,7 @@ def _build(disk: Tree, preparations: Sequence[Preparation]) -> None:
         with suppress(MnemeError, OSError):  # Whoever next needs those files meets the same failure, and reports it.
             paths = sorted(filter(languages.has_reader, disk.paths()))
             _have_helpers_read(disk, graph_of(disk).never_read(paths))
-            graph_of(disk).load_alone(paths)
+            graph_of(disk).load(paths)
             for prepare in preparations[: limits.INDEX_PREPARED_FILES // (len(paths) or 1)]:
                 prepare(disk, paths)
     finally:
@@ -47,10 +48,8 @@ def _build(disk: Tree, preparations: Sequence[Preparation]) -> None:
 
 def _have_helpers_read(disk: Tree, paths: Sequence[str]) -> None:
     """To parse in this process would slow the answers that it has to give meanwhile."""
-    if len(paths) < limits.INDEX_FILES_FOR_A_HELPER:
+    if len(paths) < limits.INDEXED_FILES_FOR_A_CORE:
         return
-    from mneme.index import helpers
-
-    with helpers.working_on(disk.root, helpers.shares(paths)) as working:
-        for helper in working:
-            helper.wait()
+    cores = helpers.cores_for(len(paths), limits.INDEXED_FILES_FOR_A_CORE)
+    with helpers.shared_out(Indexer(disk.root), helpers.batches(paths, limits.INDEX_BATCH_FILES), cores) as job:
+        job.wait()

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mneme import limits
 from mneme.index import cache, pace, parsing
-from mneme.index.memory import Known, memory_of
+from mneme.index.memory import Known, forget, memory_of
 from mneme.index.nodes import Node, ResolvedImport
 from mneme.index.observations import EVERYTHING, ObservedTree, Results
 from mneme.index.parsing import Parsed
@@ -14,7 +14,10 @@ from mneme.languages import table as languages
 from mneme.languages.imports import resolve
 from mneme.languages.source import Source
 from mneme.model import Opaque
-from mneme.workspace.git.repository import Blob
+from mneme.workspace import helpers
+from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.git.repository import Blob, Repository
+from mneme.workspace.helpers import batches
 from mneme.workspace.tree import Tree
 
 T = TypeVar("T")
@@ -57,14 +60,8 @@ class Graph:
         """Get these files ready together, which is far quicker than one by one."""
         with self._lock:
             unknown = self._from_memory(paths)
-            if len(unknown) >= 2 * limits.INDEX_FILES_FOR_A_HELPER and not pace.is_limited():
+            if len(unknown) >= 2 * limits.INDEXED_FILES_FOR_A_CORE and not pace.is_limited():
                 self._load_with_helpers(unknown)
-            self._load(list(unknown), unknown)
-
-    def load_alone(self, paths: Iterable[str]) -> None:
-        """As `load`, with no other process."""
-        with self._lock:
-            unknown = self._from_memory(paths)
             self._load(list(unknown), unknown)
 
     def never_read(self, paths: Iterable[str]) -> list[str]:
@@ -94,25 +91,21 @@ class Graph:
 
     def _never_read(self, unknown: Versions) -> list[str]:
         never_read = []
-        for batch in _batches(list(unknown), limits.INDEX_CACHED_BATCH_FILES):
+        for batch in batches(list(unknown), limits.INDEX_CACHED_BATCH_FILES):
             seen_before = self._from_cache({path: unknown[path] for path in batch})
             never_read += [path for path in batch if path not in seen_before and path not in self._by_path]
         return never_read
 
     def _load_with_helpers(self, unknown: Versions) -> None:
-        """Helpers read the disk, which has most of the files of any tree. This process works towards each of them."""
-        never_read = self._never_read(unknown)
-        if len(never_read) < 2 * limits.INDEX_FILES_FOR_A_HELPER:
-            return
-        from mneme.index import helpers
-
-        own, *theirs = helpers.shares(never_read)
-        with helpers.working_on(self.tree.root, theirs):
-            self._load([*own, *(path for share in theirs for path in reversed(share))], unknown)
+        """Helpers read the disk, which has most of the files of any tree. What they read turns up in the cache."""
+        never_read = sorted(self._never_read(unknown))
+        others = helpers.cores_for(len(never_read), limits.INDEXED_FILES_FOR_A_CORE) - 1
+        with helpers.shared_out(Indexer(self.tree.root), batches(never_read, limits.INDEX_BATCH_FILES), others):
+            self._load(never_read, unknown)
 
     def _load(self, paths: Sequence[str], versions: Versions) -> None:
         missing = [path for path in paths if path not in self._by_path]
-        for number, batch in enumerate(_batches(missing, limits.INDEX_BATCH_FILES)):
+        for number, batch in enumerate(batches(missing, limits.INDEX_BATCH_FILES)):
             if number:
                 pace.report(number * limits.INDEX_BATCH_FILES, len(missing))
             self._from_cache({path: versions[path] for path in batch})
@@ -176,12 +169,22 @@ class Graph:
         return Node(tuple(map(ResolvedImport.of, parsed.imports, targets)), parsed.gap, tuple(seen))
 
 
+class Indexer:
+    """A helper's work: to put batches of a project's files in the cache."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._graph: Graph | None = None
+
+    def __call__(self, paths: Sequence[str]) -> None:
+        if self._graph is None or len(self._graph.memory.files) >= limits.INDEX_HELPER_FILES:
+            forget()
+            self._graph = Graph(DiskTree(self._root, lambda: Repository.around(self._root)))
+        self._graph.load(paths)
+
+
 def _blob_id(version: Hashable) -> str | None:
     return version.oid if isinstance(version, Blob) and not version.is_link else None
-
-
-def _batches(paths: Sequence[str], size: int) -> list[Sequence[str]]:
-    return [paths[start : start + size] for start in range(0, len(paths), size)]
 
 
 def graph_of(tree: Tree) -> Graph:

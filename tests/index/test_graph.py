@@ -12,11 +12,12 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from mneme import limits
-from mneme.index import background, cache, graph, helpers, memory, pace, parsing, store
+from mneme.index import background, cache, graph, memory, pace, parsing, store
 from mneme.index.graph import Graph
 from mneme.languages.imports import imports_of, resolve
 from mneme.languages.source import Source
 from mneme.rules.imports.graph.components import components, shortest_path
+from mneme.workspace import helpers
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.git.git_tree import GitTree
 from mneme.workspace.git.repository import Repository
@@ -176,15 +177,15 @@ def imports_in(tree, paths):
 def test_what_a_helper_has_read_is_not_read_again_and_it_runs_nothing_of_the_project(folder, work):
     folder.write({**PROJECT, "json.py": "raise SystemExit", "mneme/__init__.py": "raise SystemExit"})
     settle()
-    with helpers.working_on(str(folder.root), [list(PROJECT)]) as (helper,):
-        assert helper.wait() == 0
+    with helpers.shared_out(graph.Indexer(str(folder.root)), [list(PROJECT)], 1) as job:
+        job.wait()
     assert imports_in(on_disk(folder), list(PROJECT))["e/f.py"] == ["a/c.py"]
     assert work == {"parsed": set(), "resolved": set()}
 
 
 @pytest.mark.parametrize("python", [sys.executable, "no such program"])
 def test_a_large_load_is_whole_whatever_the_helpers_do(folder, monkeypatch, python):
-    monkeypatch.setattr(limits, "INDEX_FILES_FOR_A_HELPER", 2)
+    monkeypatch.setattr(limits, "INDEXED_FILES_FOR_A_CORE", 2)
     monkeypatch.setattr(limits, "INDEX_BATCH_FILES", 4)
     monkeypatch.setattr(sys, "executable", python)
     files = {f"m{number}.py": f"import m{(number + 1) % 9}\n" for number in range(9)}

@@ -1,18 +1,23 @@
 """A short cut for a formatter's run over many files, which tells without a parse that a file has only old debt."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from functools import partial
+from itertools import chain
 from threading import Lock
+from typing import NamedTuple
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from mneme import limits
 from mneme.check import hits
-from mneme.check.changed_files import ChangedFile
+from mneme.check.changed_files import ChangedFile, plain_text
 from mneme.check.debt.sites import FORMATTING
-from mneme.check.scope import RuleIndex
+from mneme.check.scope import RuleIndex, index_of
+from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source
 from mneme.rules.kind import TextKind
+from mneme.workspace import helpers
 
 _LONG_STRINGS = (rb'"""(?s:.*?)"""', rb"'''(?s:.*?)'''")
 _SHORT_STRINGS = (rb'"(?:[^"\\\n]|\\.)*+"', rb"'(?:[^'\\\n]|\\.)*+'")
@@ -27,27 +32,53 @@ _NOT_IN_A_WORD = bytes(code for code in range(128) if not chr(code).isalnum() an
 _WORDS_ONLY = bytes.maketrans(_NOT_IN_A_WORD, b" " * len(_NOT_IN_A_WORD))
 
 
-def old_debt_if_only_reformatted(index: RuleIndex, file: ChangedFile) -> int | None:
-    """How many hits the file has, not counting imports and calls, if its layout changed and nothing else did.
+class _Edit(NamedTuple):
+    path: str
+    before: str
+    after: str
 
-    None means that it must be judged in full. The answer is kept for the next look at the same two texts.
+
+_ANSWERS: LRUCache[Hashable, int | None] = LRUCache(limits.CACHED_READINGS)
+_LOCK = Lock()
+_BATCH_FILES = 20
+
+
+def only_reformatted(corpus: Corpus, files: Sequence[ChangedFile]) -> dict[ChangedFile, int]:
+    """The files whose layout changed and nothing else did, each with its hits other than imports and calls.
+
+    The others must be judged in full. The answers are kept for the next look at the same texts.
     """
-    before, after = file.change.before, file.change.after
+    identity = index_of(corpus).identity
+    edits = {file: edit for file in files if (edit := _edit_of(file))}
+    keys = {file: (identity, edit.path, hash(edit.before), hash(edit.after)) for file, edit in edits.items()}
+    with _LOCK:
+        answers = {file: _ANSWERS[key] for file, key in keys.items() if key in _ANSWERS}
+    new = [file for file in edits if file not in answers]
+    batches = helpers.batches([edits[file] for file in new], _BATCH_FILES)
+    others = helpers.cores_for(len(new), limits.REFORMATTED_FILES_FOR_A_CORE) - 1
+    with helpers.shared_out(partial(_old_debts, corpus), batches, others) as job:
+        answers |= zip(new, chain.from_iterable(job.results()), strict=True)
+    with _LOCK:
+        _ANSWERS.update((keys[file], answers[file]) for file in new)
+    return {file: old_debt for file, old_debt in answers.items() if old_debt is not None}
+
+
+def _edit_of(file: ChangedFile) -> _Edit | None:
+    """None unless both versions are plain text at one path."""
+    before, after = plain_text(file.change.before), plain_text(file.change.after)
     if not isinstance(before, str) or not isinstance(after, str) or file.change.moved_from or file.earlier_gap():
         return None
-    return _old_debt(index, file)
+    return _Edit(file.path, before, after)
 
 
-def _cache_key(index: RuleIndex, file: ChangedFile) -> Hashable:
-    return index.identity, file.path, hash(file.change.before), hash(file.change.after)
-
-
-@cached(LRUCache(limits.CACHED_READINGS), key=_cache_key, lock=Lock())
-def _old_debt(index: RuleIndex, file: ChangedFile) -> int | None:
-    old, new = file.earlier, file.source
-    if old is None or new is None or not _differ_only_in_layout(old.data, new.data):
-        return None
-    return _unchanged_hits(index, old, new)
+def _old_debts(corpus: Corpus, edits: Sequence[_Edit]) -> list[int | None]:
+    """The rules that need a file's project ignore layout, so none is given."""
+    debts = []
+    for edit in edits:
+        old, new = Source(edit.path, edit.before), Source(edit.path, edit.after)
+        is_reformatted = _differ_only_in_layout(old.data, new.data)
+        debts.append(_unchanged_hits(index_of(corpus), old, new) if is_reformatted else None)
+    return debts
 
 
 def _differ_only_in_layout(old: bytes, new: bytes) -> bool:
