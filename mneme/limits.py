@@ -16,6 +16,7 @@ REMEMBERED_GIT_ANSWERS = 2_000
 # Resolving imports
 REMEMBERED_DECLARATIONS = 100_000  # Files whose declared namespace a process remembers.
 CONFIG_CHAIN_FILES = 64  # In one chain of tsconfig's `extends` and `references`.
+SEARCHED_IMPORTERS = 10_000  # With more, old imports are not searched for one that a new file answers.
 TYPE_ARGUMENT_BYTES = 4000
 MACRO_DEPTH = 4  # Of Rust macros within one another, for a syntax rule.
 DOTTED_NAME_BYTES = 500  # A longer chain of attributes is not taken for a name.

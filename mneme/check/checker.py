@@ -7,13 +7,14 @@ from mneme.check import reporting
 from mneme.check.changed_files import ChangedFile, changed_files, source_in
 from mneme.check.scope import Entry, RuleIndex, applies, index_of, is_exempt
 from mneme.check.texts import check_texts
-from mneme.check.waivers import waivers_of
+from mneme.check.waivers import added_waiver, valid_waivers, waivers_of
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Unevaluated, Unreadable
-from mneme.rules.kind import Breach, CommandKind, Hit, PathKind, ProjectKind
+from mneme.rules.kind import Breach, ChangeKind, CommandKind, Hit, PathKind, ProjectKind
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.other_side import is_brought
+from mneme.workspace.origins import Origins
 from mneme.workspace.tree import Tree
 
 __all__ = ["applies", "check_changes", "check_commands", "is_exempt"]
@@ -90,10 +91,20 @@ def _check_project(corpus: Corpus, entry: Entry, comparison: Comparison) -> Iter
         elif not is_exempt(corpus, found.path):
             source = comparison.after.derive(source_in, found.path) or Source(found.path, "")
             (finding,) = reporting.findings_of(entry, source, [found.hit])
-            waiver = waivers_of(source, entry.decision.id, [found.hit]).get(found.hit)
+            if isinstance(entry.kind, ChangeKind) and entry.kind.needs_a_new_waiver:
+                earlier = _earlier_version(found.path, comparison) if source.derive(valid_waivers) else None
+                waiver = added_waiver(source, entry.decision.id, earlier)
+            else:
+                waiver = waivers_of(source, entry.decision.id, [found.hit]).get(found.hit)
             yield reporting.report_of(
                 [(finding._replace(chain=found.chain, advice=found.advice or found.hit.advice), waiver)]
             )
+
+
+def _earlier_version(path: str, comparison: Comparison) -> Source | None:
+    origins = Origins(comparison.changes)
+    moved_from = (origins.moved_from(change) for change in comparison.changes if change.path == path)
+    return source_in(comparison.before, path) or source_in(comparison.before, next(moved_from, None) or path)
 
 
 def _is_the_other_sides(breach: Breach, comparison: Comparison) -> bool:

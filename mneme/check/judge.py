@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mneme.check import weakening
-from mneme.check.checker import check_changes, check_commands
+from mneme.check.checker import check_commands
+from mneme.check.moved.checking import check_project
+from mneme.check.moved.moves import Moves
 from mneme.check.target import with_rules_of
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
@@ -41,15 +43,16 @@ def judge(
         by_project.setdefault(owner(change.path), []).append(change)
     own_changes = by_project.pop(None, [])
     reports = [
-        check_changes(policy, replace(comparison, changes=own_changes) if by_project else comparison),
+        check_project(policy, replace(comparison, changes=own_changes) if by_project else comparison),
         check_commands(policy, commands, comparison.before),
         Report(policy_changes=placements),
     ]
     for folder in filter(None, by_project):
         inner_policy = policy_tree.derive(_policy_in, folder, policy.reach)
+        inner = replace(comparison, changes=by_project[folder]).below(folder)
         if target is not None:
-            inner_policy = with_rules_of(inner_policy, target.below(folder))
-        report = check_changes(inner_policy, replace(comparison, changes=by_project[folder]).below(folder))
+            inner_policy = with_rules_of(inner_policy, target.below(folder), Moves.of(inner))
+        report = check_project(inner_policy, inner)
         reports.append(replace(report, errors=inner_policy.errors).under(folder))
 
     report = Report.joined(reports)

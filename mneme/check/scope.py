@@ -79,6 +79,7 @@ class RuleIndex:
             for position, (decision, rule) in enumerate(corpus.rules)
         ]
         self.project_rules = [entry for entry in self.entries if needs_project(entry.rule)]
+        self.import_rules = [entry for entry in self.entries if entry.kind.follows_imports]
         self.command_rules = [entry for entry in self.entries if isinstance(entry.kind, CommandKind)]
         self.read_rules = [entry for entry in self.entries if isinstance(entry.kind, ReadKind)]
         self.tool_rules = [entry for entry in self.entries if isinstance(entry.kind, ToolKind)]

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 
-from mneme.check.weakening import covers, lost_rules
+from mneme.check.moved.following import followed
+from mneme.check.moved.moves import Moves
+from mneme.check.weakening import lost_rules
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.markup import is_document
 from mneme.model import Decision, id_key
+from mneme.rules.covering import covers
 from mneme.workspace.tree import Tree
 
 
-def with_rules_of(own: Corpus, target: Tree) -> Corpus:
-    """A branch's policy, with each rule of the target's that it lacks or has relaxed."""
-    theirs = own.as_in(target)
+def with_rules_of(own: Corpus, target: Tree, moves: Moves | None = None) -> Corpus:
+    """A branch's policy, with each rule of the target's that it lacks or has relaxed, not just to follow a move."""
+    theirs = followed(own.as_in(target), own, moves) if moves else own.as_in(target)
     if not theirs.has_own_decisions:
         return own
     standing = [rule for decision in own.in_force if not decision.is_personal for rule in decision.rules]

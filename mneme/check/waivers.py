@@ -104,6 +104,14 @@ def waivers_of(
     return covered
 
 
+def added_waiver(source: Source, decision_id: str, earlier: Source | None) -> Waiver | None:
+    """A waiver of the decision that the file's earlier version did not have."""
+    had = [waiver.terms for waiver in earlier.derive(valid_waivers)] if earlier else []
+    waivers = [waiver for waiver in source.derive(valid_waivers) if waiver.is_for(decision_id)]
+    has = [waiver.terms for waiver in waivers]
+    return next((waiver for waiver in waivers if has.count(waiver.terms) > had.count(waiver.terms)), None)
+
+
 def _with_their_earlier_meaning(source: Source, waivers: list[Waiver], earlier: Source) -> list[Waiver]:
     """A waiver that Prettier has just moved from behind a brace is still about what is before the brace."""
     trailed = {waiver.terms for waiver in earlier.derive(valid_waivers) if not waiver.stands_alone}

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mneme.check.moved.following import followed
+from mneme.check.moved.moves import Moves
 from mneme.check.waivers import Waiver
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus
-from mneme.model import Decision, FileChange, PartialText, PolicyChange, Rule, Severity, Status, final_contents, id_key
-from mneme.rules import kind_named
-from mneme.workspace import globs
+from mneme.model import Decision, FileChange, PartialText, PolicyChange, Rule, Status, final_contents, id_key
+from mneme.rules.covering import covers
 from mneme.workspace.comparison import Comparison, Occasion
 
-_SERIOUSNESS = (Severity.NOTE, Severity.ASK, Severity.WARN, Severity.FAIL)
 _PLUGIN = re.compile(r"\.[^/]+/plugins/mneme(/|\.\w+$|$)")
 
 
-def between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
+def between(old: Corpus, new: Corpus, moves: Moves | None = None) -> Iterator[PolicyChange]:
     """What an agent may not do to a policy unasked: take something from it, or accept a proposal."""
-    yield from losses_between(old, new)
+    yield from losses_between(old, new, moves)
     waiting = {(id_key(each.id), each.is_personal): each for each in old.decisions if _waits(each)}
     for decision in new.in_force if waiting else ():
         earlier = waiting.get((id_key(decision.id), decision.is_personal))
@@ -31,7 +31,9 @@ def _waits(decision: Decision) -> bool:
     return decision.status is Status.PROPOSED or bool(is_new)
 
 
-def losses_between(old: Corpus, new: Corpus) -> Iterator[PolicyChange]:
+def losses_between(old: Corpus, new: Corpus, moves: Moves | None = None) -> Iterator[PolicyChange]:
+    """A rule that only follows one of the `moves` has lost nothing."""
+    old = followed(old, new, moves) if moves else old
     broken = {problem.path for problem in new.errors}
     for are_personal in (False, True):  # A person's rule makes up for none of the project's, nor the other way.
         yield from _losses_among(
@@ -99,21 +101,6 @@ def _named(rule: Rule) -> str:
     return f"{rule.kind} {rule.value}"
 
 
-def covers(new: Rule, old: Rule) -> bool:
-    """Whether `new` plainly finds all that `old` does, and takes it as seriously."""
-    return (
-        new.kind == old.kind
-        and kind_named(new.kind).is_as_strict(new, old)
-        and _within(old.include_paths or ("**",), new.include_paths or ("**",))
-        and _within(new.exclude_paths, old.exclude_paths)
-        and _SERIOUSNESS.index(new.severity) >= _SERIOUSNESS.index(old.severity)
-    )
-
-
-def _within(inner: Sequence[str], outer: Sequence[str]) -> bool:
-    return all(any(globs.contains(wide, narrow) for wide in outer) for narrow in inner)
-
-
 def by_waivers(corpus: Corpus, path: str, now: list[Waiver], earlier: list[list[Waiver]]) -> Iterator[PolicyChange]:
     """Waivers that were added, or made to last longer. `earlier` has those of each earlier version of the file."""
     waived = {id_key(waiver.decision_id) for waiver in now}
@@ -143,7 +130,7 @@ def by_policy_files(policy: Corpus, comparison: Comparison) -> list[PolicyChange
     known = {path: content for path, content in touched.items() if not isinstance(content, PartialText)}
     changed = policy.as_in(comparison.before.with_pending(known))
     compare = between if comparison.occasion is Occasion.CALL else losses_between
-    return list(compare(policy, changed))
+    return list(compare(policy, changed, Moves(comparison.committed or comparison.before, comparison.after)))
 
 
 def is_gates_plugin(path: str) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mneme.check import weakening
 from mneme.check.judge import judge
+from mneme.check.moved.moves import Moves
 from mneme.check.scope import index_of
 from mneme.check.target import with_rules_of
 from mneme.cli import common
@@ -49,7 +50,7 @@ def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, C
     corpus = _policy_in(project, policy_tree)
     target = _commit(project, args.base) if args.base and args.policy_from is None else None
     if target is not None:
-        corpus = with_rules_of(corpus, target)
+        corpus = with_rules_of(corpus, target, Moves.of(comparison))
     report = judge(corpus, comparison, policy_tree=policy_tree, target=target)
     if target is not None:
         corpus = replace(
@@ -82,7 +83,7 @@ def _policy_losses(project: Project, comparison: Comparison) -> list[PolicyChang
     if not any(may_hold_policy(path) or path == project.memory_file or path in quoted for path in paths):
         return []
     old, new = _policy_in(project, comparison.before), _policy_in(project, comparison.after)
-    return list(weakening.losses_between(old, new))
+    return list(weakening.losses_between(old, new, Moves.of(comparison)))
 
 
 def _repository(project: Project) -> "Repository":

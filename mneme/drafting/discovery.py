@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.check import weakening
 from mneme.check.judge import inner_project_finder
 from mneme.decisions import markup
 from mneme.decisions.corpus import Corpus
@@ -16,6 +15,7 @@ from mneme.drafting.proposals import DRAFT_MARK, fingerprint
 from mneme.errors import MnemeError
 from mneme.model import Decision, Rule
 from mneme.rules import kind_named
+from mneme.rules.covering import covers
 from mneme.workspace import globs
 from mneme.workspace.instructions import is_instruction_file
 from mneme.workspace.tree import Tree
@@ -113,4 +113,4 @@ def _loaded(draft: Draft) -> Rule:
 
 def _holds(known: Rule, drafted: Rule) -> bool:
     """The team's choice of severity stands."""
-    return weakening.covers(known._replace(severity=drafted.severity), drafted)
+    return covers(known._replace(severity=drafted.severity), drafted)

@@ -15,11 +15,11 @@ _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 def read(tree: Tree, path: str) -> dict[str, Any] | None:
     """A file's object, which is shared, so do not change it. Empty if the file is missing, None if it is broken."""
-    return _parsed(tree.derive(folders.text_at, path))
+    return parsed(tree.derive(folders.text_at, path))
 
 
 @lru_cache(maxsize=2048)
-def _parsed(text: str) -> dict[str, Any] | None:
+def parsed(text: str) -> dict[str, Any] | None:
     # Most such files are plain JSON, which is read many times as fast.
     as_written = _object_in(text)
     return _object_in(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))) if as_written is None else as_written

@@ -56,6 +56,7 @@ class Kind(ABC):
 
     fields: tuple[str, ...] = ()  # Those that it takes besides the common ones.
     waits_for_the_end = False  # It blocks no single write, but a commit, a push, the end of a turn, and CI.
+    follows_imports = False  # Its findings depend on where imports lead.
 
     def read(self, fields: Fields) -> tuple[str, Hashable]:
         """The rule's value and options."""
@@ -75,6 +76,10 @@ class Kind(ABC):
 
     def named_paths(self, rule: Rule) -> tuple[str, ...]:
         """The globs that its value names, where it names files and not text."""
+        return ()
+
+    def guarded_names(self, rule: Rule, tree: Tree) -> Iterable[str]:
+        """The modules and paths in its value that it is there to guard. A move must not leave one empty."""
         return ()
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
@@ -133,6 +138,7 @@ class ChangeKind(ProjectKind):
     """It is about a change as a whole, which may take several calls to make."""
 
     waits_for_the_end = True
+    needs_a_new_waiver = True  # A waiver comment excuses only the change that adds it.
 
 
 class CommandKind(Kind):

@@ -68,7 +68,8 @@ def _edit_of(file: ChangedFile) -> _Edit | None:
     before, after = plain_text(file.change.before), plain_text(file.change.after)
     if not isinstance(before, str) or not isinstance(after, str) or file.change.moved_from or file.earlier_gap():
         return None
-    return _Edit(file.path, before, after)
+    is_redirected = file.change.before == file.change.after  # Only what its imports lead to has changed.
+    return None if is_redirected else _Edit(file.path, before, after)
 
 
 def _old_debts(corpus: Corpus, edits: Sequence[_Edit]) -> list[int | None]:

@@ -13,9 +13,11 @@ from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules import screens
 from mneme.rules.fields import Fields
+from mneme.rules.imports import own_names
 from mneme.rules.imports.exemptions import in_words
 from mneme.rules.kind import Hit, Screen, TextKind
 from mneme.workspace import globs
+from mneme.workspace.tree import Tree
 
 _DOTTED_NAME = re.compile(r"[\w$@\\*](?:[\w$@:./\\*-]|->)*[!?]?(\(\))?")
 
@@ -27,7 +29,7 @@ class ForbidCall(TextKind):
 
     def read(self, fields: Fields) -> tuple[str, tuple[str, ...]]:
         names = tuple(name.strip() for name in fields.texts("value"))
-        for name in names:
+        for name in (choice for written in names for choice in globs.alternatives(written)):
             if not _DOTTED_NAME.fullmatch(name) or not re.search(r"\w", name) or "**" in name:
                 remedy = (
                     "Name the function alone, as in os.system or subprocess.*, and give several as a list. "
@@ -42,17 +44,18 @@ class ForbidCall(TextKind):
     def in_text(self, rule: Rule, source: Source) -> Iterator[Hit]:
         if reader_of(source) is None or not syntax_of(source).calls:
             return
-        patterns = {written: split_name(written.removesuffix("()"), syntax_of(source)) for written in rule.options}
-        mentioned = {written: pattern for written, pattern in patterns.items() if _is_mentioned(source, pattern)}
+        syntax = syntax_of(source)
+        patterns = {split_name(name.removesuffix("()"), syntax): written for written, name in _names(rule)}
+        mentioned = {pattern: written for pattern, written in patterns.items() if _is_mentioned(source, pattern)}
         hits: dict[int, Hit] = {}
-        for written, pattern in mentioned.items():
+        for pattern, written in mentioned.items():
             for callee, name in calls_of(source, pattern):
                 key = ".".join(name) if WILDCARD in written else written
                 hits.setdefault(callee.last.end_byte, Hit(key, callee.first.start_byte, callee.last.end_byte))
         yield from sorted(hits.values(), key=lambda hit: hit.start or 0)
         if mentioned and (line := imports_of(source).hidden_at):
             raise CannotTell(f"a syntax error may hide an import on line {line}")
-        for pattern in mentioned.values():
+        for pattern in mentioned:
             if line := unread_call(source, pattern):
                 raise CannotTell(f"line {line} may hold the call, in code that could not be parsed")
 
@@ -67,9 +70,17 @@ class ForbidCall(TextKind):
     def can_read(self, rule: Rule, path: str) -> bool:
         return not languages.lacks_reader(path)
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return own_names.among(rule.options, tree)
+
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         wider = [_as_glob(name) for name in new.options]
         return all(any(globs.contains(glob, _as_glob(name)) for glob in wider) for name in old.options)
+
+
+def _names(rule: Rule) -> list[tuple[str, str]]:
+    """Each name as it is written, with each choice that its braces stand for."""
+    return [(written, name) for written in rule.options for name in globs.alternatives(written)]
 
 
 def _as_glob(written: str) -> str:
@@ -91,7 +102,7 @@ def _longest_word(segment: str) -> bytes:
 
 def _needed_words(rule: Rule) -> list[bytes]:
     """One word for each name, or none at all if a name may be called without any."""
-    last_segments = [SEPARATOR.split(name)[-1] for name in rule.options]
+    last_segments = [SEPARATOR.split(name)[-1] for _, name in _names(rule)]
     words = [b"" if WILDCARD in segment else _longest_word(segment) for segment in last_segments]
     return words if all(words) else []
 

@@ -35,6 +35,9 @@ class ForbidHandEdit(paths.GlobKind, OwnExamples):
             return "deleted by hand"
         return "created by hand" if change.before is None else "edited by hand"
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> tuple[str, ...]:
+        return (rule.value,)
+
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
         """An example is the path of a file that is edited by hand."""
         return self.concerns(rule, example) and globs.in_scope(rule, example)

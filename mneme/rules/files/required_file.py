@@ -93,6 +93,7 @@ def _files_named(tree: Tree, glob: str) -> list[str]:
 
 
 class RequireFile(ChangeKind, OwnExamples):
+    needs_a_new_waiver = False  # It is about a file, which takes its waiver along when it moves.
     fields = ("contains",)
 
     def read(self, fields: Fields) -> tuple[str, Options]:

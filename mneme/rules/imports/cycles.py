@@ -26,6 +26,7 @@ def _entry(name: str) -> Entry:
 
 class ForbidCycles(ProjectKind, OwnExamples):
     fields = parts.FIELDS
+    follows_imports = True
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         units = names.read(fields, "value")
@@ -45,6 +46,9 @@ class ForbidCycles(ProjectKind, OwnExamples):
 
     def can_read(self, rule: Rule, path: str) -> bool:
         return parts.can_read(rule, path)
+
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return [entry.name for entry in rule.options.entries]
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return strictness.is_as_strict(new, old)

@@ -13,7 +13,7 @@ from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Command, Rule, Unevaluated
 from mneme.rules.fields import Fields
-from mneme.rules.imports import exemptions, forbidden_imports, import_screen, misspelt_names, names
+from mneme.rules.imports import exemptions, forbidden_imports, import_screen, misspelt_names, names, own_names
 from mneme.rules.imports.exemptions import Exemptions, in_words
 from mneme.rules.imports.forbidden_imports import EVERYTHING
 from mneme.rules.kind import Breach, CommandKind, Doubt, Hit, ProjectKind, Screen, TextKind
@@ -48,6 +48,7 @@ def _is_among(package: Package, written: Iterable[str]) -> bool:
 class ForbidDependency(TextKind, ProjectKind, CommandKind):
     fields = (*exemptions.FIELDS, "indirect")
     ignores_layout = True
+    follows_imports = True
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         written = names.read(fields, "value")
@@ -118,6 +119,9 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind):
         if ecosystems.is_manifest(path):
             return ecosystems.can_read(path)
         return not languages.lacks_reader(path)
+
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return own_names.among([name for name in rule.options.names if name != EVERYTHING], tree)
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         is_as_wide = all(

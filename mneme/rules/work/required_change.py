@@ -46,20 +46,36 @@ def _changes_a_matching_line(when: str, change: FileChange) -> bool:
     return any(not matching.isdisjoint(old[start:end]) for _, start, end, _, _ in edits)
 
 
-def _still_owing(rule: Rule, owing: list[str], changes: Sequence[FileChange], now: Tree) -> list[str]:
+def _still_owing(rule: Rule, owing: list[FileChange], changes: Sequence[FileChange], now: Tree) -> list[FileChange]:
     """Those whose companion these changes did not add or edit. An edit that was undone since does not count."""
     if not owing:
         return []
     candidates = [change for change in changes if companions.could_be_one(rule, change.path)]
     # A release note that is only renamed is no new one, but a translation follows its page.
     removed = set() if placeholders.are_in(rule.value) else _removed_texts(rule, changes)
-    changed = set()
+    changed: set[str] = set()
+    respaced: set[str] = set()
     for change in candidates:
         before = None if change.moved_from else change.before
         after = now.read(change.path)
         if _is_added_or_edited(before, after) and after not in removed:
-            changed.add(change.path)
-    return [path for path in owing if not _has_companion_among(rule, path, changed)]
+            # A new file may be empty on purpose, as some release notes are.
+            may_be_empty = before is None and ("*" in rule.value or placeholders.are_in(rule.value))
+            is_blank = _is_only_spacing(before, after) and not may_be_empty
+            (respaced if is_blank else changed).add(change.path)
+    # A blank line is no entry, but it is enough to go with a change that is no more than that.
+    return [
+        change
+        for change in owing
+        if not _has_companion_among(rule, change.path, changed)
+        and not (_is_only_spacing(change.before, change.after) and _has_companion_among(rule, change.path, respaced))
+    ]
+
+
+def _is_only_spacing(before: Content | None, after: Content | None) -> bool:
+    if not isinstance(before, str | None) or not isinstance(after, str):
+        return False
+    return (before or "").removeprefix("\ufeff").split() == after.removeprefix("\ufeff").split()
 
 
 def _removed_texts(rule: Rule, changes: Sequence[FileChange]) -> set[Content]:
@@ -89,11 +105,11 @@ class RequireChange(ChangeKind, OwnExamples):
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
         if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
             return
-        owing = [change.path for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
+        owing = [change for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
         owing = _still_owing(rule, owing, comparison.changes, comparison.after)
         if owing:  # Only now is it worth asking git about the branch.
             owing = _still_owing(rule, owing, comparison.earlier_on_branch(), comparison.after)
-        for path in dict.fromkeys(owing):
+        for path in dict.fromkeys(change.path for change in owing):
             wanted = companions.shown_for(rule, path)
             verb = "Update" if comparison.after.is_file(wanted) else "Add or update"
             yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")

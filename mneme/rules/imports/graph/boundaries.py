@@ -27,6 +27,7 @@ class Boundaries(TextKind, ProjectKind, OwnExamples):
 
     fields = parts.FIELDS
     ignores_layout = True
+    follows_imports = True
 
     @abstractmethod
     def advise(self, rule: Rule, home: Part, other: Part) -> str:
@@ -50,6 +51,9 @@ class Boundaries(TextKind, ProjectKind, OwnExamples):
 
     def can_read(self, rule: Rule, path: str) -> bool:
         return parts.can_read(rule, path)
+
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return [entry.name for entry in rule.options.entries]
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return strictness.is_as_strict(new, old)
@@ -94,6 +98,7 @@ def indirect(rule: Rule, partition: Partition, comparison: Comparison, advise: A
         if not partition.indirect:
             return
         yield from _breaches(change, _standing(change) if change.is_audit else _introduced(change), advise)
+        yield from change.cut_chains()
         yield from change.gaps(path for path in change.written if not change.now.part_of(path))
 
     return judged(find, rule, partition, comparison)

@@ -105,6 +105,18 @@ class GraphChange:
             if gap.reason and (self.now.part_of(change.path) or self._is_reached(change.path)):
                 yield gap
 
+    def cut_chains(self) -> Iterator[Unevaluated]:
+        """The changed files with an added import that leads to a file whose own imports cannot all be followed."""
+        if self.is_audit:  # That file is reported itself.
+            return
+        told = set()
+        for step in self.added.values():
+            if step.importer in told or not self.now.goes_on(step) or not self.now.home_of(step.importer):
+                continue
+            if cut := next(filter(self.now.is_cut_off, self.now.reach([step.end])), None):
+                told.add(step.importer)
+                yield Unevaluated(step.importer, f"it leads to {cut}, whose imports cannot all be followed")
+
     def _gap_in(self, source: Source) -> Unevaluated:
         try:
             reader_of(source)

@@ -10,6 +10,7 @@ from mneme.index.graph import graph_of
 from mneme.index.nodes import Node, ResolvedImport
 from mneme.index.observations import Results
 from mneme.languages import table as languages
+from mneme.languages.imports import why_unresolved
 from mneme.languages.reader import Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Rule
@@ -163,10 +164,19 @@ class Walk:
         node = self.graph.node_of(source)
         if node.gap or node.is_complete:
             return node.gap
-        for found, target in self._counted(self.tree, source.path, node):
-            if target.origin is Origin.UNRESOLVED and not found.mention and not self.partition.of_target(target):
-                return f"the import on line {source.line_of(found.start)} looks internal, but resolves to no file"
+        for found, target in self._unresolved(source.path, node):
+            return f"the import on line {source.line_of(found.start)} {why_unresolved(target)}"
         return ""
+
+    def is_cut_off(self, path: str) -> bool:
+        """Whether a route that passes through a file may go on where it cannot be followed."""
+        node = self.graph.node(path)
+        return not node.is_complete and (bool(node.gap) or any(self._unresolved(path, node)))
+
+    def _unresolved(self, path: str, node: Node) -> Iterator[tuple[ResolvedImport, Target]]:
+        for found, target in self._counted(self.tree, path, node):
+            if target.origin is Origin.UNRESOLVED and not found.mention and not self.partition.of_target(target):
+                yield found, target
 
     def reach(self, paths: Iterable[str], known: Container[str] = ()) -> list[str]:
         """Some files and all that their routes pass through, short of those that are known. They are read together."""
