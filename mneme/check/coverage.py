@@ -1,15 +1,19 @@
-"""How many of a project's files each rule covers, and how many of those mneme can read."""
+"""How many of a project's files each rule covers, and how many of those it reads."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import ecosystems
+from mneme.check.checker import check_changes
 from mneme.check.judge import inner_project_finder
-from mneme.check.scope import index_of, is_exempt, reads_files, reads_text
+from mneme.check.scope import Entry, index_of, is_exempt, reads_files, reads_text
 from mneme.decisions.corpus import Corpus
 from mneme.languages import table as languages
-from mneme.model import Decision, Rule
-from mneme.workspace.tree import Tree
+from mneme.languages.language import Holds
+from mneme.model import Decision, FileChange, Report, Rule
+from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.tree import EmptyTree, Tree
 
 _PLAIN_TEXT = ".md"
 
@@ -21,7 +25,7 @@ class Coverage(NamedTuple):
     rule: Rule
     reads_files: bool  # False for a rule about paths or commands, which needs no reader.
     covered: int
-    unreadable: tuple[str, ...]  # The covered files that mneme has no reader for.
+    unreadable: tuple[str, ...]  # The covered files that it cannot read, or not in full.
 
     @property
     def readable(self) -> int:
@@ -29,40 +33,73 @@ class Coverage(NamedTuple):
 
     @property
     def is_blind(self) -> bool:
-        """Whether it covers files and can read none of them. Such a rule is never called enforced."""
-        return self.covered > 0 and self.readable == 0
+        """Whether it is about the text of files, and reads none. Such a rule is never called enforced."""
+        return self.reads_files and self.readable == 0
 
 
-def coverage(corpus: Corpus, tree: Tree) -> list[Coverage]:
-    """One entry for each rule in force, in the order of `corpus.rules`. No file is opened."""
-    owner = inner_project_finder(tree)
-    return coverage_in(corpus, [path for path in tree.paths() if owner(path) is None])
+def coverage(corpus: Corpus, tree: Tree, audit: Report | None = None) -> list[Coverage]:
+    """One entry for each rule in force, in the order of `corpus.rules`.
 
-
-def coverage_in(corpus: Corpus, paths: Iterable[str]) -> list[Coverage]:
-    index = index_of(corpus)
+    With an audit of the tree, a file counts as read only if that read it. With none, its name mostly has to tell.
+    """
+    index, owner = index_of(corpus), inner_project_finder(tree)
+    paths = [path for path in sorted(tree.paths()) if owner(path) is None and not is_exempt(corpus, path)]
+    gaps = {gap.path for gap in audit.unevaluated} if audit else set()
     covered = [0] * len(index.entries)
     unreadable: list[list[str]] = [[] for _ in index.entries]
-    for path in sorted(paths):
-        if is_exempt(corpus, path) or path.endswith("/"):
-            continue
-        for position, _, rule, kind in index.covering(path):
-            if not kind.can_read(rule, path):
-                unreadable[position].append(path)
-            elif reads_text(kind) and _is_likely_prose(path) and not kind.concerns(rule, path + _PLAIN_TEXT):
-                continue
-            covered[position] += 1
+    for path in paths:
+        for entry in () if path.endswith("/") else index.covering(path):
+            is_read = _is_read(entry, tree, path) if reads_text(entry.kind) else True
+            if is_read and path in gaps and reads_text(entry.kind):
+                is_read = _is_read_in_full(corpus, entry, tree, path)
+            if is_read is not None:
+                covered[entry.position] += 1
+                unreadable[entry.position] += [] if is_read else [path]
     return [
         Coverage(decision, rule, reads_files(rule), covered[position], tuple(unreadable[position]))
-        for position, decision, rule, kind in index.entries
+        for position, decision, rule, _ in index.entries
     ]
 
 
-def _is_likely_prose(path: str) -> bool:
-    """A rule about code looks at LICENSE only in case it is a script, and at notes.txt in case it is included."""
-    if ecosystems.is_manifest(path):
-        return not ecosystems.is_surely_manifest(path)
-    return not languages.extension(path)
+def _is_read(entry: Entry, tree: Tree, path: str) -> bool | None:
+    """None for a file that the rule only glances at, as one about code does at LICENSE in case it is a script."""
+    _, _, rule, kind = entry
+    if kind.concerns(rule, path + _PLAIN_TEXT):  # It reads any text.
+        return True
+    typical = tree.derive(_typical_path, path)
+    if typical is None or not kind.concerns(rule, typical):
+        return None
+    if not kind.can_read(rule, typical):
+        return False
+    language = languages.language_of(typical)
+    holds_no_code = language is None or language.holds is not Holds.CODE
+    if kind.follows_imports and holds_no_code and not ecosystems.is_manifest_in(path, tree):
+        return None
+    return True if kind.bears_on(rule, tree, path) else None
+
+
+def _typical_path(tree: Tree, path: str) -> str | None:
+    """The path with the extension that its first line calls for. None if the file plainly holds no code."""
+    if languages.language_of(path) or ecosystems.is_surely_manifest(path) or tree.is_left_out(path):
+        return path
+    text = tree.read(path)
+    if not isinstance(text, str):
+        return None
+    if language := languages.language_of_script(text):
+        return path + language.extensions.split()[0]
+    return path if languages.extension(path) else None
+
+
+def _is_read_in_full(corpus: Corpus, entry: Entry, tree: Tree, path: str) -> bool | None:
+    """Some rule could not read the file. Whether this one can, or None if there is no text to read."""
+    alone = tree.derive(_alone, corpus, entry)
+    whole_file = Comparison(EmptyTree(tree.root), tree, [FileChange(path, None, tree.read(path))], Occasion.AUDIT)
+    gaps = check_changes(alone, whole_file).unevaluated
+    return None if gaps and all(gap.harmless for gap in gaps) else not gaps
+
+
+def _alone(_tree: Tree, corpus: Corpus, entry: Entry) -> Corpus:
+    return replace(corpus, decisions=(replace(entry.decision, rules=(entry.rule,)),))
 
 
 def enforced_count(entries: Iterable[Coverage]) -> int:

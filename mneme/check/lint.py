@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from mneme.check.checker import check_changes
-from mneme.check.coverage import Coverage, coverage_in
+from mneme.check.coverage import Coverage, coverage
 from mneme.check.examples import example_problems
 from mneme.check.scope import is_exempt
 from mneme.check.waivers import waivers_in
@@ -23,13 +23,13 @@ from mneme.workspace.tree import Tree
 __all__ = ["example_problems", "lint"]
 
 
-def lint(corpus: Corpus, tree: Tree, paths: Sequence[str]) -> list[Problem]:
+def lint(corpus: Corpus, tree: Tree, paths: Sequence[str], reach: Sequence[Coverage] | None = None) -> list[Problem]:
     """`paths` are the project's files."""
     problems = [*corpus.problems, *corpus.hints, *_rules_in_skipped_files(corpus, tree, paths)]
     for decision in corpus.decisions:
         for rule in decision.rules:
             problems += example_problems(corpus, tree, decision, rule, paths)
-    for covered in coverage_in(corpus, paths):
+    for covered in coverage(corpus, tree) if reach is None else reach:
         decision, rule = covered.decision, covered.rule
         doubts = [*_doubts(decision, rule, tree, paths), *_blindness(covered)]
         problems += (Problem(*doubt, decision.path, rule.line, is_error=False) for doubt in doubts)
@@ -68,7 +68,7 @@ def _doubts(decision: Decision, rule: Rule, tree: Tree, paths: Sequence[str]) ->
 
 
 def _blindness(covered: Coverage) -> Iterator[Doubt]:
-    if covered.is_blind:
+    if covered.is_blind and covered.unreadable:
         sorts = sorted({posixpath.splitext(path)[1] or posixpath.basename(path) for path in covered.unreadable})
         message = (
             f"{covered.decision.id}: {covered.rule.kind} can read none of the files that it covers "

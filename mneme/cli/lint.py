@@ -2,15 +2,18 @@
 
 import argparse
 
-from mneme.check.coverage import Coverage, coverage_in, enforced_count
+from mneme.check.audit import audit
+from mneme.check.coverage import Coverage, coverage, enforced_count
 from mneme.check.judge import inner_project_finder
 from mneme.check.lint import lint
 from mneme.cli import common
+from mneme.cli.progress import progress_line
 from mneme.decisions.corpus import load_personal
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.reach import PERSON
 from mneme.model import Problem
 from mneme.render.phrases import counted, one_line
+from mneme.render.tally import tally
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,19 +25,21 @@ def run(args: argparse.Namespace) -> int:
     corpus, disk = project.corpus, project.disk()
     owner = inner_project_finder(disk)
     paths = [path for path in disk.paths() if owner(path) is None]
-    problems = lint(corpus, disk, paths) if corpus.governs else [common.NO_DECISIONS]
+    with progress_line() as show:
+        found = audit(corpus, disk, paths, lambda done, total: show(f"checking {done:,}/{total:,} files"))
+    covered = coverage(corpus, disk, found)
+    problems = lint(corpus, disk, paths, covered) if corpus.governs else [common.NO_DECISIONS]
     personal = load_personal(PolicyFiles(disk, PERSON))
     if personal.governs:  # They are written for every project, so they need not fit this one.
         own = problems if corpus.governs else []
         problems = [*own, *personal.problems, *personal.hints]
-    covered = coverage_in(corpus, paths)
     enforced = enforced_count(covered)
     if args.json:
         common.print_json(
             {
                 "problems": [_problem_as_json(problem) for problem in problems],
                 "enforced": enforced,
-                "guidance_only": len(corpus.in_force) - enforced,
+                "guidance_only": len([decision for decision in corpus.in_force if not decision.rules]),
                 "coverage": [_coverage_as_json(entry) for entry in covered if entry.reads_files],
             }
         )
@@ -44,8 +49,7 @@ def run(args: argparse.Namespace) -> int:
         for entry in covered:
             if entry.reads_files:
                 print(_coverage_as_text(entry))
-        in_force = counted(len(corpus.in_force), "decision")
-        print(f"{in_force} in force: {enforced} enforced, {len(corpus.in_force) - enforced} guidance only")
+        print(tally(corpus, disk, covered))
     if any(problem.is_error for problem in problems):
         return 2
     return 1 if problems else 0

@@ -38,12 +38,13 @@ def _on_project(project: Project, as_json: bool) -> Report:
     with progress_line() as show:
         found = audit(corpus, tree, progress=lambda done, total: show(f"checking {done:,}/{total:,} files"))
     found = replace(found, errors=(*corpus.errors, *found.errors))
-    standings = overview.standings(corpus, tree, coverage(corpus, tree), found, _stops(project))
+    covered = coverage(corpus, tree, found)
+    standings = overview.standings(corpus, tree, covered, found, _stops(project))
     if as_json:
         gaps = {key: value for key, value in found.to_dict().items() if key in ("unevaluated", "errors")}
         common.print_json({"schema": _SCHEMA, "decisions": [standing.to_dict() for standing in standings], **gaps})
     else:
-        print(markdown.project(standings, found, tally(corpus, tree)))
+        print(markdown.project(standings, found, tally(corpus, tree, covered)))
     return found
 
 

@@ -49,7 +49,7 @@ def _section(standing: Standing) -> Iterator[str]:
         if entry.reads_files:
             line += f" It reads {counted(entry.readable, 'file')}."
         if entry.unreadable:
-            line += f" It has no reader for {counted(len(entry.unreadable), 'file')}."
+            line += f" It cannot read all of {counted(len(entry.unreadable), 'file')}."
         rules.append(line)
     yield "\n".join(f"- {line}" for line in rules)
     yield from (f"```mermaid\n{diagram}\n```" for diagram in standing.diagrams)

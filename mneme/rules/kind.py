@@ -74,6 +74,10 @@ class Kind(ABC):
         """Whether mneme has a reader for a file that the rule concerns."""
         return True
 
+    def bears_on(self, rule: Rule, tree: Tree, path: str) -> bool:
+        """Whether a file that the rule concerns could break it, as the project now is."""
+        return True
+
     def named_paths(self, rule: Rule) -> tuple[str, ...]:
         """The globs that its value names, where it names files and not text."""
         return ()

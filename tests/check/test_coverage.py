@@ -46,3 +46,31 @@ def test_a_record_may_be_named_like_an_index(folder, mneme, name):
 def test_lint_tells_of_rules_in_a_file_that_is_skipped(folder, mneme, name, is_told):
     folder.commit({ADR_PATH: adr("FORBID_CALL: eval"), f"adrs/{name}": adr("FORBID_CALL: exec")})
     assert (f"adrs/{name}: it has rules, but is not read" in mneme("lint").out) == is_told
+
+
+def test_lint_counts_as_read_what_check_reads(folder, mneme):
+    notebook = '{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}'
+    read = {"a.py": "", "bin/tool": "#!/usr/bin/env python\n", "Rakefile": ""}
+    unread = {"a.haml": "", "a.ipynb": notebook, "b.py": UTF_16, "bin/old": "#!/usr/bin/perl\n", "a.ts": "eval(a b {"}
+    passed_over = {"LICENSE": "", "a.md": "", "a.unheard": b"\0\1", "bin/run": "#!/bin/sh\n"}
+    folder.commit({ADR_PATH: adr("FORBID_CALL: eval"), **read, **unread, **passed_over})
+    gaps = {gap["path"] for gap in mneme("check", "--all", "--json").json["unevaluated"]}
+    assert gaps == {*unread, "a.unheard"}
+    assert "eval: reads 3 of 8 files" in mneme("lint").out
+    assert "It reads 3 files. It cannot read all of 5 files." in mneme("report").out
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "FORBID_DEPENDENCY: {value: sqlalchemy, include_paths: [src/core/**]}",
+        "FORBID_LITERAL: {value: sqlalchemy, include_paths: [src/core/**]}",
+        "FORBID_CODE: {value: eval($X), language: ruby}",
+        "REQUIRE_LAYERS: [src/web, src/core]",
+        "FORBID_CYCLES: src/core/**",
+    ],
+)
+def test_a_rule_that_reads_no_file_is_not_called_enforced(folder, mneme, rule):
+    folder.commit({ADR_PATH: adr(rule), "src/domain/a.py": "", "src/web/a.py": "", "LICENSE": ""})
+    assert "0 enforced, 0 guidance only, 1 whose rules can read no file" in mneme("lint").out
+    assert mneme("report", "--json").json["decisions"][0]["enforced"] is False

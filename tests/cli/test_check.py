@@ -198,7 +198,9 @@ def test_lint_says_how_many_files_each_rule_can_read(folder, mneme):
     blind = mneme("lint")
     assert blind.code == 1
     assert "ADR-0001: FORBID_DEPENDENCY can read none of the files that it covers (.ex)" in blind.out
-    assert blind.out.endswith("Repo: reads 0 of 2 files\n1 decision in force: 0 enforced, 1 guidance only\n")
+    assert blind.out.endswith(
+        "Repo: reads 0 of 2 files\n1 decision in force: 0 enforced, 0 guidance only, 1 whose rules can read no file\n"
+    )
     folder.write({"tool.py": ""})
     seeing = mneme("lint", "--json")
     (figures,) = seeing.json["coverage"]

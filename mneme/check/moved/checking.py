@@ -22,7 +22,8 @@ def check_project(policy: Corpus, comparison: Comparison) -> Report:
     moves = Moves.of(comparison)
     stranded = Report(tuple(stranded_rules(policy, comparison, moves)))
     as_judged, originals = _with_old_names(policy, comparison, moves)
-    report = Report.joined([check_changes(as_judged, comparison), _check_redirected(as_judged, comparison), stranded])
+    changed = check_changes(as_judged, comparison)
+    report = Report.joined([changed, _check_redirected(as_judged, comparison, changed), stranded])
     if not originals:
         return report
     return replace(report, findings=tuple(_under_its_own_rule(found, policy, originals) for found in report.findings))
@@ -42,7 +43,7 @@ def _under_its_own_rule(finding: Finding, policy: Corpus, originals: dict[Rule, 
     return finding._replace(decision=decision, rule=originals[finding.rule], advice=advice)
 
 
-def _check_redirected(policy: Corpus, comparison: Comparison) -> Report:
+def _check_redirected(policy: Corpus, comparison: Comparison, known: Report) -> Report:
     """Judge by the rules about imports, as if they had been written again, the files whose imports lead elsewhere."""
     entries = index_of(policy).import_rules
     if not entries:
@@ -61,10 +62,11 @@ def _check_redirected(policy: Corpus, comparison: Comparison) -> Report:
     with_files = replace(comparison, changes=[*comparison.changes, *files])
     report = check_changes(replace(policy, decisions=tuple(decisions)), with_files)
     paths = {file.path for file in files}
+    on_known_chains = {(found.rule, path) for found in known.findings for path in found.chain}
     by_id = {decision.id: decision for decision in policy.in_force}
     findings = [
         found._replace(decision=by_id[found.decision.id], advice=f"{_REDIRECTED} {found.advice}".rstrip())
         for found in report.findings
-        if found.path in paths
+        if found.path in paths and not (found.chain and (found.rule, found.path) in on_known_chains)
     ]
     return Report(tuple(findings), unevaluated=tuple(gap for gap in report.unevaluated if gap.path in paths))

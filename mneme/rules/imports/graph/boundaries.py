@@ -52,6 +52,9 @@ class Boundaries(TextKind, ProjectKind, OwnExamples):
     def can_read(self, rule: Rule, path: str) -> bool:
         return parts.can_read(rule, path)
 
+    def bears_on(self, rule: Rule, tree: Tree, path: str) -> bool:
+        return parts.bears_on(rule.options, tree, path)
+
     def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
         return [entry.name for entry in rule.options.entries]
 

@@ -125,6 +125,19 @@ def as_path(name: str) -> str:
     return plain if "/" in plain else _SEPARATOR.sub("/", plain)
 
 
+def bears_on(options: Options, tree: Tree, path: str) -> bool:
+    """Whether the file is in a part, and there can be another part for it to import."""
+    return options.of_file(tree, path) is not None and tree.derive(_has_several_parts, options)
+
+
+def _has_several_parts(tree: Tree, options: Options) -> bool:
+    if any(entry.is_split or entry.is_by_file for entry in options.entries):
+        return True
+    parts = (options.of_file(tree, path) for path in tree.paths() if languages.is_source(path))
+    first = next(filter(None, parts), None)
+    return any(part not in (None, first) for part in parts)
+
+
 def can_read(rule: Rule, path: str) -> bool:
     """False for source code with no reader that seems to be in a part."""
     if not languages.lacks_reader(path):
