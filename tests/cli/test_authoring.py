@@ -5,6 +5,7 @@ from tests.support.projects import ADR_PATH, adr, tree
 
 def test_init_finds_adrs_in_an_unusual_folder_and_is_safe_to_repeat(folder, mneme):
     folder.commit({"design/decisions/0001-a.md": adr("FORBID_CALL: eval"), "design/decisions/0002-b.md": adr()})
+    folder.write({"app.py": ""})
     assert "2 decisions in force: 1 enforced, 1 guidance only" in mneme("init").out
     before = tree(folder.root)
     assert (mneme("init").code, tree(folder.root)) == (0, before)
