@@ -1,6 +1,7 @@
 """The files whose content a command reads by name."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mneme.commands.arguments import Arguments
@@ -50,6 +51,8 @@ def files_read_by(words: Sequence[str]) -> list[str]:
         return list(arguments[:1])
     if program == "dd":
         return [word.removeprefix("if=") for word in arguments if word.startswith("if=")]
+    if program == "openssl":
+        return [name for option, name in pairwise(arguments) if option == "-in" and arguments[0] != "x509"]
     reader = _READERS.get(program)
     if reader is None:
         return []

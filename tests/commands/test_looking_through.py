@@ -162,6 +162,7 @@ def test_git_aliases_are_expanded(clone):
         git config alias.loop loop; git config alias.spin '!git spin'
     """)
     forced = ["git shove", "git S origin a", "git p -f", "git ship -f", "git -c alias.x='push -f' x"]
+    forced.append("GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.x GIT_CONFIG_VALUE_0=push git.exe x -f")
     assert blocked([*forced, "git p", "git ship", "git status", "git loop", "git spin"]) == forced
 
 

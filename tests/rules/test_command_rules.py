@@ -72,6 +72,8 @@ FORBIDDEN = [
         "cargo update, cargo update -p --precise",
         "cargo update -p a --precise 1, cargo update --precise=1, cargo update --dry-run, cargo update $MORE",
     ),
+    ("git push -f\n    unless: -n", "git push -f origin $BRANCH", "git push -f $ARGS"),
+    ("git push -f\n    unless: -n\n    severity: ask", "git push -f $ARGS", "git push -fn"),
     ("git commit\n    unless: --signoff", "git commit -m -s", "git commit -sm a, git -C . commit -s"),
     ("pytest\n    unless: [uv run]", "pytest, poetry run pytest", "uv run pytest, uv run -q python -m pytest"),
     ("python\n    unless: [python3]", "python a.py", "python3 a.py"),
@@ -139,7 +141,7 @@ def test_forbidden_command(folder, rule, blocks, allows):
     folder.commit({ADR_PATH: adr(f"FORBID_COMMAND:\n    value: {rule}"), "src/package.json": '{"name": "web"}'})
     gate = Gate.open()
     commands = [*blocks.split(", "), *allows.split(", ")]
-    assert [command for command in commands if gate.check_command(command).violations] == blocks.split(", ")
+    assert [command for command in commands if gate.check_command(command).findings] == blocks.split(", ")
 
 
 def required(value):

@@ -30,6 +30,7 @@ _VERSIONED = re.compile(r"(python|pip|php|ruby|gem|bundle|node|perl)-?\d+(?:\.\d
 @lru_cache(maxsize=4096)
 def usual_name(name: str) -> str:
     """`pip` for `pip3.12`, `php` for `php8.3`, `npm` for `npm.cmd`, and so on."""
-    name = re.sub(r"\.(exe|cmd|bat)$", "", name)
+    if name.lower().endswith((".exe", ".cmd", ".bat")):
+        name = name.lower().rpartition(".")[0]
     versioned = _VERSIONED.fullmatch(name)
     return versioned[1] if versioned else _OTHER_NAMES.get(name, name)

@@ -18,7 +18,7 @@ _MERGING = "-s|--strategy= -X|--strategy-option= -S|--gpg-sign? --cleanup= --abo
 _PICKING = f"{_MERGING} -s|--signoff -n|--no-commit -e|--edit -m|--mainline="
 _FETCHING = "-f|--force -p|--prune -t|--tags -o|--server-option= --depth= --upload-pack="
 _COMPARING = "-C|--find-copies? -c|--combined"
-_PATHS = "-p|--patch --pathspec-from-file="
+_PATHS = "-p|--patch --pathspec-from-file= --unified= --inter-hunk-context="
 GIT = Program(
     "-h|--help -q|--quiet -v|--verbose",
     {

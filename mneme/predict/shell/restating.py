@@ -7,8 +7,10 @@ from mneme import limits
 from mneme.commands.git import aliases
 from mneme.commands.git.completion import completed
 from mneme.commands.invocation import Words
+from mneme.commands.programs import usual_name
 from mneme.commands.spellings import other_spellings, without_folder_option
 from mneme.errors import CannotTell, MnemeError, OverLimit
+from mneme.model import UNKNOWN
 from mneme.predict.shell.state import Shell
 from mneme.workspace.git.command import GitCommand
 from mneme.workspace.root import is_within
@@ -22,7 +24,7 @@ class Restated(NamedTuple):
 
 def restated(shell: Shell, typed: Words) -> Restated:
     spellings = [typed, _with_star(typed, shell.starred)]
-    words, cwd = _in_its_folder(shell, typed, shell.cwd)
+    words, cwd = _in_its_folder(shell, _as_git_reads_it(shell, typed), shell.cwd)
     git = GitCommand.parse(words)
     for _ in range(limits.COMMAND_DEPTH):
         alias = alias_at(shell, git, _in_its_checkout(shell, git, cwd)) if git else ""
@@ -51,6 +53,18 @@ def _completed(shell: Shell, git: GitCommand, cwd: str | None) -> Words:
         return completed(git, checkout, cwd) if checkout and cwd else ()
     except MnemeError:
         return ()
+
+
+def _as_git_reads_it(shell: Shell, words: Words) -> Words:
+    """Settings in the environment are the same as `-c`."""
+    if usual_name(words[0]) != "git":
+        return words
+    environment = shell.environment
+    settings: list[str] = []
+    for name, key in environment.items() if "GIT_CONFIG_COUNT" in environment else ():
+        if name.startswith("GIT_CONFIG_KEY_"):
+            settings += ["-c", f"{key}={environment.get(name.replace('KEY', 'VALUE'), UNKNOWN)}"]
+    return ("git", *settings, *words[1:])
 
 
 def _with_star(words: Words, starred: Words) -> Words:

@@ -9,7 +9,7 @@ from mneme.commands.invocation import readings
 from mneme.commands.spellings import other_spellings
 from mneme.commands.wrappers import started_by
 from mneme.ecosystems.npm import members_chosen_by
-from mneme.model import UNKNOWN, Command, Rule
+from mneme.model import UNKNOWN, Command, Rule, Severity
 from mneme.rules.fields import Fields
 from mneme.rules.kind import CommandKind, Doubt, OwnExamples
 from mneme.rules.patterns import compiled
@@ -31,10 +31,13 @@ def _options(rule: Rule) -> Options:
     return options
 
 
-def _broken(options: Options, command: Command) -> str | None:
+def _broken(options: Options, command: Command, asks: bool = False) -> str | None:
     """The one of the rule's commands that this is, unless it is excused."""
     named = next((written for written in options.commands if _is_named(written, command)), None)
     if named is None or any(_excuses(exception, command) for exception in options.unless):
+        return None
+    has_flags = any(exception.startswith("-") for exception in options.unless)
+    if has_flags and not asks and _may_hide_a_flag(named, command):
         return None
     return named if not options.matches or _has_match(options.matches, command) else None
 
@@ -63,10 +66,13 @@ def _excuses(exception: str, command: Command) -> bool:
 
 
 def _has_options(words: tuple[str, ...], options: str) -> bool:
-    reading = readings(words)[0]
-    if any(operand.startswith(UNKNOWN) for operand in reading.operands):
-        return True  # It may hold the option.
-    return matching.is_instance(words, (words[0], *reading.subcommand, *shlex.split(options)))
+    return matching.is_instance(words, (words[0], *readings(words)[0].subcommand, *shlex.split(options)))
+
+
+def _may_hide_a_flag(written: str, command: Command) -> bool:
+    """`cargo update $ARGS` may. In `git push -f origin $BRANCH`, the unknown word is plainly one more operand."""
+    further = [word for word in readings(command.words)[0].operands if word not in words_of(written)]
+    return bool(further) and further[0].startswith(UNKNOWN)
 
 
 def _is_in_scope(rule: Rule, command: Command, tree: Tree) -> bool:
@@ -111,7 +117,7 @@ class ForbidCommand(CommandKind, OwnExamples):
         is_on_branch = command.branch and any(globs.matches(glob, command.branch) for glob in options.on_branch)
         if options.on_branch and not is_on_branch:
             return
-        broken = _broken(options, command)
+        broken = _broken(options, command, asks=rule.severity is Severity.ASK)
         if broken and _is_in_scope(rule, command, tree):
             yield broken
 

@@ -18,7 +18,7 @@ _WRITES = (
     re.compile(rf"""\b(?:File\.open|fopen){_FILE},\s*['"][wa]"""),
     re.compile(rf"""\bopen\b[^,;]+,\s*['"]>>?['"]\s*,{_FILE}"""),
 )
-_READS = re.compile(rf"\b(?:read(?:Text)?File(?:Sync)?|(?:File|IO)\.read(?:lines)?|file_get_contents){_FILE}")
+_READS = re.compile(rf"\b(?:read(?:Text)?File(?:Sync)?|(?:File|IO)\.read(?:lines)?|Bun\.file|file_get_contents){_FILE}")
 _COMMANDS = re.compile(rf"(?:\bexecSync|\bshell_exec|(?<![\w.])system){_FILE}(?:[);]|,\s*\{{|$)")
 
 
