@@ -30,6 +30,7 @@ PACKS = ("safe-git", "secrets", "honest-tests", "no-suppressions")
 COMMANDS = Path(__file__).with_name("pack_commands.yaml")
 
 _FILES = ".env .env.local .env.example .npmrc app.py src/cart.py id_rsa id_rsa.pub tls/server.key tls/server.pem"
+_ARCHIVES = (".gz", ".zip", ".jar")
 _FENCED = re.compile(r"(?ms)^ *```(?:sh|bash|shell|console|zsh)\n(.*?)^ *```")
 _ASK_THE_PEER = """
 import { readFileSync } from 'node:fs'
@@ -59,7 +60,8 @@ def report(repositories: list[Path], cache: Path, scratch: Path, lists: bool = F
     for name, commands in groups.items():
         ours = {command for command in commands if _packs_in(gate.check_command(command)) & set(PACKS[:2])}
         theirs = stopped_by_the_peer(commands, root, cache)
-        yield f"| {name} | {len(commands)} | {len(ours)} | {len(theirs)} | {len(ours - theirs)} | {len(theirs - ours)} |"
+        counts = [len(each) for each in (commands, ours, theirs, ours - theirs, theirs - ours)]
+        yield f"| {name} | {' | '.join(map(str, counts))} |"
         if lists:
             yield from (f"    {'mneme' if line in ours else 'peer'}: {line!r}" for line in sorted(ours ^ theirs))
 
@@ -97,7 +99,7 @@ def _opened(path: Path) -> Repository:
 
 
 def _changes_of(repository: Repository, name: str) -> list[FileChange]:
-    paths = repository.changed_between(f"{name}^", name)
+    paths = [path for path in repository.changed_between(f"{name}^", name) if not path.endswith(_ARCHIVES)]
     before, after = (repository.contents(repository.tree(each, paths), paths) for each in (f"{name}^", name))
     return [FileChange(path, before.get(path), after.get(path)) for path in paths if path in before or path in after]
 

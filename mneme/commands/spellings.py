@@ -9,7 +9,7 @@ from mneme.commands.options import definitions, is_option, split_word
 from mneme.commands.programs import usual_name
 from mneme.commands.wrappers import started_by
 
-ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+ASSIGNMENT = re.compile(r"[A-Za-z_][\w*]*=")  # In a rule, the name may have a wildcard.
 # For each interpreter, its options that take a value, and those with which it runs no file.
 _INTERPRETERS = {
     "python": ("-W= -X=", "-c -m"),
