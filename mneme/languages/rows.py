@@ -157,15 +157,16 @@ _DATA = (
     _data(
         "xml",
         ".xml .svg .xsd .wsdl .plist .resx .config .props .targets .nuspec .slnx .xib .storyboard .entitlements "
-        ".xcscheme .xcworkspacedata .xcprivacy .iml .xlf .xliff .dotsettings .ruleset .runsettings .manifest .drawio",
+        ".xcscheme .xcworkspacedata .xcprivacy .iml .xlf .xliff .dotsettings .ruleset .runsettings .manifest .drawio "
+        ".appxmanifest .jmx",
         _MARKUP,
     ),
     _data(
         "plain settings",
         ".txt .in .pip .cfg .conf .cnf .ini .env .properties .graphql .gql .service .desktop .editorconfig .neon "
-        ".gitignore .dockerignore .list .pro .feature .http .rc",
+        ".gitignore .dockerignore .list .pro .feature .http .rc .cf .ignore .rules .socket .timer .winget",
         _HASH,
-        ".env",
+        ".env procfile caddyfile",
     ),
     _data(
         "prose",
@@ -178,7 +179,8 @@ _DATA = (
         "data",
         ".csv .tsv .jsonl .ndjson .geojson .har .lock .lockb .lockfile .sum .resolved .snap .ambr .golden .log .out "
         ".map .diff .patch .dat .typed .webmanifest .code-workspace .sln .slnf .pbxproj .xcconfig .avsc .tfstate "
-        ".pem .crt .cer .key .pub .asc .sig .sha256 .ics .eml .vtt .srt .keep .gitkeep .pcss .styl",
+        ".pem .crt .cer .key .pub .asc .sig .sha256 .ics .eml .vtt .srt .keep .gitkeep .pcss .styl "
+        ".jwk .base64 .br .example .sample .dist .orig .rej .bak",
     ),
     _data(
         "media",

@@ -33,7 +33,7 @@ def language_of(path: str) -> Language | None:
     known = known or _BY_EXTENSION.get(extension(name)) or _BY_FILE_NAME.get(name)
     if known or not stem:
         return known
-    # `Dockerfile.prod`, `.env.local` and `nginx.conf.example` hold no more code than their stems do.
+    # `Dockerfile.prod`, `.env.local` and `nginx.conf.j2` hold no more code than their stems do.
     inner = language_of(stem)
     if inner is None or inner.holds is Holds.CODE:
         return None

@@ -11,14 +11,17 @@ from mneme.languages.source import text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_GOES_BEYOND_A_NAME = re.compile(rb"[^<(\[{]*+[(\[{]")
+
 
 def outermost(nodes: Iterable["Node"]) -> Iterator["Node"]:
-    """Of `a.b.c` and the `a.b` that it starts with, only the first."""
+    """Of `a.b.c` and the `a.b` that it starts with, only the first. A call or an index ends a name."""
     longest: dict[int, Node] = {}
     for node in nodes:
         known = longest.get(node.start_byte)
         is_longer = known is None or node.end_byte > known.end_byte
-        if is_longer and node.end_byte - node.start_byte <= limits.DOTTED_NAME_BYTES:
+        is_short = node.end_byte - node.start_byte <= limits.DOTTED_NAME_BYTES
+        if is_longer and is_short and not _GOES_BEYOND_A_NAME.match(node.text or b""):
             longest[node.start_byte] = node
     return iter(sorted(longest.values(), key=lambda node: node.start_byte))
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from mneme import limits
 from mneme.languages import folders
 from mneme.languages.folders import join
 from mneme.languages.reader import COMPUTED, CallSyntax, Import, Name, Origin, Reader, Target
@@ -64,17 +65,23 @@ def _constants(source: Source) -> Iterator[Import]:
     definitions = source.nodes(_DEFINED_CONSTANTS)
     defined = {text_of(node) for node in definitions}
     places = {node.start_byte for node in definitions}
-    covered_to = 0
-    for node in mentions.outermost(source.nodes("[(constant) (scope_resolution)] @name")):
+    nodes = [node for node in source.nodes("[(constant) (scope_resolution)] @name") if _is_a_whole_name(node)]
+    for node in mentions.outermost(nodes):
         name = mentions.compact(node)
-        is_a_last_part = node.start_byte < covered_to
-        covered_to = max(covered_to, node.end_byte)
-        is_own = node.start_byte in places or name in defined
-        if is_a_last_part or is_own or not re.fullmatch(r"(::)?[A-Z][\w:]*", name):
+        if node.start_byte in places or name in defined:
             continue
         around = [field_text(outer, "name") for outer in parents(node) if outer.type in ("class", "module")]
         within = "" if name.startswith("::") else "::".join(reversed(around))
         yield Import(name, node.start_byte, node.end_byte, mention=True, within=within, lazy=is_inside(node, _METHODS))
+
+
+def _is_a_whole_name(node: "Node") -> bool:
+    """In `A::B.c::D` that is `A::B`, and neither the whole nor `D`."""
+    outer = node.parent
+    if outer is not None and outer.type == "scope_resolution" and outer.child_by_field_name("name") == node:
+        return False
+    is_short = node.end_byte - node.start_byte <= limits.DOTTED_NAME_BYTES
+    return is_short and re.fullmatch(r"(::)?[A-Z]\w*(::\w+)*", mentions.compact(node)) is not None
 
 
 def _folded(written: str) -> Name:

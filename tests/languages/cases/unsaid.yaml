@@ -134,3 +134,16 @@
   files: {api/requirements.txt: "-r ../tools/pins/http.txt\n", tools/pins/http.txt: "flask\n"}
   writes: {tools/pins/http.txt: "flask\nrequests\n", tools/pins/notes.txt: "requests\n"}
   finds: ["tools/pins/http.txt:2"]
+- name: a name goes on after a call or an index
+  forbid: [Billing, scipy.stats, org.joda, System.Data]
+  files: {app/models/billing.rb: ""}
+  writes:
+    app/models/a.rb: "Billing::KINDS[:paid]::LABEL\n"
+    app/models/b.rb: "Billing.current::LABEL\n"
+    app/models/c.rb: "Other.find(Billing)::LABEL\n"
+    app/models/d.rb: "other.kind::Billing\nOther::Billing\n"
+    a.py: "import scipy\nscipy.stats.norm(0).pdf\n"
+    A.java: "class A { int a = org.joda.Zones.ALL[0].offset; }\n"
+    A.kt: "val a = org.joda.Zones.ALL[0].offset\n"
+    A.cs: "class A { int a = System.Data.Kinds.All[0].Size; }\n"
+  finds: ["app/models/a.rb:1", "app/models/b.rb:1", "app/models/c.rb:1", "a.py:2", "A.java:1", "A.kt:1", "A.cs:1"]
