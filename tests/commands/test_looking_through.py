@@ -17,6 +17,12 @@ zsh -c '@'
 /bin/zsh -lic '@'
 /opt/homebrew/bin/fish -c 'true; and @'
 ksh -ec '@'
+fish --command='@'
+bash +e -c '@'
+alias go='@'; go
+not-in-the-table run -e a -- @
+pnpm -r exec @
+echo '@' | ssh app
 busybox sh -c '@'
 bash -euo pipefail -c '@'
 bash -c "cd $(mktemp -d)/.. ; cd $PWD && echo $UNSET && @"
@@ -69,6 +75,8 @@ command -v @
 sudo -l @
 npx --help @
 op item get @
+cargo run -- @
+echo run -- @
 """
 
 
@@ -87,6 +95,7 @@ def test_a_command_is_found_behind_what_starts_it(folder):
 def test_writes_and_installs_are_followed_here_and_not_elsewhere(project):
     here = ["zsh -c 'echo import requests > a.py'", "mise exec -- pip install requests", "rtk uv add requests"]
     elsewhere = ["ssh app 'echo import requests > a.py'", "docker run python pip install requests"]
+    elsewhere.append("pnpm -r exec sh -c 'echo import requests > a.py'")
     project.commit({ADR_PATH: adr("FORBID_DEPENDENCY: requests")})
     assert blocked(here + elsewhere) == here
 

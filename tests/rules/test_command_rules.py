@@ -94,6 +94,11 @@ FORBIDDEN = [
     ("php artisan migrate:fresh", "php8.3 artisan migrate:fresh, sail artisan migrate:fresh", "php artisan migrate"),
     ("terraform destroy", "terraform apply -destroy", "terraform plan -destroy"),
     ("gh pr create\n    unless: [--draft]", "gh pr new --fill, gh pr create -t -d", "gh pr create -d --fill"),
+    (
+        "tool reset",
+        "go run example.com/a/tool/v2@latest reset, deno run -A npm:tool@6 reset, nix run nixpkgs#tool -- reset",
+        "go run ./cmd/other tool reset",
+    ),
     # Stars.
     ("rails credentials:*", "bin/rails credentials:edit", "rails db:migrate, rails credentials"),
     ("git push origin release/*", "git push origin HEAD:release/2", "git push origin main"),
@@ -127,6 +132,11 @@ FORBIDDEN = [
     ("git -C", "git -C src status", "git status, git commit -C HEAD, git diff -C"),
     ("make -C src deploy", "make deploy --directory=src, cd src && make deploy", "make deploy"),
     ("git push origin main", "cd / && git -C $OLDPWD push origin main", "git -C / push origin main"),
+    (
+        "[cargo publish, mvn deploy, uv sync]\n    exclude_paths: [src/**]",
+        "cargo publish --manifest-path Cargo.toml, mvn -f pom.xml deploy",
+        "cargo publish --manifest-path src/Cargo.toml, mvn -f src/pom.xml deploy, uv sync --project src",
+    ),
     (
         "[pnpm add, make deploy, terraform apply]\n    include_paths: [src/**]",
         "pnpm -C src add a, pnpm add a --dir=src, make -sC src deploy, terraform -chdir=src apply, pnpm -F web add a, "

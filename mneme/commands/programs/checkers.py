@@ -8,6 +8,7 @@ _MAVEN = Program(
     has_subcommands=False,
     has_lists="*",
     has_clusters=False,
+    project_option="--file",
     checks_nothing="--DskipTests --Dmaven.test.skip --Dmaven.test.failure.ignore --fail-never",
     checks_part="--projects --resume-from --Dtest --Dit.test --Dgroups --DexcludedGroups --DskipITs",
 )

@@ -37,6 +37,7 @@ _DOCKER = Program(
         **names("rm|remove|down deploy|up ls|list", "stack"),
     },
     leading_options="-H|--host= -c|--context= -l|--log-level=",
+    project_option="--project-directory",
 )
 
 # Each kind, and its short name. Its plural is understood too.

@@ -83,12 +83,14 @@ _UV = Program(
     },
     has_lists="add remove pip",
     folder_option="--directory",
+    project_option="--project",
 )
 _POETRY = Program(
     "-h|--help -q|--quiet -v|--verbose -n|--no-interaction -C|--directory= -P|--project= -G|--group= -E|--extras=",
     {"add": "-D|--dev"},
     has_lists="add remove update",
     folder_option="--directory",
+    project_option="--project",
 )
 _CONDA = Program(
     "-h|--help -y|--yes -q|--quiet -n|--name= -p|--prefix= -c|--channel=",
@@ -108,6 +110,7 @@ _CARGO = Program(
     leading_options="-C=",
     has_lists="add remove install update",
     folder_option="-C",
+    project_option="--manifest-path",
     checks_nothing="--no-run --list",
     checks_part="--package --lib --bin --bins --test --doc --example --examples --ignored --filterset --partition",
 )

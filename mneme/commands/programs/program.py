@@ -25,6 +25,7 @@ class Program(NamedTuple):
     synonyms: Mapping[str, str] = {}  # Words that stand for another option.
     operand_readers: Mapping[str, OperandReader] = {}  # By subcommand.
     folder_option: str = ""  # The option with which it acts as if it had been started in that folder.
+    project_option: str = ""  # The same, but it may name a manifest, and does not move a command that it starts.
     checks_nothing: str = ""  # Options with which its success proves nothing, besides the common ones.
     checks_part: str = ""  # Options with which it checks only a part, besides the common ones.
 

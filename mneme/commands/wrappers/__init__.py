@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from mneme.commands.invocation import Words, options_of, subcommands_of
 from mneme.commands.options import Definitions, Option, definitions, is_option, split_word
-from mneme.commands.programs import usual_name
+from mneme.commands.programs import PROGRAMS, usual_name
 from mneme.commands.wrappers.table import GUESS, SHORTCUTS, WRAPPERS, Sort, Wrapper
 
-__all__ = ["Sort", "Started", "is_wrapper", "started_by"]
+__all__ = ["Sort", "Started", "guessed_from", "is_wrapper", "started_by"]
 
 _BY_SPELLING = {
     tuple(spelling.split()): (written.partition("|")[0], wrapper)
@@ -56,6 +56,16 @@ def started_by(words: Words) -> Started | None:
         if all(map(reader.takes, spelling[1:])):
             return _read(name, wrapper, reader)
     return _shortcut_of(words) if program in SHORTCUTS else None
+
+
+def guessed_from(words: Words) -> Started | None:
+    """A program in no table is taken for a wrapper if it is run as `NAME run ... -- COMMAND`, or with `exec`."""
+    if usual_name(words[0]) in PROGRAMS or "--" not in words[:-1]:
+        return None
+    end = words.index("--")
+    if {"run", "exec"}.isdisjoint(words[1:end][:2]) or words[end + 1].startswith("-"):
+        return None
+    return Started(f"{words[0]} {words[1]}", GUESS, words=words[end + 1 :])
 
 
 class _Reader:
@@ -129,6 +139,10 @@ def _with_command(started: Started, words: Words, joins_words: bool) -> Started:
         words = (*entry_point.split(), *words)
     if start := started.value("--split-string"):
         return started._replace(lines=(" ".join([start, *words]),))
+    if started.wrapper in ("npx", "pnpm exec") and started.has(
+        "--filter", "--recursive", "--workspace", "--workspaces"
+    ):
+        started = started._replace(sort=GUESS)  # It runs in the members' folders, so its writes are not followed.
     if words and (joins_words or (started.wrapper == "pnpm exec" and started.has("-c", "--shell-mode"))):
         return started._replace(lines=(" ".join(words),))
     if started.wrapper in ("npx", "pnpm exec", "composer exec") and "--" in words:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 class Sort(Enum):
     PLAIN = "runs the command and does nothing else"
     ENVIRONMENT = "runs it once it has set something up, and may add to its output"
-    GUESS = "runs it, unless the project has a script of that name"
+    GUESS = "may run it, or a script of that name, and perhaps in other folders"
     DETACHED = "runs it later, or many times, and has an exit status of its own"
     REMOTE = "runs it among other files: in a container, or on another machine"
 

@@ -1,5 +1,6 @@
 """One simple command: its assignments, its redirects, and the function or program that it names."""
 
+import shlex
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -96,11 +97,21 @@ def _with_environment(shell: Shell, assignments: list[Word], words: list[str]) -
     try:
         if words[0] in shell.functions:
             return _call_function(shell, shell.functions[words[0]], words[1:])
+        _list_alias(shell, words)
         return handlers.run(shell, words)
     finally:
         for name in names:
             shell.variables[name] = variables.get(name, UNKNOWN)
         shell.exported -= set(names) - exported
+
+
+def _list_alias(shell: Shell, words: list[str]) -> None:
+    """Shells differ in whether a line may use an alias that it sets, so only its commands are judged."""
+    name = f"alias {words[0]}"
+    if name in shell.variables:
+        line = shell.variables.pop(name)  # It is not expanded within itself.
+        shell.may_start([f"{line} {shlex.join(words[1:])}"])
+        shell.variables[name] = line
 
 
 def _call_function(shell: Shell, body: Node, arguments: list[str]) -> Outcome:

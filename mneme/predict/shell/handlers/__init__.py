@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 from mneme.commands.programs import usual_name
-from mneme.commands.wrappers import is_wrapper, started_by
+from mneme.commands.wrappers import guessed_from, is_wrapper, started_by
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers import (
@@ -39,6 +39,7 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("pushd", builtins.pushd, READS),
     ("popd", builtins.popd, READS),
     ("export declare typeset local readonly", builtins.declare, READS),
+    ("alias", builtins.alias, READS),
     ("unset", builtins.unset, READS),
     ("read mapfile readarray getopts let", builtins.read, READS),
     ("set", builtins.set_options, READS),
@@ -116,6 +117,8 @@ def _follow(process: Process, program: str) -> Outcome:
     try:
         if runners.looks_into_package_script(process):
             return process.give_up(reach)
+        if handler is None and reach is NAMED:
+            started = started or guessed_from((process.name, *process.args))
         if started and handler not in (find.xargs, runners.python):
             return wrappers.follow(process, started, reach)
         editors.note_filtered(process)

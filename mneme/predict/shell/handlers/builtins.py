@@ -97,6 +97,13 @@ def declare(process: Process) -> Outcome:
     return True
 
 
+def alias(process: Process) -> Outcome:
+    for name, equals, line in (argument.partition("=") for argument in process.args):
+        if equals and UNKNOWN not in line:
+            process.shell.variables[f"alias {name}"] = line  # Under a name that no variable can have.
+    return process.give_up(Reach.READS)
+
+
 def unset(process: Process) -> Outcome:
     for name in process.args:
         if "-f" in process.args:

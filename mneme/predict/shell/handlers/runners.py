@@ -110,6 +110,7 @@ def run_line(process: Process, line: str, arguments: Sequence[str], shell: Shell
 
 
 def shell(process: Process) -> Outcome:
+    process.args = _with_plain_options(process.args)
     options, operands = process.parse("abcefhilmnprsuvxCEo:O:", _LONG_OPTIONS, in_order=True)
     given = {"c" if name == "command" else name for name, _ in options}
     settings = []
@@ -129,6 +130,13 @@ def shell(process: Process) -> Outcome:
     if code is None:
         return _unknown_script(process, name, arguments, process.name)
     return _new_shell(process, code, arguments, settings)
+
+
+def _with_plain_options(args: list[str]) -> list[str]:
+    """Without a leading `+e`, which only switches off what is off, and with fish's `--command=LINE` in two words."""
+    while args and re.fullmatch(r"\+[a-np-z]+", args[0]):
+        args = args[1:]
+    return [*args[0].split("=", 1), *args[1:]] if args and args[0].startswith("--command=") else args
 
 
 def evaluate(process: Process) -> Outcome:

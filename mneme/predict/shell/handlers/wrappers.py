@@ -4,6 +4,7 @@ from functools import partial
 
 from mneme.commands.spellings import as_command
 from mneme.commands.wrappers import Sort, Started
+from mneme.model import UNKNOWN
 from mneme.predict.shell import apart
 from mneme.predict.shell.handlers import builtins, runners
 from mneme.predict.shell.handlers.process import Process, Reach
@@ -18,6 +19,8 @@ _FETCHING_BY_VERSION = ("npx", "pnpm dlx", "yarn dlx", "bunx", "corepack", "uvx"
 def follow(process: Process, started: Started, reach: Reach) -> Outcome:
     """`reach` is what the wrapper may do where its command's writes are not followed."""
     shell = process.shell
+    if started.wrapper == "ssh" and not started.lines and shell.peek("-") != UNKNOWN:
+        started = started._replace(lines=(shell.take_input(),))
     action = partial(_start, process, started)
     if not started.words and not started.lines:
         return process.give_up(Reach.READS if started.sort is Sort.PLAIN else reach)
