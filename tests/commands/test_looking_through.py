@@ -53,7 +53,8 @@ rtk @
 watch -n 5 '@'
 tmux new -d -s a '@'
 concurrently -n a,b 'true' '@'
-echo a | xargs -I{} --verbose @
+echo a | xargs -I{} --verbose env A={} @
+find . -exec sh -c 'echo {} && @' ';'
 docker exec -it -e A=1 web @
 docker run --rm -v a:b --network host image sh -c 'cd /app && @'
 docker compose -f a.yml run --rm web @

@@ -38,7 +38,7 @@ def _may_find_pending_files(process: Process) -> bool:
 
 
 def _only_reads(process: Process, words: list[str]) -> bool:
-    with_files = [UNKNOWN if "{}" in word else word for word in words] + [UNKNOWN]
+    with_files = [word.replace("{}", UNKNOWN) for word in words] + [UNKNOWN]
     before = process.shell.overlay
     writes = len(before.trace.writes)
     after = process.shell.trial(lambda fork: process.start(fork, with_files)).overlay
