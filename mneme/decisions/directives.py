@@ -25,8 +25,10 @@ _HEAD = re.compile(
     (?P<value> .* )""",
     re.VERBOSE,
 )
-_LIST_ENTRY = re.compile(r"""'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"|(?P<bare>[^\[\],\s](?:\{[^{}]*\}|[^\[\],])*)""")
-_LIST_WITH_BRACES = re.compile(r"(?m)^(\s*(?:\w+_paths|value|except): *)(\[.*[^\s,\[]\{.*\]) *$")
+_ROUTE = r"\[\[?[\w.=+-]+\]\]?"  # A part of a path, as in app/[locale]/**.
+_BARE_ENTRY = rf"(?:{_ROUTE}(?=[/.])|[^\[\],\s])(?:\{{[^{{}}]*\}}|{_ROUTE}|[^\[\],])*"
+_LIST_ENTRY = re.compile(rf"""'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"|(?P<bare>{_BARE_ENTRY})""")
+_LIST_WITH_BRACES = re.compile(r"(?m)^(\s*(?:\w+_paths|value|except): *)(\[.*(?:[^\s,\[]\{|/\[|\]/).*\]) *$")
 # What people write in a kind's name, and the word that the table of kinds has for it.
 _SYNONYMS = {
     "FORBID": "BAN DENY DISALLOW PROHIBIT BLOCK NO NEVER AVOID RESTRICT FORBIDDEN",
@@ -150,7 +152,7 @@ def _fields(directive: Directive, line: int, may_have_prose: bool) -> Fields:
 
 def _load(lines: str, first_line: int) -> Any:
     spaced = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), lines)
-    # YAML would end an entry such as src/*.{js,ts} at its brace.
+    # YAML would end an entry such as src/*.{js,ts} at its brace, and app/[id]/** at its bracket.
     quoted = _LIST_WITH_BRACES.sub(lambda field: field[1] + _with_quotes(field[2]), spaced)
     return plain_yaml.load(textwrap.dedent(quoted) + "\n", first_line)
 

@@ -15,11 +15,11 @@ class Parsed(NamedTuple):
 
 def parse(source: Source) -> Parsed:
     try:
-        found, hidden_at = imports_of(_part_with_imports(source))
+        found, gap = imports_of(_part_with_imports(source))
     except CannotTell as error:
         return Parsed(gap=str(error))
     known = tuple(entry for entry in found if source.is_known(entry.start, entry.end))
-    return Parsed(known, f"a syntax error may hide an import on line {hidden_at}" if hidden_at else "")
+    return Parsed(known, gap)
 
 
 def _part_with_imports(source: Source) -> Source:

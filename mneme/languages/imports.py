@@ -12,6 +12,7 @@ from mneme.languages.reader import COMPUTED, FileImports, Import, Name, Origin, 
 from mneme.languages.source import Source, parents
 from mneme.workspace.tree import Tree
 
+_LOADED_IN_A_TEMPLATE = re.compile(rb"""\b(?:require|import)\(\s*["'`]""")
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 
@@ -64,7 +65,13 @@ def _read(source: Source) -> FileImports:
     if reader is None:
         return FileImports(())
     found = sorted(reader.read(source), key=lambda entry: entry.start)
-    return FileImports(tuple(found), _hidden_at(source, reader, found))
+    if line := _hidden_at(source, reader, found):
+        return FileImports(tuple(found), f"a syntax error may hide an import on line {line}")
+    for start, end in source.unparsed:
+        if loaded := _LOADED_IN_A_TEMPLATE.search(source.data, start, end):
+            line = source.line_of(loaded.start())
+            return FileImports(tuple(found), f"line {line} may hold an import, in code that is not parsed")
+    return FileImports(tuple(found))
 
 
 def _hidden_at(source: Source, reader: Reader, found: list[Import]) -> int | None:

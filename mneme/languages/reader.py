@@ -54,7 +54,7 @@ class Ambient(NamedTuple):
 
 class FileImports(NamedTuple):
     found: tuple[Import, ...]
-    hidden_at: int | None = None  # The line of a syntax error that may hide another import.
+    gap: str = ""  # Why there may be more.
 
 
 class Origin(Enum):

@@ -169,3 +169,9 @@ def test_rules_with_no_status_get_a_hint():
 )
 def test_a_written_rule_reads_back_the_same(value):
     assert read_rule(rule_text("FORBID_LITERAL", {"value": value, "instead": ""})).value == value
+
+
+def test_a_path_with_square_brackets_needs_no_quotes_in_a_list():
+    globs = ("app/[locale]/**", "[[lang]]/+page.svelte", "api/[...all].{js,ts}", "pages/[id]", "a")
+    loaded = load(f"```mneme\n- FORBID_CALL:\n    value: fetch\n    include_paths: [{', '.join(globs)}]\n```\n")
+    assert loaded.decisions[0].rules[0].include_paths == globs

@@ -70,7 +70,8 @@ def _finding(policy: Corpus, entry: Entry, place: Place, moves: Moves, sides: Se
     others = [other for each in later for other in _places(each, moves.after) if other.is_glob == place.is_glob]
     escaped = [path for path in moved.values() if not any(other.holds(moves.after, path) for other in others)]
     if escaped:
-        now = posixpath.commonpath(escaped) or "other places"
+        was_a_folder = place.holds_folder_of(moves.before, next(iter(moved)))
+        now = posixpath.commonpath(list(map(posixpath.dirname, escaped)) if was_a_folder else escaped) or "other places"
         advice = (
             f"{place.written} holds no file now, so this rule no longer guards the code that went to {now}. "
             f"Edit the rule in {decision.path} to name the new place. That needs no approval."

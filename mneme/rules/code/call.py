@@ -53,8 +53,8 @@ class ForbidCall(TextKind):
                 key = ".".join(name) if WILDCARD in written else written
                 hits.setdefault(callee.last.end_byte, Hit(key, callee.first.start_byte, callee.last.end_byte))
         yield from sorted(hits.values(), key=lambda hit: hit.start or 0)
-        if mentioned and (line := imports_of(source).hidden_at):
-            raise CannotTell(f"a syntax error may hide an import on line {line}")
+        if mentioned and (gap := imports_of(source).gap):
+            raise CannotTell(gap)
         for pattern in mentioned:
             if line := unread_call(source, pattern):
                 raise CannotTell(f"line {line} may hold the call, in code that could not be parsed")

@@ -43,8 +43,8 @@ def find(rule: Rule, forbidden: tuple[str, ...], allowed: Exemptions, source: So
                 unresolved.append((found, target))
     ways = [each for each in matches if members.is_a_way_to_an_exception(each.found, each.target, allowed, source)]
     yield from _hits([match for match in matches if match not in ways])
-    if imports.hidden_at:
-        raise CannotTell(f"a syntax error may hide an import on line {imports.hidden_at}")
+    if imports.gap:
+        raise CannotTell(imports.gap)
     names_a_path = any(names.may_be_a_path(name, source.project) for name in wanted)
     for found, target in unresolved:
         if names_a_path or found.module == COMPUTED:

@@ -63,3 +63,8 @@
     d.py: "if TYPE_CHECKING is False:\n    import pandas\n"
     e.py: "if TYPE_CHECKING:\n    pass\nelse:\n    import pandas\n"
   finds: ["c.py:2", "d.py:2", "e.py:4"]
+- name: what looks like an import in a template is not called checked
+  forbid: moment
+  writes: {a.vue: "<template><p :a=\"require('moment')\" /></template>\n", a.html: "<script>import('moment')</script>\n", b.html: "<p>One moment</p>\n"}
+  finds: []
+  unread: [a.vue, a.html]

@@ -170,6 +170,7 @@
     B.svelte: "<p>import('./infra/db')</p>\n{#await import('./infra/db') then db}{/await}\n"
     C.vue: "<!-- <script src='./infra/db.ts'></script> -->\n<script src='/infra/db.ts'></script>\n"
   finds: ["A.vue:1", "B.svelte:2"]
+  unread: [B.svelte]
 - name: a syntax error before an import that is spread over lines
   forbid: zod
   writes: {a.ts: "const s = `abc ${ {\nfunction ( {\nimport z from\n 'zod'\n"}
