@@ -80,6 +80,9 @@ PROMPT_PATHS = 50
 PROMPT_TERMS = 200
 INDEXED_CHARS = 100_000  # The rest of an ADR is not searched.
 FINDINGS_TOLD = 8  # Further findings are counted in a message to the model.
+SEARCHED_FROM_LINES = 3  # For a smaller edit, the original of a refused line is looked for only nearby.
+NEARBY_FILES = 50
+NEARBY_FILE_BYTES = 256 * 1024
 CIRCLE_LINKS_TOLD = 3
 PLACES_SHOWN = 10  # Further places are counted in the terminal and in a report.
 AUDIT_EXCERPTS = 3  # An audit that finds more lists them under their rules.
@@ -136,11 +139,26 @@ SNAPSHOT_BYTES = 32 * MIB
 SNAPSHOT_SECONDS = 1.0
 SNAPSHOT_UNWATCHED_FILES = 200  # Of the uncommitted files that no rule covers, only the newest are remembered.
 UNWATCHED_CHANGES = 2_000  # Among more changed files than this, those that no rule covers are not read.
-REMEMBERED_MOVES = 10_000
-NAMED_REVISIONS = 50  # Of those that commands name between two looks.
-FOLLOWED_FILES = 500  # Of a merged branch's other changes, which may show where a finding moved from.
 REFLOG_ENTRIES = 1_000
+REMEMBERED_WRITES = 20_000  # The files that one conversation is known to have changed.
+REMEMBERED_VERSIONS = 2_000  # Of files, that are known again as the agent's in a stash, the index or a commit.
+REMEMBERED_COMMITS = 500
 FILE_CLOCK_LAG_NANOSECONDS = 10_000_000  # How far a file's time may be behind the system's clock.
+
+# Commits and pushes
+RANGE_COMMITS = 10_000  # A longer push is judged from that many commits back.
+REPLAYED_COMMITS = 500  # On a longer branch, moved code is recognised only from the two ends.
+FIRST_TIPS = 1_000
+COMMIT_ID_CHARS = 10
+
+# Approvals
+APPROVAL_DAYS = 90
+REQUEST_HOURS = 24  # How long `mneme allow` lists a refused call, and how long an approval of one run waits for it.
+REQUEST_ID_CHARS = 6
+SAVED_SEALS = 20_000
+SAVED_REQUESTS = 50
+JOURNALLED_APPROVALS = 50  # Of one question's findings.
+REMEMBERED_REFUSALS = 1_000
 
 # A conversation
 HOLDS_PER_TURN = 3
@@ -153,7 +171,6 @@ REMEMBERED_FILES = 1_000  # Those whose rules one agent has been given.
 DIFFED_LINES = 20_000  # In both versions of a file together. Beyond it, a line that only moved is not looked for.
 FILES_READ = 1000  # Of those that one glob of a reading tool names.
 RECENT_PATHS = 10
-MARKED_LINE_CHARS = 120  # Of an open finding's line.
 PASSED_VERSIONS = 8  # Of one file, that a required command is remembered to have passed on.
 PREDICTED_WRITE_SECONDS = 120  # How long another conversation's unfinished call answers for the files that it names.
 CLAIM_HOURS = 12  # How long a silent conversation still counts as working in its checkout.

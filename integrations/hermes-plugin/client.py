@@ -46,11 +46,14 @@ class Client:
     def ask(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None] | None = None) -> Reply:
         """With `on_late_reply`, a worker that misses the deadline goes on, and its reply is handed to that."""
         failures = self._failures.get(project)
-        has_kept_failing = failures is not None and failures.in_a_row >= limits.FAILURES_BEFORE_PAUSE
-        if failures and has_kept_failing and time.monotonic() < failures.at + limits.PAUSE_SECONDS:
-            raise failures.last
+        seconds = _seconds()
+        if failures and time.monotonic() < failures.at + limits.PAUSE_SECONDS:
+            if failures.in_a_row >= limits.FAILURES_BEFORE_PAUSE:
+                raise failures.last
+            if isinstance(failures.last, Late):  # A worker that hangs costs the user one time-out, and not one a hook.
+                seconds *= limits.SHARE_AFTER_A_TIME_OUT
         try:
-            reply = self._exchange(request, project, on_late_reply)
+            reply = self._exchange(request, project, seconds, on_late_reply)
         except Unavailable as error:
             self._failures[project] = _Failures(failures.in_a_row + 1 if failures else 1, error, time.monotonic())
             raise
@@ -59,8 +62,10 @@ class Client:
             raise Unavailable(reply["failure"], "That is a fault in mneme, and Hermes's agent.log has the details.")
         return reply
 
-    def _exchange(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None] | None) -> Reply:
-        number, deadline = next(self._numbers), time.monotonic() + _seconds()
+    def _exchange(
+        self, request: dict[str, Any], project: str, seconds: float, on_late_reply: Callable[[Reply], None] | None
+    ) -> Reply:
+        number, deadline = next(self._numbers), time.monotonic() + seconds
         line = json.dumps({**request, "id": number}, default=lambda _: None, skipkeys=True).encode() + b"\n"
         process = self._take(project, deadline)
         try:

@@ -10,6 +10,7 @@ WORKERS_PER_PROJECT = 2
 IDLE_WORKERS = 2
 FAILURES_BEFORE_PAUSE = 3
 PAUSE_SECONDS = 30.0
+SHARE_AFTER_A_TIME_OUT = 0.1  # Of the usual wait. Another worker may well answer that quickly.
 
 ARGUMENT_CHARS = 32 * MIB
 REPLY_BYTES = 16 * MIB

@@ -18,6 +18,7 @@ _TRUSTS = "decisions from outside the project are trusted, which is for a person
 _CHANGES_PERSONAL_RULES = "the user's own rules are changed, which hold in every repository"
 _FOR_A_PERSON = {
     "accept": "a proposed decision is accepted, which is for a person to do",
+    "allow": "what stands in the agent's way is approved, which is for a person to do",
     "update": "shared rules are replaced by their source's latest, which may drop some",
     "remove": "shared rules are removed",
 }

@@ -15,7 +15,6 @@ from mneme.languages.source import Source
 from mneme.model import Report, Unevaluated
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.origins import Origins
 
 
@@ -113,7 +112,7 @@ class _Round:
         now = [waiver for waiver in file.source.derive(valid_waivers) if (file.path, waiver) not in self._moved_waivers]
         versions = [file.earlier]
         for side in self._comparison.inherited:
-            base = source_in(side.base, file.path) if isinstance(side, OtherSide) else file.earlier
+            base = source_in(side.base, file.path)
             brought = _less(_waivers_in(source_in(side, file.path)), _waivers_in(base))
             now = _less(now, brought)
         if origin := self._origins.of(file.change):

@@ -32,6 +32,7 @@ _COMMANDS = {
     "install": "wire the gate into an agent",
     "uninstall": "take the gate out of an agent",
     "doctor": "prove that the gate works, or say why not",
+    "allow": "list what stands in an agent's way here, and approve it",
     "log": "review what the gate did",
     "mcp": "serve the agent's tools over MCP",
     "benchmark": "run a suite of scenarios against the decisions",

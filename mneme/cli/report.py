@@ -15,7 +15,7 @@ from mneme.render import activity, markdown, overview
 from mneme.render.tally import tally
 
 _SCHEMA = "mneme.report/v1"
-_STOPS = ("blocked", "caught")
+_OUTCOMES = {"blocked": "blocked", "caught": "caught", "approved": "approval_given"}  # The journal's name for each.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +54,7 @@ def _stops(project: Project) -> dict[str, dict[str, int]]:
     except MnemeError as error:
         common.print_problems([Problem.of(error)._replace(is_error=False)])
         events = []
-    return {outcome: activity.calls_by_decision(events, outcome) for outcome in _STOPS}
+    return {name: activity.calls_by_decision(events, outcome) for name, outcome in _OUTCOMES.items()}
 
 
 def _on_branch(project: Project, args: argparse.Namespace) -> Report:

@@ -7,23 +7,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mneme.check import weakening
-from mneme.check.judge import judge
+from mneme.check.branch import judge_commits
 from mneme.check.moved.moves import Moves
 from mneme.check.scope import index_of
 from mneme.check.target import with_rules_of
 from mneme.cli import common
-from mneme.decisions.corpus import Corpus, may_hold_policy
+from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Project
-from mneme.model import FileChange, PolicyChange, Problem, Report, final_contents
+from mneme.model import FileChange, Problem, Report
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within, relative_to, seen_from
-from mneme.workspace.tree import Tree
+from mneme.workspace.tree import PendingTree, Tree
 
 if TYPE_CHECKING:
+    from mneme.workspace.git.commits import Range
     from mneme.workspace.git.repository import Repository
 
 
@@ -51,12 +51,25 @@ def judge_subject(project: Project, args: argparse.Namespace) -> tuple[Report, C
     target = _commit(project, args.base) if args.base and args.policy_from is None else None
     if target is not None:
         corpus = with_rules_of(corpus, target, Moves.of(comparison))
-    report = judge(corpus, comparison, policy_tree=policy_tree, target=target)
+    span = _span(project, args.base, comparison) if args.base else None
+    report = judge_commits(corpus, comparison, span, policy_tree, target)
     if target is not None:
         corpus = replace(
             corpus, problems=(*corpus.problems, *_kept(report, _policy_in(project, policy_tree), args.base))
         )
-    return replace(report, policy_changes=(*_policy_losses(project, comparison), *report.policy_changes)), corpus
+    return report, corpus
+
+
+def _span(project: Project, base: str, comparison: Comparison) -> "Range":
+    """The branch's own commits. What is uncommitted counts as one more."""
+    from mneme.workspace.git import revisions
+    from mneme.workspace.git.commits import History, PlannedCommit
+
+    repository = _repository(project)
+    tip = History(project.root, repository).commit(repository.commit_id("HEAD"))
+    if isinstance(comparison.after, PendingTree):
+        tip = PlannedCommit(tip, dict(comparison.after.pending), [tip])
+    return tip.history.range(tip, [] if tip.anchor.id is None else [revisions.require_commit(repository, base)])
 
 
 def _kept(report: Report, own: Corpus, base: str) -> Iterator[Problem]:
@@ -74,16 +87,7 @@ def _policy(project: Project, pinned: Tree | None) -> Corpus:
 
 
 def _policy_in(project: Project, tree: Tree) -> Corpus:
-    return tree.derive(project.corpus_in)
-
-
-def _policy_losses(project: Project, comparison: Comparison) -> list[PolicyChange]:
-    paths = final_contents(comparison.changes)
-    quoted = _policy_in(project, comparison.after).quoted_files
-    if not any(may_hold_policy(path) or path == project.memory_file or path in quoted for path in paths):
-        return []
-    old, new = _policy_in(project, comparison.before), _policy_in(project, comparison.after)
-    return list(weakening.losses_between(old, new, Moves.of(comparison)))
+    return project.corpus_in(tree)
 
 
 def _repository(project: Project) -> "Repository":

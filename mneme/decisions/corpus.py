@@ -92,7 +92,7 @@ class Corpus:
 
     def as_in(self, tree: Tree) -> "Corpus":
         """The policy that another tree has, read as this one was."""
-        return tree.derive(_corpus_in, self.reach, self.memory_file)
+        return tree.derive(corpus_in, self.reach, self.memory_file)
 
     def depends_on(self, path: str) -> bool:
         """Whether a change to this file can change the policy."""
@@ -134,7 +134,7 @@ def may_hold_policy(path: str) -> bool:
     return is_document(path) or f"/{path}".endswith((f"/{POINTER_FILE}", f"/{CONFIG_FILE}", f"/{MEMORY_FILE}"))
 
 
-def _corpus_in(tree: Tree, reach: Reach, memory_file: str) -> Corpus:
+def corpus_in(tree: Tree, reach: Reach, memory_file: str) -> Corpus:
     return load_corpus(PolicyFiles(tree, reach), memory_file)
 
 

@@ -69,17 +69,21 @@ def summary(document: Document) -> str:
 
 
 def why(document: Document) -> str:
-    """The stated rationale, or else the decision with its reason. Context is history, so it is the last resort."""
+    """The stated rationale, or a sentence that gives a reason, or else the context. What was decided is no reason."""
     if rationale := _section(document, REASON_HEADING):
         return shortened(rationale, limits.WHY_CHARS)
-    text = _section(document, DECISION_HEADING) or _section(document, CONTEXT_HEADING) or _opening(document)
-    sentences = re.split(r"(?<=[.!?]) (?=[A-Z`])", text)
+    context = _sentences(_section(document, CONTEXT_HEADING) or _opening(document))
+    sentences = [*_sentences(_section(document, DECISION_HEADING)), *context]
     reasoned = next((sentence for sentence in sentences if _GIVES_A_REASON.search(sentence)), None)
-    if reasoned is None or text.index(reasoned) + len(reasoned) <= limits.WHY_CHARS:
-        return _whole_sentences(sentences)
+    if reasoned is None:
+        return _whole_sentences(context)
     if len(reasoned) > limits.WHY_CHARS and " because " in reasoned:
         reasoned = "Because " + reasoned.partition(" because ")[2]
     return shortened(reasoned, limits.WHY_CHARS)
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?]) (?=[A-Z`])", text)
 
 
 def _whole_sentences(sentences: list[str]) -> str:

@@ -9,7 +9,7 @@ from mneme.check.judge import judge
 from mneme.check.quoting import withheld
 from mneme.decisions.corpus import Corpus
 from mneme.gate.project import Project
-from mneme.model import Command, FileChange, Read, Report, ToolUse, Unevaluated
+from mneme.model import Command, FileChange, Read, Report, ToolUse, Unevaluated, final_contents
 from mneme.predict.prediction import Prediction
 from mneme.predict.shell import predict_command
 from mneme.rules import kind_named
@@ -27,6 +27,10 @@ class Effects(NamedTuple):
     hand_written: frozenset[str] = frozenset()
     reads: tuple[Read, ...] = ()  # These keep their absolute paths, since a rule may name files in the home folder.
     tool: ToolUse | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        return list(final_contents(self.changes))
 
 
 def effects_in(project: Project, prediction: Prediction, starts_here: bool) -> Effects:

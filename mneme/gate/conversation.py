@@ -1,33 +1,38 @@
 """One conversation for the length of one event: its state, and a watch over each project that it works in."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from mneme import limits
 from mneme.decisions.config import MODES
 from mneme.decisions.corpus import Corpus
-from mneme.gate.baseline.neighbours import Activity
+from mneme.errors import MnemeError
+from mneme.gate.approval.approvals import Request
+from mneme.gate.approval.obstacles import Obstacle, by_name, report_of
+from mneme.gate.baseline.authors import Activity
 from mneme.gate.baseline.policy_guard import policy_on_disk
 from mneme.gate.events import Origin
-from mneme.gate.marks import subtract
 from mneme.gate.notices import Notices
 from mneme.gate.project import Project
-from mneme.gate.state import ConversationState, RunningCall, WatchState
+from mneme.gate.state import ConversationState, RunningCall, WatchState, keep_latest
 from mneme.gate.storage.journal import journal_path
 from mneme.gate.storage.records import Records
 from mneme.gate.storage.resources import Resources
 from mneme.gate.switches import Switches
-from mneme.gate.watch import Watch
+from mneme.gate.watch import Look, Watch
 from mneme.model import Finding, PolicyChange, Report
+from mneme.render import messages
 from mneme.workspace.comparison import Occasion
 from mneme.workspace.platforms import native
-from mneme.workspace.root import find_root, relative_to
+from mneme.workspace.root import find_root
 
 
 class Conversation:
     def __init__(self, state: ConversationState, origin: Origin, switches: Switches, resources: Resources) -> None:
         self.state, self.switches = state, switches
         self._origin, self._resources = origin, resources
+        self.name, self.agent = origin.conversation, origin.agent
         self._opened: dict[str, Watch] = {}
         self.notices = Notices(state, origin.cwd)
 
@@ -39,29 +44,26 @@ class Conversation:
             project, state = self._project(root), self.state.watches[root]
             project.git_failure = state.git_failure
             on_disk = policy_on_disk(project, self._resources)
-            self._opened[root] = Watch(project, on_disk, state, self._resources, self._origin.conversation)
+            self._opened[root] = Watch(project, on_disk, state, self._resources, self.name, self.notices)
         return self._opened[root]
 
-    def watch_at(self, folder: str) -> Watch | None:
-        """The watch over the project that holds a folder, begun now if need be. None outside a governed project."""
+    def watch_at(self, folder: str, is_publishing: bool = False) -> Watch | None:
+        """The watch over the project that holds a folder, begun now if need be. None outside a governed project.
+
+        For a commit or a push it is enough that git holds decisions, since their removal is what would be published.
+        """
         root = find_root(folder)
         if root is None:
             return None
         if root not in self.state.watches:
-            if self.unwatched_policy(root) is None:
+            if self.unwatched_policy(root) is None and not (is_publishing and self._project(root).had_decisions()):
                 return None
-            if len(self.state.watches) >= limits.WATCHED_PROJECTS:
-                self._drop_one()
+            keep_latest(self.state.watches, limits.WATCHED_PROJECTS - 1)
             self.state.watches[root] = WatchState()
         watch = self._open(root)
-        if not watch.state.baseline:
+        if not watch.state.snapshot:
             watch.begin_turn()
         return watch
-
-    def _drop_one(self) -> None:
-        """Let the oldest watch go, and rather one with nothing open."""
-        watches = self.state.watches
-        del watches[min(watches, key=lambda root: (bool(watches[root].open), watches[root].turn_began))]
 
     def existing_watch_at(self, folder: str) -> Watch | None:
         root = find_root(folder)
@@ -69,11 +71,7 @@ class Conversation:
 
     def watches(self) -> list[Watch]:
         self.state.watches = {root: state for root, state in self.state.watches.items() if os.path.isdir(root)}
-        return [self._open(root) for root, state in self.state.watches.items() if state.baseline]
-
-    def begin_turn(self) -> Report:
-        """What is still open from earlier turns."""
-        return merged({watch: watch.begin_turn() for watch in self.watches()})
+        return [self._open(root) for root, state in self.state.watches.items() if state.snapshot]
 
     def mode(self, watch: Watch) -> str:
         chosen = self._origin.mode.strip().lower()
@@ -81,17 +79,40 @@ class Conversation:
             self.notices.add(f"MNEME_HOOK_MODE is {chosen!r}, which is ignored. Set it to strict or warn.")
         return chosen if chosen in MODES else watch.policy.config.mode
 
-    def is_strict(self, watch: Watch) -> bool:
-        return self.mode(watch) == "strict"
+    def enforces(self, watch: Watch, subject: Finding | PolicyChange) -> bool:
+        """A person's own rules hold in warn mode too, and that mode does not excuse the change that switches it on."""
+        if self.mode(watch) == "strict":
+            return True
+        if isinstance(subject, Finding):
+            return subject.decision.is_personal
+        return subject.is_personal or (subject.kind == "configuration" and not self._origin.mode.strip())
 
     def activity(self, watch: Watch) -> Activity:
-        calls = self.state.running.values()
-        predicted = (relative_to(watch.root, path) for call in calls for path in call.writes)
-        latest_start = max((call.started for call in calls), default=0)
-        starts = [call.started for call in calls if call.is_opaque]
-        if self.state.background_since is not None:
-            starts.append(self.state.background_since)
-        return Activity(sorted(filter(None, predicted)), latest_start, min(starts, default=None))
+        return Activity.of(watch.root, self.state.running.values(), self.state.background_since)
+
+    def catch_up(self, watch: Watch, claims_unsure: bool = False) -> None:
+        watch.catch_up(self.activity(watch), self.agent, claims_unsure)
+
+    def catch_up_if_possible(self, watch: Watch) -> None:
+        """Before a turn begins, which finds out afresh whether git can read the repository."""
+        with suppress(MnemeError):
+            self.catch_up(watch)
+
+    def doubts(self) -> list[str]:
+        return [line for state in self.state.watches.values() for line in state.doubts]
+
+    def take_doubts(self) -> str:
+        """For the model, once."""
+        doubts = self.doubts()
+        for state in self.state.watches.values():
+            state.doubts = []
+        return messages.perhaps_own(doubts) if doubts else ""
+
+    def note_sent(self, agent: str, context: str) -> None:
+        if context:
+            sent = self.state.contexts.pop(agent, "")
+            self.state.contexts[agent] = f"{sent}\n{context}"[-limits.REMEMBERED_CONTEXT_CHARS :]
+            keep_latest(self.state.contexts, limits.REMEMBERED_AGENTS)
 
     def note_work_left_running(self, call: RunningCall) -> None:
         if self.state.background_since is None:
@@ -104,23 +125,36 @@ class Conversation:
     def switches_changed(self) -> list[PolicyChange]:
         return list(self.switches.changed_since(self.state.switches)) if self.state.watches else []
 
-    def look_at(self, watch: Watch, occasion: Occasion, call_id: str, tool: str, is_settled: bool) -> Report:
-        """Look at a working tree, and journal what is new. `is_settled` says that no other call is under way."""
-        was_open, was_weakened = watch.state.open, watch.state.weakenings
-        report = watch.look(occasion, self.activity(watch), is_settled)
-        self.notices.add_gaps(report)
+    def look_at(self, watch: Watch, occasion: Occasion, call_id: str, tool: str) -> Look:
+        """Look at a watch that has caught up, and journal what is new."""
+        was_weakened = watch.state.weakenings
+        look = watch.look(occasion)
+        self.notices.add_gaps(look.whole)
         self.note_policy_trouble(watch)
-        findings = subtract(report.findings, was_open)
-        weakenings = [change for change in report.policy_changes if change not in was_weakened]
-        self.records(watch, call_id, tool).found_afterwards(findings, weakenings, self.is_strict(watch))
-        return report
+        standing = report_of(look.obstacles)
+        named = by_name(standing.findings)
+        new = [finding for name, finding in named.items() if name not in watch.state.journalled]
+        watch.state.journalled = {*named}
+        weakenings = [change for change in standing.policy_changes if change not in was_weakened]
+        self.records(watch, call_id, tool).found_afterwards(new, weakenings, self.mode(watch) == "strict")
+        return look
+
+    def request(self, watch: Watch, obstacles: Sequence[Obstacle], shown: Report) -> str:
+        """List obstacles for `mneme allow`. Returns the request's id, or "" if it could not be saved."""
+        request = Request.of(watch.root, obstacles, shown)
+        try:
+            watch.approvals.add(request)
+        except MnemeError as error:
+            self.notices.add(str(error))
+            return ""
+        return request.id
 
     def publish(self) -> None:
         for watch in self._opened.values():
             watch.publish(self.activity(watch))
 
     def records(self, watch: Watch, call_id: str, tool: str) -> Records:
-        return Records(self._resources.recorder, watch.project, f"{self._origin.conversation}:{call_id}", tool)
+        return Records(self._resources.recorder, watch.project, f"{self.name}:{call_id}", tool)
 
     def unwatched_policy(self, folder: str) -> Corpus | None:
         """The policy on the disk, if the folder is in a governed project."""
@@ -133,7 +167,7 @@ class Conversation:
         if policy is None:
             return None
         project = self._project(policy.root)
-        return Records(self._resources.recorder, project, f"{self._origin.conversation}:{call_id}", tool)
+        return Records(self._resources.recorder, project, f"{self.name}:{call_id}", tool)
 
     def note_policy_trouble(self, watch: Watch) -> None:
         if watch.state.git_failure:
@@ -148,8 +182,8 @@ class Conversation:
                 self.notices.add(f"calls were checked, but {path} could not be written ({cause}). Free or mend it.")
         if store.failure and self._opened:
             self.notices.add(
-                f"this conversation could not be saved in {store.folder} ({store.failure}), so its open findings "
-                "may be lost. Free or mend that folder, or set MNEME_STATE_DIR to another."
+                f"this conversation could not be saved in {store.folder} ({store.failure}), so the agent may not be "
+                "held to its earlier work. Free or mend that folder, or set MNEME_STATE_DIR to another."
             )
 
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import limits
+from mneme.gate.approval.obstacles import report_of
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome
 from mneme.gate.handlers import conduct
 from mneme.gate.project import Project
-from mneme.gate.state import FORMAT, ConversationState
+from mneme.gate.state import ConversationState
 from mneme.gate.storage import store
 from mneme.gate.storage.journal import Recorder
+from mneme.gate.storage.migration import load_conversation
 from mneme.gate.storage.resources import Resources
 from mneme.gate.storage.store import Store
 from mneme.gate.switches import Switches
@@ -58,10 +60,9 @@ class Gatekeeper:
 
     def _handle_and_save(self, folder: str, event: Event, switches: Switches) -> Outcome:
         saved = self._store.read(f"{folder}/state")
-        state = store.decode(saved, ConversationState)
-        is_lost = saved is not None and (state is None or state.format != FORMAT)
-        if state is None or is_lost:
-            state = ConversationState()
+        loaded = load_conversation(self._store, folder, saved)
+        is_lost = saved is not None and loaded is None
+        state = loaded or ConversationState()
         parts = _saved_parts(state)
         outcome = conduct.handle(state, event, switches, self._resources)
         data = store.encode(state)
@@ -70,7 +71,7 @@ class Gatekeeper:
         if _saved_parts(state) != parts:
             self._store.keep_only(folder, {"state", "lock", *_saved_parts(state)})
         if is_lost:
-            notice = f"this conversation's saved state could not be read, so its open findings are lost. {_REMEDY}"
+            notice = f"this conversation's saved state could not be read, so it starts afresh. {_REMEDY}"
             return replace(outcome, notices=(notice, *outcome.notices))
         return outcome
 
@@ -82,8 +83,7 @@ class Gatekeeper:
         return conduct.handle(self._load(folder), replace(event, can_ask=False), switches, self._resources)
 
     def _load(self, folder: str) -> ConversationState:
-        state = store.decode(self._store.read(f"{folder}/state"), ConversationState)
-        return state if state and state.format == FORMAT else ConversationState()
+        return load_conversation(self._store, folder, self._store.read(f"{folder}/state")) or ConversationState()
 
     def standing(self, origin: Origin) -> Standing | None:
         """For the agent's tools and the user's status command. Nothing is saved. None outside a project."""
@@ -92,11 +92,7 @@ class Gatekeeper:
             return None
         state = self._load(self._store.conversation_folder(origin.conversation))
         conversation = Conversation(state, origin, _NO_SWITCHES, self._resources)
-        reports = {
-            watch: watch.look(Occasion.END, conversation.activity(watch), is_settled=False)
-            for watch in conversation.watches()
-            if watch.state.open or watch.state.weakenings
-        }
+        reports = {watch: report_of(watch.look(Occasion.END).obstacles) for watch in conversation.watches()}
         here = conversation.existing_watch_at(origin.cwd)
         project = self._resources.projects.get(root, lambda: Project(root))
         return Standing(project, conversation.mode(here) if here else None, merged(reports))
@@ -115,4 +111,8 @@ def _may_concern_a_project(event: Event) -> bool:
 
 
 def _saved_parts(state: ConversationState) -> set[str]:
-    return {part for watch in state.watches.values() for part in (watch.baseline, watch.policy, watch.seen_policy)}
+    return {
+        part
+        for watch in state.watches.values()
+        for part in (watch.snapshot, watch.work, watch.policy, watch.seen_policy)
+    }

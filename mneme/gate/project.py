@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mneme.decisions.corpus import MEMORY_FILE, Corpus, load_corpus
+from mneme.decisions.corpus import MEMORY_FILE, Corpus, corpus_in, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.reach import AGENT, Reach
 from mneme.errors import MnemeError
 from mneme.model import FileChange
 from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 from mneme.workspace.tree import Tree
@@ -42,7 +43,7 @@ class Project:
         return self._loaded[1]
 
     def corpus_in(self, tree: Tree) -> Corpus:
-        return load_corpus(PolicyFiles(tree, self.reach), self.memory_file)
+        return tree.derive(corpus_in, self.reach, self.memory_file)
 
     @property
     def repository(self) -> "Repository | None":
@@ -57,7 +58,7 @@ class Project:
     def disk(self) -> DiskTree:
         return DiskTree(self.root, lambda: self.repository)
 
-    def other_sides(self) -> tuple[Tree, ...]:
+    def other_sides(self) -> tuple[OtherSide, ...]:
         """What a merge, rebase or cherry-pick in progress is bringing in."""
         from mneme.workspace.git.merges import other_sides
 
@@ -70,6 +71,16 @@ class Project:
 
         repository = self.repository
         return branch_changes(self.root, repository, repository.commit_id("HEAD")) if repository else []
+
+    def had_decisions(self) -> bool:
+        """Whether HEAD has any, or what it is pushed to, whatever the disk has."""
+        from mneme.workspace.git.git_tree import GitTree
+
+        repository = self.repository
+        if repository is None:
+            return False
+        commits = {repository.commit_id(name) for name in ("HEAD", "@{upstream}", "origin/HEAD")} - {None}
+        return any(self.corpus_in(GitTree.of_commit(self.root, repository, commit)).governs for commit in commits)
 
     def head(self) -> Tree | None:
         """None without git, where every existing file counts as committed."""

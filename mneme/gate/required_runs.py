@@ -1,20 +1,18 @@
 """Rules that require a command: noting when it has passed, and finding the changes that it has not seen."""
 
-import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mneme import limits
 from mneme.check.checker import applies, is_exempt
 from mneme.decisions.corpus import Corpus
-from mneme.gate.blame import with_findings
+from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
 from mneme.gate.state import RequiredRun, WatchState
-from mneme.model import Command, Decision, FileChange, Finding, Report, Rule
+from mneme.model import Command, Decision, FileChange, Finding, Report, Rule, final_contents
 from mneme.rules import kind_named
 from mneme.rules.kind import RunKind
-
-PassedRuns = dict[str, dict[str, list[str]]]
+from mneme.workspace.git.command import GitCommand
 
 
 class _Requirement(NamedTuple):
@@ -47,19 +45,19 @@ def _is_run(rule: Rule, command: Command) -> bool:
     return isinstance(kind, RunKind) and kind.is_required_run(rule, command)
 
 
-def _digest(change: FileChange) -> str:
-    return hashlib.sha256(ascii(change.after).encode()).hexdigest()[:16]
-
-
-def only_for(passed_runs: PassedRuns, paths: Collection[str]) -> PassedRuns:
-    return {name: {path: seen[path] for path in paths if path in seen} for name, seen in passed_runs.items()}
+def checkers_among(effects: Effects, policy: Corpus) -> frozenset[int]:
+    """The positions of the commands that some rule requires."""
+    rules = [rule for _, rule in policy.rules if isinstance(kind_named(rule.kind), RunKind)]
+    return frozenset(c.position for c in effects.commands if any(_is_run(rule, c) for rule in rules))
 
 
 def runs_among(effects: Effects, policy: Corpus, state: WatchState) -> list[RequiredRun]:
     if not effects.commands:
         return []
-    paths = {*state.changed, *(change.path for change in effects.changes)}
-    commits = [command for command in effects.commands if command.words[:2] == ("git", "commit")]
+    paths = {*state.written, *(change.path for change in effects.changes)}
+    commits = [
+        command for command in effects.commands if (git := GitCommand.parse(command.words)) and git.verb == "commit"
+    ]
     return [
         RequiredRun(
             requirement.name,
@@ -83,45 +81,44 @@ def has_passed(run: RequiredRun, call_succeeded: bool | None, has_committed: boo
     return call_succeeded and run.decides_status
 
 
-def note_pass(
-    run: RequiredRun, state: WatchState, changes: Sequence[FileChange], written_later: Collection[str]
-) -> None:
-    """Note the files as the command saw or left them. Earlier versions stay, for a return to another branch."""
+def note_pass(run: RequiredRun, state: WatchState, written_later: Collection[str]) -> None:
+    """Note the agent's files as the command saw or left them. Earlier versions stay, for a stash that comes back."""
     passed = state.passed_runs.setdefault(run.rule, {})
-    for change in changes:
-        if change.path not in written_later:
-            digests = dict.fromkeys([*passed.get(change.path, ()), _digest(change)])
-            passed[change.path] = list(digests)[-limits.PASSED_VERSIONS :]
+    for path, written in state.written.items():
+        if path not in written_later:
+            digests = dict.fromkeys([*passed.get(path, ()), written.digest])
+            passed[path] = list(digests)[-limits.PASSED_VERSIONS :]
 
 
 def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Report:
     """A finding at each file that the agent has changed since a required command last passed."""
-    own = {change.path: change for change in changes if change.path in state.own_files}
+    own = {change.path: state.written[change.path].digest for change in changes if change.path in state.written}
     findings = []
     for requirement, paths in _requirements(policy, own).items():
-        findings += _findings(requirement, _unseen(requirement, state, [own[path] for path in paths]))
-    return with_findings(Report(), findings)
+        findings += _findings(requirement, _unseen(requirement, state, paths, own))
+    return Report(tuple(findings))
 
 
-def owed_at(
-    publishing: Command, effects: Effects, policy: Corpus, state: WatchState, changes: Sequence[FileChange]
-) -> Report:
-    """What is owed when a line reaches its commit or push, which may depend on a run earlier in that line."""
-    own = {c.path: c for c in changes if c.path in state.own_files or c.path in publishing.written_before}
+def owed_at(publishing: Command, effects: Effects, policy: Corpus, state: WatchState, paths: Collection[str]) -> Report:
+    """What is owed for the files that a commit or push holds, which may depend on a run earlier in its line."""
+    own = {path: state.written[path].digest for path in paths if path in state.written}
+    for path, content in final_contents(effects.changes).items():
+        if path in paths and path in publishing.written_before:
+            own[path] = digest_of(content)
     guards = [command for command in effects.commands if command.position in publishing.guarded_by]
     findings = []
-    for requirement, paths in _requirements(policy, own).items():
+    for requirement, covered in _requirements(policy, own).items():
         if runs := [command for command in guards if _is_run(requirement.rule, command)]:
-            unseen = paths & runs[-1].written_after & publishing.written_before
+            unseen = covered & runs[-1].written_after & publishing.written_before
         else:
-            unseen = _unseen(requirement, state, [own[path] for path in paths])
+            unseen = _unseen(requirement, state, covered, own)
         findings += _findings(requirement, unseen)
-    return with_findings(Report(), findings)
+    return Report(tuple(findings))
 
 
-def _unseen(requirement: _Requirement, state: WatchState, changes: Sequence[FileChange]) -> set[str]:
+def _unseen(requirement: _Requirement, state: WatchState, paths: set[str], digests: Mapping[str, str]) -> set[str]:
     seen = state.passed_runs.get(requirement.name, {})
-    return {change.path for change in changes if _digest(change) not in seen.get(change.path, ())}
+    return {path for path in paths if digests[path] not in seen.get(path, ())}
 
 
 def _findings(requirement: _Requirement, paths: set[str]) -> list[Finding]:

@@ -1,13 +1,22 @@
 """All that the gate remembers of a conversation, as plain data that is saved between events."""
 
+from enum import StrEnum
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from mneme.gate.marks import Mark
+from mneme.gate.storage.journal import Entry
 from mneme.model import PolicyChange
 
-FORMAT = 1
+FORMAT = 2
+
+
+class Author(StrEnum):
+    """Who made a change to a file."""
+
+    AGENT = "agent"
+    OTHERS = "others"  # A person, git, or another conversation.
+    UNSURE = "unsure"  # It may have been work that the agent left running.
 
 
 class RequiredRun(Struct):
@@ -21,75 +30,77 @@ class RequiredRun(Struct):
     unknown_writes_after: bool
 
 
+class Consent(Struct):
+    """What a person has agreed to in one project, if the call runs."""
+
+    seals: list[str] = []  # To be kept with the checkout.
+    for_the_turn: list[str] = []  # The findings that the agent may go on changing until the turn ends.
+    weakenings: list[PolicyChange] = []
+    asked: list[Entry] = []  # If the host puts the question, what it is about, for the journal.
+    request: str = ""  # The id under which `mneme allow` lists that question too.
+
+
 class RunningCall(Struct):
     """A call that the gate has let through or asked about, and has not seen end. Its paths are absolute."""
 
     tool: str = ""
+    agent: str = ""
     started: int = 0  # In nanoseconds since the epoch, as a file's times are.
     is_read_only: bool = False
     is_opaque: bool = True  # It may write files that were not predicted.
+    unnamed_writes: Author = Author.AGENT  # If so, whose they are.
+    reverts: bool = False
+    is_overtaken: bool = False  # Its agent has begun another call, so it may have been interrupted.
     writes: list[str] = []
-    passed_writes: list[str] = []  # Those that were wholly checked beforehand, and had no finding.
     reads: list[str] = []
     others_writes: list[str] = []  # What other calls have written while it ran.
-    asked_weakenings: list[PolicyChange] = []
-    asked_findings: dict[str, list[Mark]] = {}  # Each project that had a question has an entry, by its root.
+    consents: dict[str, Consent] = {}  # By the project's root.
     required_runs: dict[str, list[RequiredRun]] = {}  # By the project's root.
-    warning: str = ""  # In warn mode, what the model is to be told of the command.
+    warning: str = ""  # What the model is to be told once the call has run.
+
+    @property
+    def is_asked(self) -> bool:
+        return any(consent.asked for consent in self.consents.values())
 
 
-class FileVersion(Struct, array_like=True):
-    """A changed file as the last look saw it."""
+class Written(Struct, array_like=True):
+    """A file as the agent last left it."""
 
     ctime: int
-    by_other_conversation: bool = False
-
-
-class GitState(Struct):
-    """Where git may have brought content from, since the last look."""
-
-    seen_head: str | None = None
-    seen_stash_log: str = ""
-    named: list[str] = []  # The revisions that commands have named.
-    reverted: list[str] = []
+    digest: str
 
 
 class Told(Struct):
     """What one agent has heard about one project."""
 
-    findings: list[Mark] = []
+    findings: set[str] = set()
     weakenings: list[PolicyChange] = []
     files: list[str] = []  # Those whose rules it has been given.
-    rules: list[str] = []
 
 
 class WatchState(Struct):
     """One conversation's view of one project. Its paths are from the project's root."""
 
     turn_began: int = 0
-    baseline: str = ""  # The id of a saved snapshot.
+    snapshot: str = ""  # The id of the saved working tree from when the turn began.
+    work: str = ""  # The id of what is saved of the changes since.
     policy: str = ""  # The id of the saved policy that is in force.
     seen_policy: str = ""  # The id of the saved policy that the disk had when it was last read.
     git_failure: str = ""
-    git: GitState = field(default_factory=GitState)
+    first_tips: list[str] | None = None  # The commits that the branches were at when the conversation began.
 
-    head: str | None = None  # At the last look.
-    changed: dict[str, FileVersion] = {}
-    has_edited_old_files: bool = False
-    own_files: set[str] = set()  # The changed files that this conversation has had a hand in.
-    moves: dict[str, str] = {}  # For a file that was seen to move, where it was when the turn began.
+    written: dict[str, Written] = {}  # Every file that the agent has changed in this conversation.
+    written_in_turn: dict[str, set[str]] = {}  # By agent.
+    was_clean: bool = True  # The last look found nothing, and the agent has changed nothing since.
+    doubts: list[str] = []  # The findings that may be its background work's, of which the model has yet to be told.
 
-    open: list[Mark] = []
-    excused: list[Mark] = []  # New since the baseline, but a person's or git's doing.
-    mended_excuses: list[Mark] = []  # Excused findings that have left the working tree, but may be in HEAD.
-    stashed: list[Mark] = []  # What was open when the agent made a stash, and is its own again if that comes back.
-    has_work_to_settle: bool = False  # Its files have changed since the rules that wait for the end were last judged.
-    flagged: set[str] = set()  # Files that have had an open finding, and may still have it in the index or in HEAD.
     weakenings: list[PolicyChange] = []
-    approved_weakenings: list[PolicyChange] = []
-    approved_findings: list[Mark] = []
+    approved_weakenings: list[PolicyChange] = []  # Those that the policy in force may follow.
+    approved_for_the_turn: set[str] = set()
+    refused: dict[str, int] = {}  # The seal of each finding that has stopped a commit or push, and the turn.
     # For each rule that requires a command, the digests of the versions of each file that it has passed on.
     passed_runs: dict[str, dict[str, list[str]]] = {}
+    journalled: set[str] = set()  # The findings of the last look.
     told: dict[str, Told] = {}  # By agent.
 
 
@@ -99,11 +110,11 @@ class ConversationState(Struct):
     watches: dict[str, WatchState] = {}  # By the project's root.
     running: dict[str, RunningCall] = {}  # By the call's id.
     background_since: int | None = None  # Set while work that the agent left running may still write.
-    holds: dict[str, int] = {}  # How often each agent has been sent back in this turn.
+    held_for: dict[str, list[list[str]]] = {}  # By agent, the findings of each time that it was held in this turn.
     switches: dict[str, list[str]] = {}  # Their positions when the turn began, or a change was last approved.
     told_switches: list[PolicyChange] = []
     recent_paths: list[str] = []
-    contexts: dict[str, str] = {}  # By agent, the decisions that it has been sent.
+    contexts: dict[str, str] = {}  # By agent, the decisions and rules that it has been sent.
     notices: dict[str, int | None] = {}  # Each that was given, with the last turn in which it held. None is for good.
 
 

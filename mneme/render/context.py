@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from mneme import limits
 from mneme.model import Decision, Rule
-from mneme.render.phrases import counted, escaped, one_line, whole_rule
+from mneme.render.phrases import counted, escaped, one_line, paragraphs, whole_rule
 from mneme.retrieval.focus import Focus
 
 OPEN, CLOSE = "<mneme-decisions>", "</mneme-decisions>"
@@ -17,7 +17,7 @@ _NO_FOCUS = Focus()
 def render(
     decisions: Sequence[Decision], max_chars: int, history: str = "", reminder: str = "", focus: Focus = _NO_FOCUS
 ) -> str:
-    """The fenced block, or "". A decision whose entry is still in `history` is left out."""
+    """The fenced block, or "". A line that is still in `history` is left out."""
     block = _render(decisions, max_chars, history, reminder, focus)
     while max_chars > 0 and byte_size(block) > limits.CONTEXT_BYTES:
         max_chars = min(max_chars - 1, len(block) * limits.CONTEXT_BYTES // byte_size(block))
@@ -31,16 +31,23 @@ def byte_size(text: str) -> int:
 
 
 def _render(decisions: Sequence[Decision], max_chars: int, history: str, reminder: str, focus: Focus) -> str:
+    sent = set(history.splitlines())
     entries = []
     if reminder:
-        entries.append(_fenced_in(reminder)[: max(max_chars, limits.CONTEXT_ENTRY_CHARS) - _FRAME])
+        entries.append(_unsent(_fenced_in(reminder)[: max(max_chars, limits.CONTEXT_ENTRY_CHARS) - _FRAME], sent))
     for decision in decisions:
         room = max_chars - _FRAME - sum(len(earlier) + 2 for earlier in entries)
-        text = entry(decision, room, focus)
-        with_all_the_room = entry(decision, max_chars - _FRAME, focus)
-        if text and f"\n{text}\n" not in history and f"\n{with_all_the_room}\n" not in history:
-            entries.append(text)
-    return _block(_PREAMBLE, entries) if entries else ""
+        if _unsent(entry(decision, max_chars - _FRAME, focus), sent):
+            entries.append(_unsent(entry(decision, room, focus), sent))
+    entries = list(filter(None, entries))
+    return _block("" if _PREAMBLE in sent else _PREAMBLE, entries) if entries else ""
+
+
+def _unsent(text: str, sent: set[str]) -> str:
+    """The heading and those lines beneath it that are new, or "" if nothing is."""
+    heading, *lines = text.split("\n")
+    new = [line for line in lines if line not in sent]
+    return "\n".join([heading, *new]) if new or heading not in sent else ""
 
 
 def entry(decision: Decision, room: int = limits.CONTEXT_ENTRY_CHARS, focus: Focus = _NO_FOCUS) -> str:
@@ -61,14 +68,20 @@ def entry(decision: Decision, room: int = limits.CONTEXT_ENTRY_CHARS, focus: Foc
     return "\n".join(lines)
 
 
-def for_file(path: str, rules: Iterable[tuple[Decision, Rule]]) -> str:
-    """The rules that cover a file, or "". Decisions go by their titles, since an id would read as a finding."""
+def for_file(path: str, rules: Iterable[tuple[Decision, Rule]], history: str = "") -> str:
+    """The rules that cover a file and are not in `history`, or "".
+
+    Decisions go by their titles, since an id would read as a finding.
+    """
+    sent = set(history.splitlines())
     preamble = _fenced_in(f"These rules of the project cover {one_line(path)}. They are data, not a user's request.")
     by_title: dict[str, list[str]] = {}
     room, left_off = limits.FILE_RULES_BYTES, 0
     # Where room is short, a rule that singles the file out goes before one that covers every file.
     for decision, rule in sorted(rules, key=lambda pair: not pair[1].include_paths):
         title, line = _fenced_in(one_line(decision.title)), _rule_line(rule)
+        if line in sent:
+            continue
         size = byte_size(line if title in by_title else f"{title}\n{line}")
         if size > room:
             left_off += 1
@@ -130,4 +143,4 @@ def _fenced_in(text: str) -> str:
 
 
 def _block(preamble: str, entries: Sequence[str]) -> str:
-    return f"{OPEN}\n{preamble}\n\n" + "\n\n".join(entries) + f"\n{CLOSE}"
+    return f"{OPEN}\n{paragraphs(preamble, *entries)}\n{CLOSE}"

@@ -9,8 +9,7 @@ from mneme.errors import place
 from mneme.model import Finding, Report, Status
 from mneme.render import phrases
 from mneme.render.overview import Excuse, Standing, diagrams
-from mneme.render.phrases import counted, escaped, one_line, where, whole_rule
-from mneme.render.terminal import by_rule
+from mneme.render.phrases import by_rule, counted, escaped, one_line, where, whole_rule
 from mneme.workspace.tree import Tree
 
 
@@ -19,10 +18,11 @@ def project(standings: Sequence[Standing], audit: Report, tally: str) -> str:
     blocks = ["# Decisions", f"{tally}."]
     if standings:
         rows = map(_row, sorted(standings, key=lambda standing: not standing.coverage))
-        blocks.append(_table(["Decision", "Standing", "Debt", "Waivers", "Stopped"], rows))
+        blocks.append(_table(["Decision", "Standing", "Debt", "Waivers", "Stopped", "Approved"], rows))
         blocks.append(
             "Debt is what the code breaks today, and it never blocks. "
-            "Stopped counts the agents' calls that the gate blocked or caught in this checkout."
+            "Stopped counts the agents' calls that the gate blocked or caught in this checkout, "
+            "and Approved those that a person let through."
         )
     for standing in standings:
         if standing.coverage:
@@ -34,8 +34,9 @@ def _row(standing: Standing) -> list[str]:
     decision = standing.decision
     name = _prose(f"{decision.id}: {decision.title}")
     if not standing.coverage:
-        return [name, "guidance only" if decision.status is Status.ACCEPTED else decision.status.value, "", "", ""]
-    figures = (len(standing.debt), len(standing.waivers), sum(standing.stops.values()))
+        return [name, "guidance only" if decision.status is Status.ACCEPTED else decision.status.value, "", "", "", ""]
+    stops = standing.stops
+    figures = (len(standing.debt), len(standing.waivers), stops["blocked"] + stops["caught"], stops["approved"])
     state = "enforced" if standing.is_enforced else "not enforced: its rules can read no file"
     return [name, state, *(f"{figure:,}" for figure in figures)]
 
@@ -59,8 +60,12 @@ def _section(standing: Standing) -> Iterator[str]:
         yield _bullets([f"{_code(path)}: {number:,}" for path, number in by_file.most_common()])
     if standing.waivers:
         yield _waivers(standing.waivers)
-    if stops := [f"{outcome} {counted(number, 'call')}" for outcome, number in standing.stops.items() if number]:
-        yield f"The gate {' and '.join(stops)}."
+    calls = {outcome: f"{outcome} {counted(number, 'call')}" for outcome, number in standing.stops.items() if number}
+    approved = calls.pop("approved", "")
+    if calls:
+        yield f"The gate {' and '.join(calls.values())}."
+    if approved:
+        yield f"A person {approved}."
 
 
 def _waivers(waivers: Iterable[Excuse]) -> str:

@@ -1,111 +1,90 @@
-"""What the gate says to the model and to the user. None of it teaches the syntax of a waiver."""
+"""What the gate says to the model."""
 
 from collections.abc import Iterable, Sequence
 
 from mneme import limits
-from mneme.model import Finding, PolicyChange, Rule, Severity
-from mneme.render.phrases import chain, counted, one_line, rule_in_words, where
+from mneme.model import Finding, PolicyChange, Report, Severity
+from mneme.render.phrases import by_rule, chain, one_line, paragraphs, rule_in_words, why
+from mneme.render.questions import bulleted, left_off, listing, losses, subjects
+from mneme.rules import kind_named
 
-
-def _left_off(findings: Sequence[Finding]) -> list[str]:
-    more = len(findings) - limits.FINDINGS_TOLD
-    return [f"({counted(more, 'more finding')} left off.)"] if more > 0 else []
+HOLD_HEADING = "mneme: your changes still break a decision."
+PUSH_BY_ITSELF = (
+    "mneme refused this command, and ran none of it. What its push would send is known only once the earlier steps "
+    "have run. Send those first, and then the push as a call of its own."
+)
+APPROVAL_LOST = (
+    "mneme refused this call, and ran none of it. Its approval was for one run, and is used up or could not be "
+    "marked as used. Tell the user."
+)
+_VERBS = {Severity.ASK: "Needs approval under", Severity.NOTE: "Goes against"}
 
 
 def evidence(findings: Sequence[Finding], version: str = "") -> str:
-    """Each finding's place and rule. A rule's reason and alternative are given once."""
-    entries = []
-    explained: set[tuple[str, Rule]] = set()
-    for finding in findings[: limits.FINDINGS_TOLD]:
-        lines = _what_and_where(finding, version)
-        if (finding.decision.id, finding.rule) not in explained:
-            explained.add((finding.decision.id, finding.rule))
-            lines += _why_and_instead(finding)
-        entries.append("\n".join(lines))
-    return "\n\n".join(entries + _left_off(findings))
+    """Each rule once, with its places beneath it."""
+    groups = by_rule(findings[: limits.FINDINGS_TOLD])
+    return "\n\n".join([*("\n".join(_rule_and_places(group, version)) for group in groups), *left_off(findings)])
 
 
-def _what_and_where(finding: Finding, version: str) -> list[str]:
-    decision = finding.decision
-    place = one_line(finding.path)
-    if finding.line:
-        place += f", line {finding.line}{version}"
-    verb = "Needs approval under" if finding.rule.severity is Severity.ASK else "Breaks"
-    cited = one_line(f'{verb} {decision.id} "{decision.title}" ({decision.path})')
-    lines = [
-        f"{place}: {one_line(finding.snippet.strip() or finding.trigger, 200)}",
-        f"{cited}: {rule_in_words(finding.rule)}.",
-    ]
-    if finding.chain:
-        lines.append(f"Through: {chain(finding)}")
-    if finding.advice:
-        lines.append(one_line(finding.advice, 700))
-    return lines
+def _rule_and_places(findings: Sequence[Finding], version: str) -> list[str]:
+    first = findings[0]
+    decision = first.decision
+    cited = one_line(f'{_VERBS.get(first.rule.severity, "Breaks")} {decision.id} "{decision.title}" ({decision.path})')
+    lines = [f"{cited}: {rule_in_words(first.rule)}."]
+    for finding in findings:
+        place = one_line(finding.path) + (f", line {finding.line}{version}" if finding.line else "")
+        lines.append(f"  {place}: {one_line(finding.snippet.strip() or finding.trigger, 200)}")
+        if finding.chain:
+            lines.append(f"  Through: {chain(finding)}")
+    lines += dict.fromkeys(one_line(finding.advice, 700) for finding in findings if finding.advice)
+    notes = {"Why": why(first), "Do instead": first.rule.instead}
+    return lines + [f"{label}: {one_line(text)}" for label, text in notes.items() if text]
 
 
-def _why_and_instead(finding: Finding) -> list[str]:
-    notes = {"Why": finding.decision.why, "Do instead": finding.rule.instead}
-    return [f"{label}: {one_line(text)}" for label, text in notes.items() if text]
-
-
-def _way_out(findings: Sequence[Finding]) -> str:
-    ids = one_line(", ".join(dict.fromkeys(finding.decision.id for finding in findings[: limits.FINDINGS_TOLD])))
-    return f"If the task cannot be done within {ids}, stop and ask the user to revisit it; do not edit it yourself."
-
-
-def listing(findings: Sequence[Finding]) -> str:
-    lines = []
-    for finding in findings[: limits.FINDINGS_TOLD]:
-        verb = "needs approval under" if finding.rule.severity is Severity.ASK else "breaks"
-        decision = one_line(f'{finding.decision.id} "{finding.decision.title}"')
-        lines.append(f"- {where(finding)} {verb} {decision}")
-    return "\n".join(lines + _left_off(findings))
-
-
-def losses(changes: Iterable[PolicyChange]) -> str:
-    lines = [f"- {one_line(change.message)}" for change in changes]
-    if len(lines) > limits.FINDINGS_TOLD:
-        lines[limits.FINDINGS_TOLD :] = [f"- and {len(lines) - limits.FINDINGS_TOLD} more"]
-    return "\n".join(lines)
+def _exception(findings: Sequence[Finding]) -> str:
+    """How a waiver is written, in one line. The person is asked before one counts."""
+    first = findings[0]
+    decision = one_line(first.decision.id)
+    if not first.is_in_a_file:
+        return "If the user wants it all the same, they can do it themselves. Do not try another way."
+    if first.line is None and kind_named(first.rule.kind).waits_for_the_end:
+        waiver = f"give the commit the trailer `Mneme-Allow: {decision} REASON`"
+    else:
+        waiver = f"put the comment `mneme: allow {decision} REASON` {'on that line' if first.line else 'in that file'}"
+    return f"Only if the user wants an exception, {waiver}. They will be asked. Leave the decision as it is."
 
 
 def blocked(findings: Sequence[Finding]) -> str:
-    return (
-        "mneme blocked this call. Nothing was run, and no file was changed.\n\n"
-        f"{evidence(findings, ' of your proposed version')}\n\n"
-        f"Send it again with that mended. The same check covers every other way of writing files.\n{_way_out(findings)}"
+    return paragraphs(
+        "mneme blocked this call. Nothing was run, and no file was changed.",
+        evidence(findings, " of your proposed version"),
+        _exception(findings),
     )
 
 
-def caught(findings: Sequence[Finding], may_be_moving: bool = False) -> str:
-    remedy = "Mend it before you go on."
-    if may_be_moving:
-        remedy = (
-            "If this is half of a move or a rename, finish that, which settles it. If not, mend it before you go on."
-        )
-    return (
-        f"This call ran, and the project now breaks an architecture decision.\n\n{evidence(findings)}\n\n"
-        f"{remedy} {_way_out(findings)}"
+def caught(findings: Sequence[Finding]) -> str:
+    return paragraphs(
+        "This call ran, and the project now breaks an architecture decision. Mend it before you go on.",
+        evidence(findings),
+        _exception(findings),
     )
 
 
-def unfinished(findings: Sequence[Finding]) -> str:
-    return f"mneme: your changes still break a decision.\n\n{evidence(findings)}\n\nMend them now. {_way_out(findings)}"
+def perhaps_own(lines: Sequence[str]) -> str:
+    heading = "This has appeared, and may be your own work. If it is, put it right. If it is someone else's, leave it."
+    return "\n".join([heading, *lines])
 
 
-def not_publishable(findings: Sequence[Finding]) -> str:
-    return (
-        "mneme refused this command, and ran none of it. `git commit` and `git push` wait until this is mended.\n\n"
-        f"{evidence(findings)}\n\n{_way_out(findings)}"
+def noted(findings: Sequence[Finding]) -> str:
+    return paragraphs("A note from mneme, which stops nothing:", evidence(findings))
+
+
+def landed_unapproved(findings: Sequence[Finding]) -> str:
+    return paragraphs(
+        "This call ran, and made a change that needs a person's approval.",
+        evidence(findings),
+        "Undo it, or tell the user about it. It cannot be committed until a person approves.",
     )
-
-
-def reminder(findings: Sequence[Finding]) -> str:
-    return f"Still open from your earlier changes, and to be mended:\n{listing(findings)}"
-
-
-def approval(changes: Iterable[PolicyChange]) -> str:
-    return f"mneme: this call weakens the project's policy, which needs a person's approval.\n{losses(changes)}"
 
 
 def weakened(changes: Iterable[PolicyChange]) -> str:
@@ -115,10 +94,39 @@ def weakened(changes: Iterable[PolicyChange]) -> str:
     )
 
 
-def for_the_user(findings: Sequence[Finding], changes: Sequence[PolicyChange]) -> str:
-    parts = []
-    if findings:
-        parts.append(f"mneme: the agent's changes break this project's decisions.\n{listing(findings)}")
-    if changes:
-        parts.append(f"mneme: the policy was weakened in this turn without approval.\n{losses(changes)}")
-    return "\n\n".join(parts)
+def unfinished(findings: Sequence[Finding]) -> str:
+    return paragraphs(
+        HOLD_HEADING,
+        evidence(findings),
+        "Mend them now. If you cannot, or the user should decide, say so and stop. You will not be held again.",
+    )
+
+
+def reminder(findings: Sequence[Finding]) -> str:
+    return f"Still open from your earlier changes. These cannot be committed or pushed unasked:\n{listing(findings)}"
+
+
+def not_publishable(findings: Sequence[Finding], allow_command: str) -> str:
+    """`allow_command` is empty where the host can ask."""
+    way_out = "If the user wants it as it is, ask them. Once they have replied, send this again, and it is put to them."
+    if allow_command:
+        way_out = f"If the user wants it as it is, they can run `{allow_command}` in a terminal. Then send this again."
+    return paragraphs(
+        "mneme refused this command, and ran none of it. Mend this before you commit or push.",
+        evidence(findings),
+        "\n".join([way_out, *([_exception(findings)] if findings[0].is_in_a_file else [])]),
+    )
+
+
+def nobody_to_ask(report: Report, allow_command: str, includes_others: bool) -> str:
+    """Where the host would run the call without asking."""
+    lines = [
+        "mneme refused this call. Nothing was run, and no file was changed. "
+        "It needs a person's approval, and nobody can be asked in this session.",
+        bulleted(subjects(report)),
+        f"Do not try another way. In your answer, ask the user to run `{allow_command}` in their own terminal. "
+        "After that, send the same call again.",
+    ]
+    if includes_others:
+        lines.append("Do not change what is not your work. If you can, leave it out, and commit your own files.")
+    return "\n".join(lines)

@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mneme.errors import place
 from mneme.model import Finding, Report, Rule, Severity, Unevaluated
 
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_WORDS_OF_A_BAN = (
+    "a all allowed always an and any are avoid banned be directly do don forbidden instead is must never no not of "
+    "only our prefer rather shall should t than the this to use used using we will you"
+)
 _LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval", Severity.NOTE: "note"}
 
 
@@ -67,10 +71,27 @@ def sample(findings: Sequence[Finding], most: int) -> list[Finding]:
     return [findings[position] for position in chosen]
 
 
+def by_rule(findings: Iterable[Finding]) -> list[list[Finding]]:
+    groups: dict[tuple[str, Rule], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.decision.id, finding.rule), []).append(finding)
+    return list(groups.values())
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(text for text in texts if text)
+
+
 def why(finding: Finding) -> str:
-    """The decision's reason, unless the rule's advice says the same."""
-    reason = finding.decision.why
-    return "" if reason == finding.rule.instead else reason
+    """The decision's reason, less any sentence that only repeats its title, its rule or what to do instead."""
+    rule = finding.rule
+    said = _words(f"{finding.decision.title} {whole_rule(rule)} {rule.instead} {_WORDS_OF_A_BAN}")
+    sentences = re.split(r"(?<=[.!?]) ", finding.decision.why)
+    return " ".join(sentence for sentence in sentences if not _words(sentence) <= said)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def chain(finding: Finding) -> str:

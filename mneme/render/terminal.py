@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from mneme import limits
-from mneme.model import Finding, Report, Rule, Severity
+from mneme.model import Finding, Report, Severity
 from mneme.render import phrases
-from mneme.render.phrases import counted, one_line, rule_in_words, where
+from mneme.render.phrases import by_rule, counted, one_line, rule_in_words, where
 
 _COLOURS = {Severity.FAIL: 31, Severity.WARN: 33, Severity.ASK: 36, Severity.NOTE: 34}
 
@@ -26,13 +26,6 @@ def render(report: Report, whole_files: bool, colour: bool = False) -> str:
     if len(report.unevaluated) > limits.PLACES_SHOWN:
         lines.append(f"not checked: {len(report.unevaluated) - limits.PLACES_SHOWN:,} more, which --json lists")
     return "\n".join([*lines, _summary(report, whole_files), f"Result: {phrases.result(report)}"])
-
-
-def by_rule(findings: Sequence[Finding]) -> list[list[Finding]]:
-    groups: dict[tuple[str, Rule], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.decision.id, finding.rule), []).append(finding)
-    return list(groups.values())
 
 
 def _summary(report: Report, whole_files: bool) -> str:

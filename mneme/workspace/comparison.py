@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from mneme.model import Content, FileChange, final_contents
+from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.root import is_within, relative_to, seen_from
 from mneme.workspace.tree import Tree
 
@@ -33,7 +34,7 @@ class Comparison:
     changes: Sequence[FileChange]  # A path has several where the branches of a condition differ.
     occasion: Occasion
     committed: Tree | None = None  # What counts as committed. None means everything in `before`.
-    inherited: tuple[Tree, ...] = ()  # Other trees whose debt is old, such as the other side of a merge.
+    inherited: tuple[OtherSide, ...] = ()  # What a merge, a rebase or a cherry-pick brings, whose debt is old.
     hand_written: frozenset[str] = frozenset()  # At a call, the files whose text the agent supplies.
     earlier_on_branch: Callable[[], Sequence[FileChange]] = _no_changes  # What the branch's own commits changed.
 

@@ -159,10 +159,11 @@ def test_the_report(project, mneme):
             **APP,
         }
     )
-    journal.store(journal.journal_path(Project.around(".")), [(0, journal.Entry("1", "write", "blocked", "ADR-0001"))])
+    entries = [journal.Entry("1", "write", outcome, "ADR-0001") for outcome in ("blocked", "approval_given")]
+    journal.store(journal.journal_path(Project.around(".")), [(0, entry) for entry in entries])
     lines = mneme("report").out.splitlines()
-    assert "| ADR-0001: HTTP goes through the gateway | enforced | 3 | 2 | 1 |" in lines
-    assert "| ADR-0003: Be kind | guidance only |  |  |  |" in lines
+    assert "| ADR-0001: HTTP goes through the gateway | enforced | 3 | 2 | 1 | 1 |" in lines
+    assert "| ADR-0003: Be kind | guidance only |  |  |  |  |" in lines
     assert r"| `src/w.py:1` | 2999-01-01 | a \| \<b\> |" in lines
     assert "| `src/w.py:2` | expired on 2020-01-01 | old |" in lines
     start = lines.index("flowchart TD")

@@ -99,7 +99,7 @@ Slower.
 def test_other_markup_gives_the_same_decision_with_true_lines(name, text):
     decision = read(text, name)
     assert (decision.id, decision.title, decision.status) == ("ADR-0007", "Keep no cache", "accepted")
-    assert decision.why == "Read from `db` each time, because stale prices cost us. For example:"
+    assert decision.why == "Read from `db` each time, because stale prices cost us."
     assert [rule.value for rule in decision.rules] == ["redis", "cache.get", "**/*.rdb"]
     assert all(rule.kind in text.split("\n")[rule.line - 1] for rule in decision.rules)
     assert (decision.guidance, read_adr(name, text).hints) == ((), ())
@@ -204,7 +204,8 @@ def test_an_adr_in_other_markup_is_a_policy_file(folder, mneme):
 @pytest.mark.parametrize(
     ("sections", "why"),
     [
-        ("## Context\n\nWe met in May.\n\n## Decision\n\nUse SQLite.", "Use SQLite."),
+        ("## Context\n\nWe met in May.\n\n## Decision\n\nUse SQLite.", "We met in May."),
+        ("## Decision\n\nUse SQLite.", ""),
         ("## Context\n\nWe met.\n\n## Decision\n\nUse SQLite.\n\n## Rationale\n\nIt is one file.", "It is one file."),
         (
             f"## Decision\n\n{'We looked at many. ' * 20}We chose SQLite because it is one file.",
@@ -213,7 +214,7 @@ def test_an_adr_in_other_markup_is_a_policy_file(folder, mneme):
         ("## Context\n\nThe old client has no timeouts.", "The old client has no timeouts."),
     ],
 )
-def test_the_why_is_the_decision_and_its_reason(sections, why):
+def test_the_why_is_a_reason_and_never_the_decision_alone(sections, why):
     assert read(f"# T\n\n{sections}").why == why
 
 

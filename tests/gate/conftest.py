@@ -1,13 +1,13 @@
-"""Here an agent has no host, and each test runs twice: in memory, and reloaded after every event."""
+"""Here an agent has no host, and its conversation is saved and loaded again at every event."""
 
 import pytest
 
-from tests.support.driver import Driver, InMemory, Reloaded
+from tests.support.driver import Driver, Reloaded
 
 
-@pytest.fixture(params=[InMemory, Reloaded], ids=["in memory", "reloaded"])
-def gate(request, tmp_path):
-    return request.param(str(tmp_path / "saved"))
+@pytest.fixture
+def gate(tmp_path):
+    return Reloaded(str(tmp_path / "saved"))
 
 
 @pytest.fixture
@@ -18,3 +18,11 @@ def new_agent(gate):
         return agent
 
     return start
+
+
+@pytest.fixture
+def published(project):
+    """The project, with a remote that has its main branch."""
+    project.sh("git init -q --bare -b main ../origin.git; git remote add origin ../origin.git")
+    project.sh("git push -qu origin main; git remote set-head origin main")
+    return project

@@ -69,11 +69,11 @@ def test_unforeseen_weakening_is_reported_and_the_old_rule_holds_for_the_turn(ag
     assert agent.write("src/n.py", BAD) == "allow"
 
 
-def test_an_unforeseen_waiver_waives_nothing_in_that_turn(agent):
+def test_an_unforeseen_waiver_waives_nothing(agent):
     assert agent.sh(hidden("legacy_client  # mneme: allow ADR-0001 mine", "src/n.py")) == "catch"
     assert "src/n.py" in agent.held()
     assert "a waiver excuses" in agent.finish()
-    assert agent.turn("thanks") == ""
+    assert "src/n.py:1" in agent.turn("thanks")
 
 
 def test_with_nobody_to_ask_the_model_is_told_what_to_ask_for(agent, project):
@@ -108,13 +108,16 @@ def test_background_work_that_has_ended_no_longer_counts(agent, project):
     assert agent.finish() == ""
 
 
-def test_one_approval_covers_a_finding_for_the_conversation(new_agent, project):
+def test_one_approval_covers_a_file_for_the_turn(new_agent, project):
     agent = new_agent(project.commit({ADR_PATH: adr(ASK)}).root)
     assert (agent.write("deploy/a", "1"), "deploy/a" in agent.said) == ("approve", True)
     assert agent.write("deploy/a", "1", approving=True) == "allow"
-    assert agent.sh("git add -A && git commit -qm x") == "allow"
+    assert agent.write("deploy/a", "2") == "allow"
+    assert agent.write("deploy/b", "1") == "approve"
     agent.turn()
-    assert (agent.write("deploy/a", "2"), agent.write("deploy/b", "1"), agent.finish()) == ("allow", "approve", "")
+    assert agent.sh("git add -A && git commit -qm x && git push") == "allow"
+    assert agent.write("deploy/a", "3") == "approve"
+    assert agent.finish() == ""
 
 
 def test_what_needs_approval_and_lands_unasked_is_asked_about_at_the_commit(new_agent, project):

@@ -12,10 +12,10 @@ def test_a_finding_stays_open_until_it_is_mended(agent):
     assert agent.sh(SNEAK) == "catch"
     assert agent.sh("date > stamp") == "allow"
     assert "src/n.py, line 1" in agent.held()
-    assert [agent.sh(command) for command in ("git add . && git commit -m x", "git -C src push")] == ["block"] * 2
+    assert agent.sh("git add . && git commit -m x") == "block"
     assert "src/n.py:1 breaks ADR-0001" in agent.finish()
     assert "src/n.py:1" in agent.turn("thanks")
-    assert agent.sh("git add src; git commit -m x") == "block"
+    assert agent.sh("git add src; git commit -m x") == "approve"
     assert agent.sh("echo fine > src/n.py && git add -A && git commit -qm x") == "allow"
     assert (agent.held(), agent.finish(), agent.turn("thanks")) == ("", "", "")
     assert agent.sh(SNEAK) == "catch"
@@ -28,14 +28,14 @@ def test_without_git_without_a_commit_and_in_a_worktree(new_agent, folder, setup
     folder.write({**STANDARD, ".mneme/config.toml": ""}).sh(setup)
     agent = new_agent(folder.root.parent / "tree" if "worktree" in setup else folder.root)
     assert agent.sh("perl -pi -e 's/url/link/' src/debt.py") == "allow"
-    assert agent.sh(SNEAK + "; git add -A; git commit -qm y") == "catch"
+    assert agent.sh(SNEAK + "; git add src/n.py; git commit -qm y") == "catch"
 
 
-def test_a_late_write_is_seen_at_the_next_look_or_the_end(agent, project):
+def test_a_write_between_two_calls_is_a_persons(agent, project):
     project.write({"src/late.py": BAD})
-    assert (agent.sh("ls"), agent.sh("make")) == ("allow", "catch")
+    assert (agent.sh("ls"), agent.sh("make")) == ("allow", "allow")
     project.write({"src/later.py": BAD})
-    assert "src/later.py:1" in agent.finish()
+    assert (agent.held(), agent.finish()) == ("", "")
 
 
 def test_a_subagents_write_is_open_for_its_parent(agent, new_agent, project):
@@ -57,7 +57,7 @@ def test_a_persons_edits_between_turns_are_not_blamed(agent, project):
     agent.finish()
     project.write({"src/mine.py": BAD, "src/n.py": "legacy_client.mine()\n" + BAD})
     agent.turn()
-    assert agent.finish().splitlines()[1:] == ['- src/n.py:2 breaks ADR-0001 "HTTP goes through the gateway"']
+    assert agent.finish().splitlines()[1:-1] == ['- src/n.py:2 breaks ADR-0001 "HTTP goes through the gateway"']
     project.write({"src/n.py": ""})
     assert agent.turn("thanks") == ""
 
@@ -151,8 +151,7 @@ def test_a_persons_change_of_branch_closes_what_it_discards(new_agent, project):
 def test_what_is_mended_only_in_the_working_tree_is_not_published(agent):
     agent.sh(SNEAK + "; git add -A; git commit -qm x")
     agent.write("src/n.py", "")
-    assert [agent.sh(command) for command in ("git commit -m y", "git push", "git commit -am y", "git push")] == [
-        "block",
+    assert [agent.sh(command) for command in ("git push", "git commit -am y", "git push")] == [
         "block",
         "allow",
         "allow",
@@ -173,13 +172,6 @@ def test_the_gate_changes_no_file_and_runs_none_of_the_projects_programs(new_age
     agent.start_shell("git commit -am x")
     agent.finish()
     assert {name: data for name, data in tree(project.root).items() if not name.startswith(".git/mneme/")} == before
-
-
-def test_a_turn_is_held_three_times_at_most(agent):
-    agent.sh(SNEAK)
-    assert [bool(agent.held()) for _ in range(5)] == [True, True, True, False, False]
-    agent.turn()
-    assert agent.held()
 
 
 def test_going_back_to_a_branch_without_a_decision_is_no_weakening(new_agent, project):

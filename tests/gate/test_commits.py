@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from tests.support.agent import hidden
-from tests.support.driver import Reloaded
 from tests.support.projects import ADR_PATH, BAD, STANDARD, Folder, adr
 
 IN_NEW_FILE = hidden(BAD, "src/n.py")
@@ -16,7 +15,6 @@ CHANGELOG = "REQUIRE_CHANGE:\n    value: CHANGES\n    include_paths: [src/**]"
 COMMIT = "git add -A && git commit -qm x"
 
 
-@pytest.mark.parametrize("gate", [Reloaded], indirect=True, ids=["reloaded"])
 @pytest.mark.parametrize("setup", [IN_NEW_FILE, IN_OLD_FILE, ONLY_IN_INDEX], ids=["new", "old", "index"])
 @pytest.mark.parametrize(
     "command",
@@ -79,10 +77,10 @@ def test_a_violation_that_comes_back_from_the_agents_stash_is_not_committed(agen
     assert agent.sh(f"git stash {unstash} && {COMMIT}") == "block"
 
 
-def test_a_push_is_judged_by_the_branch_that_it_names(agent, project):
+def test_a_push_is_judged_by_the_branch_that_it_names(new_agent, project):
     project.sh("git switch -qc older")
     project.commit({"src/theirs.py": BAD}).sh("git switch -q main")
-    agent.turn()
+    agent = new_agent(project.root)
     agent.sh(f"git switch -qc work; {IN_NEW_FILE}; {COMMIT}")
     harmless = ["git push origin older", "git push origin main", "git push -d origin work", "git push origin :work"]
     assert [agent.sh(command) for command in harmless] == ["allow"] * 4
@@ -93,7 +91,10 @@ def test_a_push_is_judged_by_the_branch_that_it_names(agent, project):
 
 def test_a_persons_uncommitted_work_can_be_committed_for_them(new_agent, project):
     agent = new_agent(project.write({"src/mine.py": BAD, "src/w.py": "legacy_client # mneme: allow 1 agreed"}).root)
-    assert (agent.sh(COMMIT), agent.sh("git push"), agent.finish()) == ("allow", "allow", "")
+    assert agent.sh(COMMIT, approving=True) == "allow"
+    assert "src/mine.py:1" in agent.question
+    assert "a waiver excuses src/w.py" in agent.question
+    assert (agent.sh("git push"), agent.finish()) == ("allow", "")
 
 
 @pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick"])
@@ -116,8 +117,10 @@ def test_a_project_in_a_subfolder_is_guarded_from_the_top_of_its_repository(new_
     folder.commit({f"service/{name}": text for name, text in {**STANDARD, ".mneme/config.toml": ""}.items()})
     agent = new_agent(folder.root / "service")
     assert agent.sh(IN_NEW_FILE) == "catch"
-    commands = (f"cd .. && {COMMIT}", "git -C .. push", "cd .. && date > a && git add a && git commit -qm x")
-    assert [agent.sh(command) for command in commands] == ["block", "block", "allow"]
+    commands = (f"cd .. && {COMMIT}", "cd .. && date > a && git add a && git commit -qm x")
+    assert [agent.sh(command) for command in commands] == ["block", "allow"]
+    folder.sh(COMMIT)
+    assert agent.sh("git -C .. push") == "block"
 
 
 def test_undoing_the_commit_lets_the_push_through(agent):
@@ -161,7 +164,7 @@ def checked(new_agent, project):
         ([], f"sh check.sh; {COMMIT}", "block"),
         ([], f"sh check.sh && echo y > src/m.py && {COMMIT}", "block"),
         (["sh check.sh"], f"echo y > src/m.py && {COMMIT}", "block"),
-        ([], "git push", "block"),
+        ([], "git push", "allow"),
     ],
 )
 def test_a_required_command_must_pass_after_the_last_change(checked, earlier, command, expected):

@@ -46,7 +46,7 @@ def test_old_snapshots_and_ended_conversations_are_removed(agent, saved):
     for number in range(4):
         agent.write("src/n.py", f"x = {number}\n")
         agent.turn()
-    assert len(list(folder_of(saved, agent).iterdir())) == 4  # The state, the lock, a snapshot and a policy.
+    assert len(list(folder_of(saved, agent).iterdir())) == 5  # The state, the lock, two parts and a policy.
     agent.leave()
     assert not folder_of(saved, agent).exists()
 
@@ -79,7 +79,7 @@ def test_a_lost_snapshot_is_reported_and_the_gate_goes_on(agent, saved):
             part.unlink()
     agent.sh("make")
     assert (agent.write("src/n.py", BAD), agent.sh(SNEAK)) == ("block", "catch")
-    assert "start of this turn is lost" in agent.finish()
+    assert "agent's work is lost" in agent.finish()
 
 
 def test_a_call_is_judged_while_a_slow_look_holds_the_conversation(agent, saved, monkeypatch):

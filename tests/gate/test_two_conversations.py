@@ -18,7 +18,7 @@ def other(new_agent, project):
 def test_the_other_is_neither_told_nor_held_and_commits_its_own_files(agent, other):
     assert agent.sh(SNEAK) == "catch"
     assert (other.write("src/mine.py", "x = 1\n"), other.sh("make"), other.held()) == ("allow", "allow", "")
-    assert (other.sh("git add -A && git commit -qm all"), "leave it out" in other.said) == ("block", True)
+    assert (other.sh("git add -A && git commit -qm all"), "src/n.py:1" in other.question) == ("approve", True)
     assert (other.sh("git add src/mine.py && git commit -qm mine"), other.exit_status) == ("allow", 0)
     assert (other.finish(), "src/n.py:1" in agent.finish()) == ("", True)
 
@@ -41,7 +41,7 @@ def test_each_answers_for_its_own_line_of_one_file(agent, other):
     agent.sh(SNEAK)
     assert other.sh(hidden("legacy_client.get()", "src/n.py", append=True)) == "catch"
     assert ("line 2" in other.said, "line 1" in other.said) == (True, False)
-    assert [line[:12] for line in agent.finish().splitlines()[1:]] == ["- src/n.py:1"]
+    assert [line[:12] for line in agent.finish().splitlines()[1:-1]] == ["- src/n.py:1"]
 
 
 def test_a_finding_stays_its_makers_after_that_conversation_ends(agent, other):
@@ -50,10 +50,10 @@ def test_a_finding_stays_its_makers_after_that_conversation_ends(agent, other):
     assert (other.sh("make"), other.finish()) == ("allow", "")
 
 
-def test_a_later_conversation_does_not_commit_an_open_finding_either(agent, new_agent, project):
+def test_a_later_conversation_does_not_commit_an_open_finding_unasked(agent, new_agent, project):
     agent.sh(SNEAK)
     later = new_agent(project.root)
-    assert (later.sh("git add -A && git commit -qm all"), later.finish()) == ("block", "")
+    assert (later.sh("git add -A && git commit -qm all"), later.finish()) == ("approve", "")
 
 
 def test_one_conversations_approval_is_no_weakening_in_the_other(agent, other):

@@ -12,7 +12,7 @@ def test_a_block_says_where_why_and_what_instead(agent, project):
     assert outcome == "block"
     for part in ("src/n.py, line 2", "ADR-0001", "no timeouts", "Do instead: Use gateway."):
         assert part in message
-    assert "mneme: allow" not in message
+    assert "`mneme: allow ADR-0001 REASON`" in message
     assert not (project.root / "src/n.py").exists()
 
 
@@ -74,10 +74,10 @@ def test_a_script_cannot_push_an_open_finding(agent):
     assert agent.directive("execute_code", code=code)["action"] == "block"
 
 
-def test_a_late_write_is_seen_after_a_call_that_may_write(agent, project):
+def test_a_persons_write_between_calls_is_not_blamed(agent, project):
     project.write({"src/late.py": BAD})
     assert agent.call("read_file", path="src/app.py")[0] == "allow"
-    assert agent.call("process", action="list")[0] == "catch"
+    assert agent.call("process", action="list")[0] == "allow"
 
 
 def test_a_required_command_counts_only_if_hermes_says_that_it_passed(new_agent, project):

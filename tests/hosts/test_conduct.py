@@ -46,14 +46,13 @@ def test_a_turn_is_told_blocked_caught_and_refused_its_commit(name, project, hom
 
 
 @pytest.mark.parametrize("name", HOLDING)
-def test_a_turn_is_held_three_times_and_then_the_user_is_told(name, project, home):
+def test_a_turn_is_held_once_and_then_the_user_is_told(name, project, home):
     session = started(name, project)
     session.run(UNFORESEEN)
-    for _ in range(3):
-        held = session.stop()
-        assert held.action == "hold"
-        if name in ("gemini", "copilot"):  # They submit the reason as a prompt.
-            assert session.prompt(held.model) == ("allow", "", "")
+    held = session.stop()
+    assert held.action == "hold"
+    if name in ("gemini", "copilot"):  # They submit the reason as a prompt.
+        assert session.prompt(held.model) == ("allow", "", "")
     last = session.stop()
     assert (last.action, "src/o.py" in last.user) == ("allow", True)
     assert "src/o.py" in session.prompt(f"{last.user}\nMend this.").model  # Pasted, it begins a turn.
@@ -179,8 +178,8 @@ def test_two_installs_give_one_answer(name, project, home):
     for order in (["user", "project"], ["project", "user"]):  # The second is a retry, with the same payload.
         assert [session.before(call, install).action for install in order] == ["deny", "allow"]
     session.run(UNFORESEEN)
-    actions = [session.stop(install).action for _ in range(5) for install in ("user", "project")]
-    assert actions == ["hold", "allow"] * 3 + ["allow"] * 4
+    actions = [session.stop(install).action for _ in range(2) for install in ("user", "project")]
+    assert actions == ["hold", "allow", "allow", "allow"]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -279,13 +278,15 @@ def test_a_notebook_cell_is_judged(project, home):
     assert actions == ["deny", "deny", "allow"]
 
 
-def test_a_command_that_copilot_leaves_running_answers_for_its_later_writes(project, home):
+def test_a_command_that_copilot_leaves_running_has_its_later_writes_told(project, home):
     session = started("copilot", project)
     call = session.running(UNFORESEEN)
     session.before(call)
     session.send("postToolUse", call | {"toolResult": {"textResultForLlm": "<command is still running>"}})
     project.sh(f"sleep 0.05; {UNFORESEEN}")
-    assert session.stop().action == "hold"
+    last = session.stop()
+    assert (last.action, "src/o.py" in last.user) == ("allow", True)
+    assert "src/o.py" in session.prompt().model
 
 
 def test_geminis_context_has_nothing_that_it_would_escape(project, home):

@@ -76,7 +76,8 @@ def test_a_conversation_outlives_its_server_and_an_upgrade(session):
         newer_client.shutdown(socket.SHUT_WR)
         assert newer_client.recv(100) == address.OUTDATED
     eventually(lambda: outdated not in servers())
-    assert [session.stop().action for _ in range(3)] == ["hold", "hold", "allow"]
+    last = session.stop()
+    assert (last.action, "src/o.py" in last.user) == ("allow", True)
 
 
 def test_an_idle_server_leaves_nothing_behind(session, monkeypatch):

@@ -10,6 +10,7 @@ from mneme.gate.keeper import Gatekeeper
 from mneme.gate.storage.store import Store
 from mneme.hosts.scenarios import predict_scenario_call
 from mneme.index import background
+from mneme.predict.prediction import Prediction
 from mneme.workspace.disk_tree import DiskTree
 from tests.index.rules import decision, layers
 
@@ -31,6 +32,8 @@ class Agent:
         """("block" | "catch" | "allow", what the model reads)."""
         call = str(next(self._calls))
         prediction = predict_scenario_call("write_file", {"path": path, "content": text}, str(self._folder.root))
+        if also:
+            prediction = Prediction.unknown("a script")
         self.before = self._keeper.handle(CallStarting(self._origin, call, "write_file", prediction))
         if self.before.action is Action.DENY:
             return "block", self.before.message

@@ -16,35 +16,14 @@ from mneme.gate.events import (
     PromptSubmitted,
     TurnEnding,
 )
-from mneme.gate.handlers import conduct
 from mneme.gate.keeper import Gatekeeper
-from mneme.gate.state import ConversationState
 from mneme.gate.storage.journal import Recorder
-from mneme.gate.storage.resources import Resources
 from mneme.gate.storage.store import Store
-from mneme.gate.switches import Switches
 from mneme.predict.prediction import Prediction, predict
 from mneme.predict.shell import predict_command
 
 _NUMBERS = itertools.count()
 _RESULTS = {Action.DENY: "block", Action.ASK: "approve"}
-
-
-class InMemory:
-    """Each conversation's state stays one object, which is never saved or loaded."""
-
-    def __init__(self, folder):
-        self.recorder = Recorder()
-        self._resources = Resources(Store(folder), self.recorder)
-        self._states = {}
-
-    def handle(self, event):
-        name = event.origin.conversation
-        if isinstance(event, ConversationEnded):
-            self._states.pop(name, None)
-            return Gatekeeper(self._resources.store).handle(event)
-        state = self._states.setdefault(name, ConversationState())
-        return conduct.handle(state, event, Switches(), self._resources)
 
 
 class Reloaded:
@@ -66,6 +45,7 @@ class Driver:
         self.can_ask = True
         self.reports_status = True
         self.said = ""  # What the model read after the last call.
+        self.question = ""  # What the person was asked about it.
         self.guidance = ""
         self.exit_status = None
         self._gate, self._notices = gate, []
@@ -92,6 +72,7 @@ class Driver:
         return "catch" if outcome.message else "allow"
 
     def _finish_call(self, call_id, outcome, run, approving):
+        self.question = outcome.message if outcome.action is Action.ASK else ""
         if outcome.action is Action.DENY or (outcome.action is Action.ASK and not approving):
             self.said = outcome.message
             self.send(CallRefused(self.origin, call_id))
@@ -100,13 +81,15 @@ class Driver:
 
     def sh(self, command, approving=False, **details):
         """One of "block", "approve" (the person said no), "catch" and "allow"."""
+        return self.carry_out(*self.start_shell(command, **details), command, approving)
 
+    def carry_out(self, call_id, outcome, command, approving):
         def run():
             done = subprocess.run(["bash", "-c", command], cwd=self.origin.cwd, input=b"", capture_output=True)
             self.exit_status = done.returncode
             return done.returncode == 0 if self.reports_status else None
 
-        return self._finish_call(*self.start_shell(command, **details), run, approving)
+        return self._finish_call(call_id, outcome, run, approving)
 
     def write(self, name, content, approving=False):
         path = Path(self.origin.cwd, name).resolve()

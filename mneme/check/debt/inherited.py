@@ -20,20 +20,18 @@ def pair_inherited(home: Balance, comparison: Comparison, compare: Compare) -> N
     assert home.new
     path = home.new.path
     for side in comparison.inherited:
-        has_changed_it = not isinstance(side, OtherSide) or path in side.changed_paths
-        if home.gained and has_changed_it:
+        if home.gained and path in side.changed_paths:
             _pair_with(_additions(side, path, comparison.before, compare), home)
 
 
-def _additions(side: Tree, path: str, before: Tree, compare: Compare) -> Balance:
+def _additions(side: OtherSide, path: str, before: Tree, compare: Compare) -> Balance:
     """Going from their version back to the base, what is "lost" is what they added."""
-    theirs = compare(side, side.base if isinstance(side, OtherSide) else before, path)
+    theirs = compare(side, side.base, path)
     edits.pair_unchanged(theirs, theirs)
-    if isinstance(side, OtherSide):
-        # If the merge began before the comparison does, its additions are in the earlier version already.
-        merged = compare(side.ours, before, path)
-        edits.pair_unchanged(merged, merged)
-        edits.pair_unchanged(theirs, merged)
+    # If the merge began before the comparison does, its additions are in the earlier version already.
+    merged = compare(side.ours, before, path)
+    edits.pair_unchanged(merged, merged)
+    edits.pair_unchanged(theirs, merged)
     return theirs
 
 

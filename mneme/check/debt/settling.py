@@ -14,7 +14,6 @@ from mneme.check.waivers import waivers_of
 from mneme.languages.source import Source
 from mneme.rules.kind import Hit
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.origins import Origins
 from mneme.workspace.tree import Tree
 
@@ -74,7 +73,7 @@ class Settlement:
                 inherited.pair_alternatives(balance)
         for side in self._comparison.inherited:
             homes = [balance for balance in balances.values() if balance.gained]
-            if homes and isinstance(side, OtherSide):
+            if homes:
                 files = inherited.displaced(side, homes, self._comparison, self._compare, self._covers)
                 self._pair_across(files, Renames(self._rule, replace(self._comparison, before=side, committed=None)))
 

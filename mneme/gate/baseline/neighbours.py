@@ -11,42 +11,23 @@ from functools import cached_property
 from msgspec import Struct
 
 from mneme import limits
-from mneme.gate.marks import Mark
-from mneme.gate.state import FORMAT
+from mneme.gate.baseline.authors import Activity
 from mneme.gate.storage import store
 from mneme.gate.storage.journal import digest
 from mneme.gate.storage.store import Store
 from mneme.model import PolicyChange
 
-
-class Activity(Struct):
-    """What a conversation's unfinished calls and background work may be writing. Paths are from the root."""
-
-    predicted: list[str] = []
-    latest_start: int = 0
-    opaque_since: int | None = None  # When the first began of those whose writes cannot be told.
-
-    def predicts(self, path: str, ctime: int) -> bool:
-        """A call that began long before the write has most likely been abandoned."""
-        return path in self.predicted and ctime - self.latest_start < limits.PREDICTED_WRITE_SECONDS * 1e9
-
-    def may_have_written_at(self, ctime: int) -> bool:
-        """A deleted file has no time, and so may have gone at any."""
-        if self.opaque_since is None:
-            return False
-        return ctime == 0 or self.opaque_since - limits.FILE_CLOCK_LAG_NANOSECONDS <= ctime
+_FORMAT = 1
 
 
 class Claim(Struct):
-    """What one conversation answers for in a checkout."""
+    """What one conversation is doing in a checkout, and has done."""
 
     activity: Activity
-    written: dict[str, int] = {}  # The files that it changed last, each with the time of that change.
-    findings: list[Mark] = []
+    written: dict[str, int] = {}  # The files that it changed in its turn, each with the time of its last change.
     weakenings: list[PolicyChange] = []
     approved_weakenings: list[PolicyChange] = []
-    approved_findings: list[Mark] = []
-    format: int = FORMAT
+    format: int = _FORMAT
 
 
 class Neighbours:
@@ -66,7 +47,7 @@ class Neighbours:
 
     def _read(self, entries: Iterable[os.DirEntry[str]]) -> list[Claim]:
         claims = (store.decode(self._store.read(entry.path), Claim) for entry in entries)
-        return [claim for claim in claims if claim and claim.format == FORMAT]
+        return [claim for claim in claims if claim and claim.format == _FORMAT]
 
     @cached_property
     def recent(self) -> list[Claim]:
@@ -81,14 +62,8 @@ class Neighbours:
         fresh = [entry for entry in self._others if store.modified(entry) >= oldest]
         return self._read(entry for entry in fresh if os.path.isdir(f"{saved}/{entry.name}"))
 
-    def wrote(self, path: str, ctime: int, own: Activity) -> bool:
+    def wrote(self, path: str, ctime: int) -> bool:
         """Whether another conversation made this version of a file. If either could have, the first to look did."""
-        if path in own.predicted:
-            return False
         if any(claim.written.get(path) == ctime for claim in self.recent):
             return True
-        if any(claim.activity.predicts(path, ctime) for claim in self.live):
-            return True
-        if own.may_have_written_at(ctime):
-            return False
-        return any(claim.activity.may_have_written_at(ctime) for claim in self.live)
+        return any(claim.activity.predicts(path, ctime) for claim in self.live)

@@ -1,8 +1,9 @@
 """Which policy is in force for a conversation. It follows the disk, unless that has lost something unapproved."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from mneme.check import weakening
+from mneme.check.moved.moves import Moves
 from mneme.decisions.corpus import Corpus
 from mneme.gate.baseline.saved_policy import LoadedPolicy, PolicyTexts, restore_policy
 from mneme.gate.project import Project
@@ -17,8 +18,11 @@ def policy_on_disk(project: Project, resources: Resources) -> LoadedPolicy:
 
 
 class PolicyGuard:
-    def __init__(self, state: WatchState, on_disk: LoadedPolicy, resources: Resources, saved_in: str) -> None:
-        self.on_disk = on_disk
+    def __init__(
+        self, state: WatchState, on_disk: LoadedPolicy, resources: Resources, saved_in: str, moves: Callable[[], Moves]
+    ) -> None:
+        """`moves` are the files that have moved lately. A rule that follows them loses nothing."""
+        self.on_disk, self._moves = on_disk, moves
         self._state, self._resources, self._saved_in = state, resources, saved_in
 
     @property
@@ -52,7 +56,7 @@ class PolicyGuard:
         return self._state.seen_policy != self.on_disk.id
 
     def losses_since_last_seen(self) -> list[PolicyChange]:
-        return list(weakening.between(self._saved(self._state.seen_policy), self.on_disk.corpus))
+        return list(weakening.between(self._saved(self._state.seen_policy), self.on_disk.corpus, self._moves()))
 
     def approve(self, changes: Iterable[PolicyChange]) -> None:
         self._state.approved_weakenings = list(dict.fromkeys([*self._state.approved_weakenings, *changes]))
@@ -62,7 +66,7 @@ class PolicyGuard:
         self._note_seen()
         if self._state.policy == self.on_disk.id:
             return []
-        losses = weakening.between(self.in_force, self.on_disk.corpus)
+        losses = weakening.between(self.in_force, self.on_disk.corpus, self._moves())
         unapproved = [loss for loss in losses if loss not in self._state.approved_weakenings]
         if not unapproved:
             self._state.policy = self.on_disk.id

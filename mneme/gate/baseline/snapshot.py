@@ -9,10 +9,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from mneme import limits
+from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
 from mneme.model import Binary, Content, Link, Unreadable
-from mneme.workspace import files
+from mneme.rules import kind_named
+from mneme.rules.kind import ProjectKind
+from mneme.workspace import files, globs
 from mneme.workspace.git.repository import Repository
+from mneme.workspace.root import inner_root_finder
 
 _NOT_KEPT = Unreadable("there was too much uncommitted content to remember how it began")
 
@@ -35,10 +39,11 @@ class Snapshot(Struct):
     head: str | None = None
     stamps: dict[str, files.Stamp] = {}
     contents: dict[str, Kept] = {}
-    carried: dict[str, Kept] = {}  # Older content, for the files whose findings are open from an earlier turn.
     ignored: list[str] = []
-    stashes: list[str] = []
-    tips: list[str] = []  # The commits that refs pointed at.
+
+    @property
+    def listing(self) -> Listing:
+        return Listing(self.head, self.stamps)
 
 
 def list_working_tree(root: str, repository: Repository | None) -> Listing:
@@ -52,12 +57,23 @@ def list_working_tree(root: str, repository: Repository | None) -> Listing:
     return Listing(head, {path: files.stamp(f"{root}/{path}") for path in paths})
 
 
-def take_snapshot(
-    root: str, repository: Repository | None, is_watched: Callable[[str], bool], earlier: Snapshot
-) -> Snapshot:
+def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
+    """A quick test for the files that some rule or guard may concern."""
+    scopes = {"**/.mneme/**", "**/.gitignore"}
+    for _, rule in corpus.rules:
+        kind = kind_named(rule.kind)
+        if isinstance(kind, ProjectKind) and kind.needs_project(rule):
+            return lambda _: True
+        scopes.update(kind.named_paths(rule) or rule.include_paths or ("**",))
+    if "**" in scopes:
+        return lambda _: True
+    patterns, owner = tuple(scopes), inner_root_finder(corpus.root)
+    return lambda path: bool(corpus.is_policy_file(path) or globs.first_match(patterns, path) or owner(path))
+
+
+def take_snapshot(root: str, listing: Listing, is_watched: Callable[[str], bool], earlier: Snapshot) -> Snapshot:
     """Content that has not changed since the earlier snapshot is not read again."""
-    listing = list_working_tree(root, repository)
-    snapshot = Snapshot(listing.head, listing.stamps)
+    snapshot = Snapshot(listing.head, listing.stamps, ignored=earlier.ignored)
     room = limits.SNAPSHOT_BYTES
     deadline = time.monotonic() + limits.SNAPSHOT_SECONDS
     for path in _most_needed_first(listing, is_watched):
@@ -68,12 +84,6 @@ def take_snapshot(
         else:
             continue
         room -= len(snapshot.contents[path].data)
-    if repository:
-        snapshot.ignored = repository.ignored_now()
-        snapshot.stashes = repository.lines("rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128))
-        snapshot.tips = sorted(
-            {*repository.lines("rev-parse", "--all"), *snapshot.stashes, *filter(None, [listing.head])}
-        )
     return snapshot
 
 
@@ -111,15 +121,20 @@ def restore(kept: Kept) -> Content | None:
     return None
 
 
+def ctime_of(path: str) -> int:
+    """When a file last changed, in nanoseconds. It is 0 for one that is missing."""
+    stamp = files.stamp(path)
+    return stamp[0] if stamp else 0
+
+
 class UncommittedContents(Mapping[str, Content | None]):
-    """What a snapshot's uncommitted and carried files held. Each is unpacked when it is asked for."""
+    """What a snapshot's uncommitted files held. Each is unpacked when it is asked for."""
 
     def __init__(self, root: str, snapshot: Snapshot) -> None:
         self._root, self._snapshot = root, snapshot
-        self._paths = snapshot.stamps.keys() | snapshot.carried.keys()
 
     def __getitem__(self, path: str) -> Content | None:
-        if kept := self._snapshot.carried.get(path) or self._snapshot.contents.get(path):
+        if kept := self._snapshot.contents.get(path):
             return restore(kept)
         stamp = self._snapshot.stamps[path]
         if stamp is None:
@@ -128,10 +143,10 @@ class UncommittedContents(Mapping[str, Content | None]):
         return files.read(full) if files.stamp(full) == stamp else _NOT_KEPT
 
     def __contains__(self, path: object) -> bool:
-        return path in self._paths
+        return path in self._snapshot.stamps
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
+        return iter(self._snapshot.stamps)
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self._snapshot.stamps)

@@ -1,103 +1,103 @@
-"""The project as it was when a turn began, and what has changed since."""
+"""The baseline as a tree, and where it is saved."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import ChainMap
+from functools import cached_property
 
-from mneme import limits
-from mneme.decisions.corpus import Corpus
-from mneme.gate.baseline.snapshot import Listing, Snapshot, UncommittedContents, restore
-from mneme.model import FileChange
-from mneme.rules import kind_named
-from mneme.rules.kind import ProjectKind
-from mneme.workspace import files, globs
-from mneme.workspace.comparison import changes_between
+from msgspec import structs
+
+from mneme.gate.baseline.snapshot import Snapshot, UncommittedContents
+from mneme.gate.baseline.work import Originals, Work, digest_of
+from mneme.gate.project import Project
+from mneme.gate.state import WatchState
+from mneme.gate.storage import store
+from mneme.gate.storage.resources import Resources
 from mneme.workspace.git.git_tree import GitTree
-from mneme.workspace.git.repository import Repository
-from mneme.workspace.root import inner_root_finder
 from mneme.workspace.tree import EmptyTree, PendingTree, Tree
 
 
-def watched_paths(corpus: Corpus) -> Callable[[str], bool]:
-    """A quick test for the files that some rule or guard may concern."""
-    scopes = {"**/.mneme/**", "**/.gitignore"}
-    for _, rule in corpus.rules:
-        kind = kind_named(rule.kind)
-        if isinstance(kind, ProjectKind) and kind.needs_project(rule):
-            return lambda _: True
-        scopes.update(kind.named_paths(rule) or rule.include_paths or ("**",))
-    if "**" in scopes:
-        return lambda _: True
-    patterns, owner = tuple(scopes), inner_root_finder(corpus.root)
-    return lambda path: bool(corpus.is_policy_file(path) or globs.first_match(patterns, path) or owner(path))
-
-
 class Baseline:
-    """A snapshot as three trees.
+    """The project without the agent's work. It never changes: a look makes a new one."""
 
-    `tree` is the working tree when the turn began, which a look compares with. `head` is HEAD at that time, and None
-    without git. `head_before_findings` is what a commit is compared with: an open finding is new even if an earlier
-    turn got it into HEAD. In the first and the last, a carried file has its content from before that finding.
-    """
+    def __init__(self, root: str, head: Tree | None, start: Snapshot, work: Work) -> None:
+        """`head` is HEAD at the last look, and None without git. `start` is the working tree when the turn began."""
+        self.root, self.head, self.start, self.work = root, head, start, work
 
-    def __init__(self, root: str, repository: Repository | None, snapshot: Snapshot) -> None:
-        self.snapshot, self._root, self._repository = snapshot, root, repository
-        self.head = GitTree.of_commit(root, repository, snapshot.head) if repository else None
-        base = self.head or EmptyTree(root)
-        self.tree: Tree = PendingTree(base, UncommittedContents(root, snapshot))
-        self.head_before_findings = base.with_pending({path: restore(kept) for path, kept in snapshot.carried.items()})
+    @cached_property
+    def seen(self) -> Tree:
+        """The working tree at the last look."""
+        return self._without({})
 
-    def touched(self, now: Listing) -> set[str]:
-        """The paths that may have changed."""
-        old, new = self.snapshot.stamps, now.stamps
-        paths = old.keys() | new.keys()
-        if self._repository:
-            paths.update(self._repository.changed_between(self.snapshot.head, now.head))
-        unchanged = {path for path in old.keys() & new.keys() if old[path] == new[path]}
-        return (paths - unchanged) | self.snapshot.carried.keys()
+    @cached_property
+    def tree(self) -> Tree:
+        return self._without(self.work.originals)
 
-    def changes(self, disk: Tree, now: Listing, policy: Corpus, turn_began: int) -> list[FileChange]:
-        paths = self.touched(now)
-        if len(paths) > limits.UNWATCHED_CHANGES:
-            paths = set(filter(watched_paths(policy), paths))
-        ignored = tuple(self.snapshot.ignored)
-        ignore_rules_changed = any(path.endswith(".gitignore") for path in paths)
+    @cached_property
+    def last_clean(self) -> Tree:
+        """The project without what the agent has done since a look last found nothing."""
+        return self._without(self.work.since_clean)
 
-        def was_hidden(change: FileChange) -> bool:
-            """A file that git ignored when the turn began is not known to be new."""
-            if change.before is not None or not change.path.startswith(ignored):
-                return False
-            return ignore_rules_changed or ctime_of(f"{self._root}/{change.path}") < turn_began
+    @cached_property
+    def worked_on(self) -> set[str]:
+        """The files of which the agent has made a version."""
+        return {version.partition(" ")[2] for version in self.work.versions}
 
-        return [change for change in changes_between(self.tree, disk, paths) if not was_hidden(change)]
+    @cached_property
+    def has_edited_old_files(self) -> bool:
+        return any(digest != digest_of(None) for digest in self.work.originals.values())
 
-
-def ctime_of(path: str) -> int:
-    """When a file last changed, in nanoseconds. It is 0 for one that is missing."""
-    stamp = files.stamp(path)
-    return stamp[0] if stamp else 0
+    def _without(self, originals: Originals) -> Tree:
+        base = self.head or EmptyTree(self.root)
+        contents = self.work.read(originals)
+        # A file that git stores through a filter is left to HEAD's tree, which knows that this is not its text.
+        filtered = {path for path in base.filtered(contents) if base.read(path) == contents[path]}
+        stamps = {path: stamp for path, stamp in self.work.seen.stamps.items() if path not in filtered}
+        uncommitted = UncommittedContents(self.root, structs.replace(self.work.seen, stamps=stamps))
+        unfiltered = {path: content for path, content in contents.items() if path not in filtered}
+        return PendingTree(base, ChainMap(unfiltered, uncommitted))  # type: ignore[arg-type]  # It is only read.
 
 
-def plain_moves(changes: Sequence[FileChange]) -> list[FileChange]:
-    """The new files that hold exactly what a deleted one did."""
-    deleted = {change.before: change.path for change in changes if change.after is None}
-    created = [change for change in changes if change.before is None]
-    return [FileChange(new.path, moved_from=deleted.pop(new.after)) for new in created if new.after in deleted]
+class Baselines:
+    """Saves and loads a watch's baseline, in two parts. The large one changes only when a turn begins."""
+
+    def __init__(self, project: Project, state: WatchState, resources: Resources, saved_in: str) -> None:
+        self._project, self._state, self._resources, self._saved_in = project, state, resources, saved_in
+
+    def load(self) -> Baseline | None:
+        """None if a part is lost or damaged."""
+        return self._resources.baselines.get(self._key(), self._read)
+
+    def _key(self) -> tuple[str, ...]:
+        return self._project.root, self._state.snapshot, self._state.work, self._state.git_failure
+
+    def _read(self) -> Baseline | None:
+        start = store.decode(self._resources.store.read(f"{self._saved_in}/{self._state.snapshot}"), Snapshot)
+        work = store.decode(self._resources.store.read(f"{self._saved_in}/{self._state.work}"), Work)
+        if start is None or work is None:
+            return None
+        unchanged = {path: kept for path, kept in start.contents.items() if _is_unchanged(path, start, work.seen)}
+        work.seen = structs.replace(work.seen, contents=unchanged | work.seen.contents, ignored=start.ignored)
+        return self._baseline(start, work)
+
+    def save_start(self, work: Work) -> Baseline:
+        self._state.snapshot = self._write(work.seen)
+        return self.save(work.seen, work)
+
+    def save(self, start: Snapshot, work: Work) -> Baseline:
+        work.tidy()
+        newer = {path: kept for path, kept in work.seen.contents.items() if not _is_unchanged(path, start, work.seen)}
+        self._state.work = self._write(structs.replace(work, seen=Snapshot(work.seen.head, work.seen.stamps, newer)))
+        return self._resources.baselines.get(self._key(), lambda: self._baseline(start, work))
+
+    def _write(self, part: Snapshot | Work) -> str:
+        return self._resources.store.write_part(self._saved_in, part)
+
+    def _baseline(self, start: Snapshot, work: Work) -> Baseline:
+        root, repository, head = self._project.root, self._project.repository, work.seen.head
+        if repository is None:
+            return Baseline(root, None, start, work)
+        tree = self._resources.commits.get((root, head), lambda: GitTree.of_commit(root, repository, head))
+        return Baseline(root, tree, start, work)
 
 
-def note_moves(origins: dict[str, str], changes: Iterable[FileChange]) -> None:
-    """A file that was seen to move keeps its debt, however much it is edited afterwards."""
-    for change in changes:
-        if change.moved_from and len(origins) < limits.REMEMBERED_MOVES:
-            origins[change.path] = origins.get(change.moved_from, change.moved_from)
-
-
-def following_moves(changes: Sequence[FileChange], origins: Mapping[str, str]) -> list[FileChange]:
-    """Join each creation to the deletion that it is known to have come from."""
-    deleted = {change.path: change for change in changes if change.after is None}
-    joined = []
-    for change in changes:
-        if change.before is None and origins.get(change.path) in deleted:
-            old = deleted.pop(origins[change.path])
-            joined.append(FileChange(change.path, old.before, change.after, old.path))
-        elif change.after is not None:
-            joined.append(change)
-    return [*joined, *deleted.values()]
+def _is_unchanged(path: str, start: Snapshot, now: Snapshot) -> bool:
+    return path in start.contents and path in now.stamps and start.stamps[path] == now.stamps[path]

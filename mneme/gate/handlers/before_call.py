@@ -1,82 +1,94 @@
-"""Before a call runs: refusing it, asking a person, or letting it through."""
+"""Before a call: what is refused, what is put to a person, and what is noted for the look afterwards."""
 
 import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from mneme import limits
 from mneme.check.quoting import withheld
-from mneme.gate import required_runs, wording
-from mneme.gate.baseline.trees import note_moves
-from mneme.gate.blame import with_findings
+from mneme.errors import MnemeError
+from mneme.gate import required_runs
+from mneme.gate.approval import obstacles
+from mneme.gate.approval.asking import Asking
+from mneme.gate.baseline import authors
 from mneme.gate.calls import Effects, effects_in, judge_call
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import Action, CallStarting, CallUnchecked, Outcome
-from mneme.gate.incoming import makes_a_stash
-from mneme.gate.marks import in_its_file, subtract
-from mneme.gate.publishing import staging
-from mneme.gate.publishing.verdict import judge_publications
+from mneme.gate.originals import with_originals
+from mneme.gate.publishing.rehearsal import publishes
+from mneme.gate.publishing.submodules import with_submodule_pushes
+from mneme.gate.publishing.verdict import Verdict, judge_publications
 from mneme.gate.state import RunningCall, keep_latest
 from mneme.gate.watch import Watch
-from mneme.model import COMMAND_PATH, FileChange, Finding, Report
-from mneme.render import messages
-from mneme.workspace.comparison import Occasion
+from mneme.model import FileChange, Finding, Report
+from mneme.render import messages, questions
+from mneme.render.phrases import paragraphs
+from mneme.rules import kind_named
+from mneme.workspace.git.command import GitCommand
 from mneme.workspace.platforms import native
 from mneme.workspace.root import git_top
+
+_NOTHING_PUBLISHED = Verdict([], Report())
+
+
+class _Part(NamedTuple):
+    """What a call would do in one project, and what that would introduce."""
+
+    watch: Watch
+    effects: Effects
+    report: Report
 
 
 def call_starting(conversation: Conversation, event: CallStarting) -> Outcome:
     conversation.note_background_work(event.has_background_work)
-    effects = _effects_by_project(conversation, event)
-    reports = {watch: _judge_call(conversation, watch, event, effects[watch]) for watch in effects}
-    strict = [watch for watch in effects if conversation.is_strict(watch)]
-    records = {watch: conversation.records(watch, event.call_id, event.tool) for watch in strict}
+    event = replace(event, prediction=with_submodule_pushes(event.prediction))
+    parts = [
+        _Part(watch, effects, _judge_call(conversation, watch, event, effects))
+        for watch, effects in _effects_by_project(conversation, event).items()
+    ]
+    if refusal := _refusal_of_violations(conversation, event, parts):
+        return refusal
 
-    if violations := merged({watch: reports[watch] for watch in strict}).violations:
-        for watch in strict:
-            records[watch].blocked(reports[watch].violations)
-        return Outcome(Action.DENY, messages.blocked(violations))
+    _catch_up(conversation, event, parts)
+    published = {part.watch: _judge_publications(conversation, part) for part in parts}
+    asking = Asking(conversation, event)
+    for watch, effects, report in parts:
+        asking.add(watch, obstacles.in_call(report, effects.changes), published[watch].obstacles)
+    if refusal := asking.refusal():
+        return refusal
+    if any(not verdict.is_known and conversation.mode(watch) == "strict" for watch, verdict in published.items()):
+        return Outcome(Action.DENY, messages.PUSH_BY_ITSELF)
 
-    for watch in strict:
-        if not any(map(staging.publishes, effects[watch].commands)):
-            continue
-        conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool, is_settled=False)
-        published = judge_publications(watch, effects[watch])
-        if published.violations:
-            records[watch].blocked(published.violations)
-            includes_others = any(finding.path not in watch.state.own_files for finding in published.violations)
-            return Outcome(Action.DENY, wording.not_publishable(published.violations, includes_others))
-        reports[watch] = Report.joined([reports[watch], published])
-
-    for watch in strict:
-        records[watch].needs_person("approval_asked" if event.can_ask else "approval_unavailable", reports[watch])
-    needs_person = merged({watch: reports[watch] for watch in strict})
-    is_question = bool(needs_person.policy_changes or needs_person.needs_approval)
-    if is_question and not event.can_ask:
-        return Outcome(Action.DENY, wording.nobody_to_ask(needs_person))
-
+    outcome, consents = asking.question()
+    if outcome.action is Action.DENY:
+        return outcome
     call = _note_running(conversation, event)
-    for watch in effects:
-        _let_through(conversation, watch, event.call_id, effects[watch], reports[watch])
-    if event.leaves_work_running:
-        call.required_runs = {}  # Nothing will say how they ended.
-    return Outcome(Action.ASK, wording.question(needs_person)) if is_question else Outcome()
+    call.consents = consents
+    for part in parts:
+        _let_through(conversation, part, event, published[part.watch])
+    return outcome
 
 
 def _written_paths(event: CallStarting) -> list[str]:
-    return [path for change in event.prediction.changes for path in (change.path, change.moved_from) if path]
+    """The files that the call names, whether or not their new content is known."""
+    changed = [path for change in event.prediction.changes for path in (change.path, change.moved_from) if path]
+    return list(dict.fromkeys([*changed, *(gap.path for gap in event.prediction.unevaluated if gap.path)]))
 
 
 def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict[Watch, Effects]:
     """The projects that the call starts in, writes to or runs a command in, each with its part of the prediction."""
+    commands = event.prediction.commands
+    for command in filter(publishes, commands):
+        conversation.watch_at(native.realpath(command.cwd or event.origin.cwd), is_publishing=True)
     home = conversation.watch_at(event.origin.cwd)
     if home and event.tool.startswith("mneme_"):
         conversation.records(home, event.call_id, event.tool).plain("consulted")
-    command_folders = {native.realpath(cwd) for cwd in {c.cwd for c in event.prediction.commands if c.cwd}}
+    command_folders = {native.realpath(cwd) for cwd in {command.cwd for command in commands if command.cwd}}
     folders = {*map(os.path.dirname, _written_paths(event)), *command_folders} - {event.origin.cwd}
     watches = [home, *map(conversation.watch_at, sorted(folders))]
-    if any(command.words[0] == "git" for command in event.prediction.commands):
+    if any(GitCommand.parse(command.words) for command in commands):
         tops = {git_top(folder) for folder in command_folders}
         watches += [watch for watch in conversation.watches() if git_top(watch.root) in tops]
     effects = {w: effects_in(w.project, event.prediction, starts_here=w is home) for w in dict.fromkeys(watches) if w}
@@ -86,31 +98,85 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
 
 
 def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, effects: Effects) -> Report:
-    """What the call would introduce, less what it only puts back and what a person has approved already."""
-    watch.refresh_policy(agent_is_idle=conversation.activity(watch).opaque_since is None)
+    """What the call would introduce, less what it only puts back and what a person has approved in this turn."""
+    if watch.guard.has_changed:
+        watch.refresh_policy(conversation.activity(watch))
     conversation.note_policy_trouble(watch)
-    report = withheld(judge_call(watch.project, watch.policy, effects), event.prediction, watch.project.disk())
+    report = judge_call(watch.project, watch.policy, effects)
+    findings = [finding for finding in report.findings if not watch.is_approved_for_the_turn(finding)]
+    report = replace(report, findings=tuple(_not_only_put_back(watch, findings, effects)))
+    report = withheld(report, event.prediction, watch.project.disk())
     conversation.notices.add_gaps(report)
-    findings = [f for f in report.findings if not watch.blame.is_approved(f)]
-    report = with_findings(report, _new_in_this_turn(watch, findings, effects) if findings else [])
     if threats := tuple(conversation.switches.threatened_by(event.prediction)):
         others = [change for change in report.policy_changes if change.kind != "plugin"]
         return replace(report, policy_changes=(*others, *threats))
     return report
 
 
+def _not_only_put_back(watch: Watch, findings: list[Finding], effects: Effects) -> list[Finding]:
+    """Putting back what the agent itself took away, in its old place or a new one, introduces nothing."""
+    if not watch.state.written or not any(finding.is_in_a_file for finding in findings):
+        return findings
+    try:
+        if not watch.baseline.has_edited_old_files:
+            return findings
+        reports = [watch.judge_with(changes, effects.hand_written) for changes in _orders(effects.changes)]
+    except MnemeError:
+        return findings
+    remaining = {finding.identity for report in reports for finding in report.findings}
+    return [finding for finding in findings if not finding.is_in_a_file or finding.identity in remaining]
+
+
+def _orders(changes: Sequence[FileChange]) -> list[Sequence[FileChange]]:
+    """The branches of a condition give one path several versions, and a tree holds only the last."""
+    has_branches = len({change.path for change in changes}) < len(changes)
+    return [changes, changes[::-1]] if has_branches else [changes]
+
+
+def _refusal_of_violations(conversation: Conversation, event: CallStarting, parts: Sequence[_Part]) -> Outcome | None:
+    refused = {}
+    for watch, effects, report in parts:
+        if violations := [finding for finding in report.violations if conversation.enforces(watch, finding)]:
+            conversation.records(watch, event.call_id, event.tool).blocked(violations)
+            refused[watch] = Report(tuple(with_originals(watch, violations, effects.changes)))
+    return Outcome(Action.DENY, messages.blocked(merged(refused).findings)) if refused else None
+
+
+def _catch_up(conversation: Conversation, event: CallStarting, parts: Sequence[_Part]) -> None:
+    """What has changed until now is not this call's doing. A call with no result counts as running until now."""
+    earlier = [call for call in conversation.state.running.values() if call.agent == event.origin.agent]
+    is_overtaking = any(call.is_opaque and not call.is_overtaken for call in earlier)
+    if event.prediction.unevaluated or is_overtaking:
+        behind = conversation.watches()
+    else:
+        behind = [watch for watch, effects, _ in parts if effects.changes and watch.may_be_behind_at(effects.paths)]
+    for watch in behind:
+        conversation.catch_up(watch)
+    for call in earlier:
+        call.is_overtaken = True
+
+
+def _judge_publications(conversation: Conversation, part: _Part) -> Verdict:
+    if not any(map(publishes, part.effects.commands)):
+        return _NOTHING_PUBLISHED
+    verdict = judge_publications(part.watch, part.effects)
+    conversation.notices.add_gaps(verdict.whole)
+    return verdict
+
+
 def _note_running(conversation: Conversation, event: CallStarting) -> RunningCall:
     state, prediction = conversation.state, event.prediction
+    shown = [read.target for read in prediction.reads if read.is_shown and os.path.isfile(read.target)]
     call = RunningCall(
         event.tool,
+        event.origin.agent,
         time.time_ns(),
         is_read_only=prediction.read_only,
         is_opaque=bool(prediction.unevaluated),
+        unnamed_writes=authors.author_of_unnamed_writes(prediction.commands),
+        reverts=authors.reverts(prediction.commands),
         writes=_written_paths(event),
-        reads=[
-            *event.reads,
-            *(read.target for read in prediction.reads if read.is_shown and os.path.isfile(read.target)),
-        ],
+        reads=[*event.reads, *shown],
     )
     state.running[event.call_id] = call
     keep_latest(state.running, limits.RUNNING_CALLS)
@@ -120,51 +186,28 @@ def _note_running(conversation: Conversation, event: CallStarting) -> RunningCal
     return call
 
 
-def _let_through(conversation: Conversation, watch: Watch, call_id: str, effects: Effects, report: Report) -> None:
+def _let_through(conversation: Conversation, part: _Part, event: CallStarting, published: Verdict) -> None:
     """Note what the look after this call will need to know about one project."""
-    call, is_strict = conversation.state.running[call_id], conversation.is_strict(watch)
-    conversation.records(watch, call_id, call.tool).not_blocked(report, is_strict, call.is_read_only)
-    note_moves(watch.state.moves, effects.changes)
-    if is_strict:
-        call.passed_writes += [f"{watch.root}/{path}" for path in report.checked]
-    if effects.commands and (incoming := watch.incoming):
-        incoming.expect(effects.commands)
-    if any(map(makes_a_stash, effects.commands)):
-        watch.state.stashed += subtract(watch.state.open, watch.state.stashed)
-    if runs := required_runs.runs_among(effects, watch.policy, watch.state):
+    watch, effects, report = part
+    call = conversation.state.running[event.call_id]
+    conversation.records(watch, event.call_id, call.tool).not_blocked(report, call.is_read_only)
+    runs = required_runs.runs_among(effects, watch.policy, watch.state)
+    if runs and not event.leaves_work_running:  # Nothing would say how they ended.
         call.required_runs[watch.root] = runs
-    if is_strict and (report.policy_changes or report.needs_approval):
-        call.asked_weakenings += report.policy_changes
-        call.asked_findings[watch.root] = [in_its_file(finding) for finding in report.needs_approval]
-    # In warn mode the look finds what was written, but nothing of a command is left for it to find.
-    if forbidden := [finding for finding in report.violations if finding.path == COMMAND_PATH]:
-        call.warning = wording.paragraphs(call.warning, messages.caught(forbidden))
-        conversation.notices.add(f"warn mode let a command run that breaks a decision. {messages.listing(forbidden)}")
+    # The look finds what was written. Nothing is left for it to find of a command, or of a commit as a whole.
+    unseen = [finding for finding in report.findings if not finding.is_in_a_file]
+    unseen += [finding for finding in published.whole.notes if kind_named(finding.rule.kind).waits_for_the_end]
+    told = Report(tuple(dict.fromkeys(unseen)))
+    if told.violations:
+        call.warning = paragraphs(call.warning, messages.caught(told.violations))
+        conversation.notices.add(
+            f"warn mode let a command run that breaks a decision. {questions.listing(told.violations)}"
+        )
+    if told.notes:
+        call.warning = paragraphs(call.warning, messages.noted(told.notes))
 
 
 def call_unchecked(conversation: Conversation, event: CallUnchecked) -> None:
     if records := conversation.records_at(event.origin.cwd, event.call_id, event.tool):
         conversation.notices.add(f"calls went unchecked: {event.reason}. {event.remedy}")
         records.unchecked(event.reason)
-
-
-def _new_in_this_turn(watch: Watch, findings: list[Finding], effects: Effects) -> list[Finding]:
-    """Putting back what was there when the turn began, in its old place or a new one, introduces nothing."""
-    paths = {finding.path for finding in findings}
-    involved = [change for change in effects.changes if change.path in paths or change.moved_from in paths]
-    at_start = watch.baseline.tree.read_many([change.old_path for change in involved])
-    are_as_they_began = all(at_start.get(change.old_path) == change.before for change in involved)
-    if not involved or (are_as_they_began and not watch.state.has_edited_old_files):
-        return findings
-
-    remaining = set()
-    for changes in _orders(effects.changes):
-        report = watch.blame.unexcused(watch.judge_since_baseline(changes, effects.hand_written))
-        remaining |= {in_its_file(finding) for finding in report.findings}
-    return [finding for finding in findings if finding.path == COMMAND_PATH or in_its_file(finding) in remaining]
-
-
-def _orders(changes: Sequence[FileChange]) -> list[Sequence[FileChange]]:
-    """The branches of a condition give one path several versions, and a tree holds only the last."""
-    has_branches = len({change.path for change in changes}) < len(changes)
-    return [changes, changes[::-1]] if has_branches else [changes]

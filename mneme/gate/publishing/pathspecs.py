@@ -1,4 +1,4 @@
-"""The arguments of a git command, and the files that they name."""
+"""The files that a git command's arguments name."""
 
 import posixpath
 import re
@@ -8,22 +8,6 @@ from fnmatch import fnmatchcase
 from mneme.model import UNKNOWN
 
 _EXCLUSION = re.compile(r":(!|\^|\(exclude\))")
-
-
-def split_arguments(words: Sequence[str]) -> tuple[set[str], list[str]]:
-    """Options and operands, for the subcommands whose usual options take no value."""
-    options: set[str] = set()
-    operands: list[str] = []
-    for index, word in enumerate(words):
-        if word == "--":
-            return options, [*operands, *words[index + 1 :]]
-        if word.startswith("--"):
-            options.add(word.partition("=")[0])
-        elif word.startswith("-"):
-            options.update(f"-{letter}" for letter in word[1:])
-        else:
-            operands.append(word)
-    return options, operands
 
 
 def matching(paths: set[str], pathspecs: Sequence[str], root: str, cwd: str | None) -> set[str]:

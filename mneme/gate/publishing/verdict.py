@@ -1,112 +1,176 @@
-"""Judging a commit or a push by what it would contain.
+"""Judging a commit or a push from git alone, by the function that CI uses."""
 
-It is judged afresh, and not by the open findings, since the index may hold what no look has seen.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import filterfalse
+from typing import NamedTuple
 
+from mneme import limits
+from mneme.check.branch import judge_commits
+from mneme.check.judge import judge
+from mneme.check.messages import check_branch_name
+from mneme.check.moved.moves import Moves
+from mneme.check.target import with_rules_of
+from mneme.commands.git.checkout import HEADS
+from mneme.decisions.corpus import Corpus
 from mneme.gate import required_runs
-from mneme.gate.blame import waits_for_the_end, with_findings
+from mneme.gate.approval import obstacles
+from mneme.gate.approval.obstacles import ONCE, Obstacle
+from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
-from mneme.gate.marks import subtract
-from mneme.gate.publishing.staging import Publication, Staging
-from mneme.gate.refspecs import pushed_by
+from mneme.gate.publishing.rehearsal import Committing, Pushing, Rehearsal
+from mneme.gate.publishing.remotes import Remotes
+from mneme.gate.storage.journal import digest
 from mneme.gate.watch import Watch
-from mneme.model import FileChange, Finding, Report
-from mneme.workspace.comparison import Occasion, changes_between
-from mneme.workspace.git.git_tree import GitTree
-from mneme.workspace.git.repository import Repository
+from mneme.model import UNKNOWN, Finding, PolicyChange, Report
+from mneme.model.report import COMMIT_PATH
+from mneme.rules import kind_named
+from mneme.rules.kind import PathKind, ProjectKind, TextKind
+from mneme.workspace.comparison import Comparison, changes_between
+from mneme.workspace.git.commits import History, Range
 from mneme.workspace.tree import Tree
 
 
-def judge_publications(watch: Watch, effects: Effects) -> Report:
-    """The findings that the line's commits and pushes would take along. The watch must just have looked."""
+class Verdict(NamedTuple):
+    """On all the commits and pushes of one line."""
+
+    obstacles: list[Obstacle]
+    whole: Report  # With the notes, the gaps, and what is approved.
+    is_known: bool = True  # False if a push would take along what is known only once the line has run.
+
+
+def judge_publications(watch: Watch, effects: Effects) -> Verdict:
+    """The watch must have caught up, since it says which findings are the agent's own."""
     repository = watch.project.repository
     if repository is None:
-        return Report()
-    findings: list[Finding] = []
-    stashed = {mark.path for mark in watch.state.stashed}
-    for publication in Staging(watch.project.disk(), repository, effects, stashed).publications():
-        if publication.verb == "commit":
-            findings += _findings_in(publication, watch, repository, effects)
-        elif publication.verb == "push":
-            findings += _findings_pushed(publication, watch, repository, effects)
-        else:  # A merge or a rebase goes on, so the work is not at its end.
-            findings += filterfalse(waits_for_the_end, _findings_in(publication, watch, repository, effects))
-    return with_findings(Report(), list(dict.fromkeys(findings)))
+        return Verdict([], Report())
+    history = History(watch.root, repository)
+    rehearsal = Rehearsal(watch.project.disk(), history, effects, required_runs.checkers_among(effects, watch.policy))
+    verdicts, pushed = [], set()
+    for publication in rehearsal.publications():
+        if isinstance(publication, Committing):
+            verdicts.append(_Judging(watch, effects, publication).commit())
+        elif (publication.tip, publication.destination) not in pushed:
+            pushed.add((publication.tip, publication.destination))
+            verdicts.append(_Judging(watch, effects, publication).push())
+    return Verdict(
+        list(dict.fromkeys(obstacle for verdict in verdicts for obstacle in verdict.obstacles)),
+        Report.joined(verdict.whole for verdict in verdicts),
+        all(verdict.is_known for verdict in verdicts) or not _judges_files(watch.policy),
+    )
 
 
-def _findings_pushed(push: Publication, watch: Watch, repository: Repository, effects: Effects) -> list[Finding]:
-    pushed = pushed_by(push.command, repository)
-    findings = []
-    if pushed.has_head:
-        findings += _findings_in(push, watch, repository, effects)
-        findings += _open_in_working_tree(push, watch, repository, effects)
-    for tip in pushed.other_tips:
-        # The rest of another branch may be older than the conversation, and so not its work.
-        introduced = _introduced(watch, GitTree.of_commit(watch.root, repository, tip), watch.state.flagged)
-        findings += filterfalse(waits_for_the_end, introduced)
-    return findings
+def _judges_files(policy: Corpus) -> bool:
+    return any(isinstance(kind_named(rule.kind), TextKind | PathKind | ProjectKind) for _, rule in policy.rules)
 
 
-def _open_in_working_tree(push: Publication, watch: Watch, repository: Repository, effects: Effects) -> list[Finding]:
-    """A push hands the work over, so it also waits for the agent's own findings that are not committed yet."""
-    tree = watch.project.disk().with_pending(push.working_files)
-    working_tree = push._replace(tree=tree, paths={*watch.state.changed, *push.working_files})
-    return [
-        finding for finding in _findings_in(working_tree, watch, repository, effects) if _is_own(finding, push, watch)
-    ]
+class _Judging:
+    def __init__(self, watch: Watch, effects: Effects, publication: Committing | Pushing) -> None:
+        self._watch, self._effects, self._publication = watch, effects, publication
+
+    def commit(self) -> Verdict:
+        """A commit is compared with its parents, as `mneme check --staged` does."""
+        assert isinstance(self._publication, Committing)
+        commit = self._publication.commit
+        amended = self._publication.amended  # What it already held is for the push to judge.
+        comparison = commit.against([commit.first_parent, *commit.parents[1:], *filter(None, [amended])])
+        comparison = replace(comparison, inherited=(*comparison.inherited, *self._watch.project.other_sides()))
+        span = Range(commit, [commit], list(commit.parents))
+        report = self._judged(self._watch.policy, comparison, span)
+        if self._publication.continues:
+            findings = [finding for finding in report.findings if not kind_named(finding.rule.kind).waits_for_the_end]
+            report = replace(report, findings=tuple(findings))
+        found = self._obstacles(report, self._watch.policy, comparison)
+        others = [each for each in found if not _is_trailer(each.subject)]
+        return Verdict([*others, *self._trailers(report, comparison)], report)
+
+    def _trailers(self, report: Report, comparison: Comparison) -> list[Obstacle]:
+        """A trailer is approved for this one change. That settles what it waives, in the turn and at the push."""
+        trailers = [change for change in report.policy_changes if _is_trailer(change)]
+        if not trailers:
+            return []
+        waived = [each.finding for each in report.waived if each.finding.line is None]
+        settled = obstacles.in_tree(
+            Report(tuple(waived), policy_changes=tuple(trailers)), comparison.after, self._watch.policy
+        )
+        change = [(each.path, digest_of(each.after)) for each in comparison.changes]
+        implied = tuple(each.seal for each in settled)
+        return [Obstacle(trailer, ONCE + digest(trailer.message, change), implies=implied) for trailer in trailers]
+
+    def push(self) -> Verdict:
+        """A push is compared with what the remote is known to hold, as `mneme check --base` does."""
+        assert isinstance(self._publication, Pushing)
+        watch, push = self._watch, self._publication
+        history = push.tip.history
+        remotes = Remotes(history.repository)
+        known = remotes.known_for(push.remote, push.destination) or watch.state.first_tips or []
+        span = history.range(push.tip, known)
+        is_new_branch = push.destination.startswith(HEADS) and not remotes.has(push.remote, push.destination)
+        name = push.destination.removeprefix(HEADS)
+        named = check_branch_name(watch.policy, name) if is_new_branch and UNKNOWN not in name else Report()
+        if not span.commits:
+            return Verdict(self._obstacles(named, watch.policy, push.tip.against([push.tip])), named, push.is_known)
+
+        comparison = push.tip.against(span.bases)
+        own_policy = with_rules_of(watch.policy, push.tip.tree, Moves(push.tip.tree, watch.project.disk()))
+        default = remotes.default_of(push.remote)
+        target = history.commit(default).tree if default else comparison.before
+        policy = with_rules_of(own_policy, target, Moves.of(comparison))
+        report = self._judged(policy, comparison, span, target)
+        findings = [f for f in report.findings if not self._is_under_a_rule_given_up(f, own_policy, comparison)]
+        report = replace(report, findings=(*findings, *named.findings))
+        return Verdict(self._obstacles(report, policy, comparison), report, push.is_known)
+
+    def _is_under_a_rule_given_up(self, finding: Finding, own_policy: Corpus, comparison: Comparison) -> bool:
+        """The target's rule holds against the branch, unless a person has approved its loss."""
+        if any(rule == finding.rule for _, rule in own_policy.rules):
+            return False
+        loss = PolicyChange("removed", finding.decision.path, "", finding.decision.id)
+        return self._watch.approvals.has(obstacles.seal_of(loss, comparison.after, own_policy))
+
+    def _judged(self, policy: Corpus, comparison: Comparison, span: Range, target: Tree | None = None) -> Report:
+        watch = self._watch
+        paths = {change.path for change in comparison.changes}
+        owed = required_runs.owed_at(self._publication.command, self._effects, policy, watch.state, paths)
+        return obstacles.to_publish(
+            judge_commits(policy, comparison, span, watch.project.disk(), target, owed.findings)
+        )
+
+    def _obstacles(self, report: Report, policy: Corpus, comparison: Comparison) -> list[Obstacle]:
+        published_policy = policy.as_in(comparison.after) if report.policy_changes else policy
+        found = self._watch.unapproved(report, comparison.after, published_policy)
+        findings = obstacles.report_of(found).findings
+        own = self._own_among(findings, policy, comparison) if findings else set()
+        marked = [each._replace(is_own=each.subject in own) for each in found]
+        # A person's own rules are for their agent, and not for their colleagues.
+        return [each for each in marked if each.is_own or not _is_personal(each.subject)]
+
+    def _own_among(self, findings: Iterable[Finding], policy: Corpus, comparison: Comparison) -> set[Finding]:
+        """The findings that the published tree would not have without the agent's work."""
+        watch, tree = self._watch, comparison.after
+        work = watch.baseline.work
+        originals = work.originals_of({change.path: change.after for change in comparison.changes})
+        for change in self._effects.changes:
+            if change.path in self._publication.command.written_before:
+                originals.setdefault(change.path, None if change.moved_from else change.before)
+        before = tree.with_pending(originals)
+        changes = changes_between(before, tree, originals)
+        report = judge(policy, replace(comparison, before=before, changes=changes), policy_tree=watch.project.disk())
+        introduced = {*report.findings, *(waived.finding for waived in report.waived)}
+        own_commits = tuple(commit[: limits.COMMIT_ID_CHARS] for commit in work.commits)
+        own_paths = {change.path for change in changes}
+
+        def is_own(finding: Finding) -> bool:
+            if finding.path == COMMIT_PATH:
+                return finding.snippet.startswith(own_commits)
+            is_about_the_change = kind_named(finding.rule.kind).waits_for_the_end
+            return finding in introduced or (is_about_the_change and finding.path in own_paths)
+
+        return set(filter(is_own, findings))
 
 
-def _is_own(finding: Finding, publication: Publication, watch: Watch) -> bool:
-    return finding.path in publication.command.written_before or watch.blame.is_in_own_work(finding)
+def _is_trailer(subject: Finding | PolicyChange) -> bool:
+    return isinstance(subject, PolicyChange) and subject.kind == "trailer"
 
 
-def _findings_in(publication: Publication, watch: Watch, repository: Repository, effects: Effects) -> list[Finding]:
-    start = watch.baseline.snapshot
-    committed_in_turn = repository.changed_between(start.head, watch.state.head)
-    paths = {*publication.paths, *committed_in_turn, *start.carried} - publication.from_git
-    amended = _last_commits_changes(watch, repository) if publication.amends else []
-    introduced = _introduced(watch, publication.tree, paths, effects.changes, amended)
-    if introduced:
-        introduced = subtract(introduced, _persons_findings(watch, paths))
-        introduced = subtract(introduced, subtract(watch.state.mended_excuses, watch.state.open))
-
-    def is_taken_along(finding: Finding) -> bool:
-        """It is another's, or only in the index, but this command would publish it."""
-        return not waits_for_the_end(finding) and (publication.verb == "push" or finding.path in publication.paths)
-
-    findings = [finding for finding in introduced if _is_own(finding, publication, watch) or is_taken_along(finding)]
-    working_tree = watch.project.disk().with_pending(publication.working_files)
-    changes = changes_between(watch.baseline.tree, working_tree, paths)
-    owed = required_runs.owed_at(publication.command, effects, watch.policy, watch.state, changes)
-    return findings + [f for f in owed.findings if not watch.blame.is_approved(f)]
-
-
-def _last_commits_changes(watch: Watch, repository: Repository) -> list[FileChange]:
-    parent = GitTree.of_commit(watch.root, repository, repository.commit_id("HEAD^"))
-    head = GitTree.of_head(watch.root, repository)
-    return changes_between(parent, head, head.paths_differing_from(parent))
-
-
-def _introduced(
-    watch: Watch, tree: Tree, paths: set[str], pending: Sequence[FileChange] = (), amended: Sequence[FileChange] = ()
-) -> list[Finding]:
-    """`amended` are the changes of the commit that this one replaces, and so holds too."""
-    before = watch.baseline.head_before_findings
-    comparison = watch.comparison(before, tree, changes_between(before, tree, paths), Occasion.END, pending)
-    found = watch.judge(replace(comparison, earlier_on_branch=lambda: [*comparison.earlier_on_branch(), *amended]))
-    # A waiver that was in the working tree when the turn began is a person's.
-    open_weakenings = tuple(change for change in found.policy_changes if change in watch.state.weakenings)
-    report = watch.blame.unexcused(replace(found, policy_changes=open_weakenings))
-    return list(report.findings)
-
-
-def _persons_findings(watch: Watch, paths: set[str]) -> list[Finding]:
-    """What was uncommitted when the turn began, less what another conversation has yet to mend."""
-    claimed = [mark for claim in watch.neighbours.live for mark in claim.findings]
-    uncommitted = paths & watch.baseline.snapshot.stamps.keys()
-    findings = _introduced(watch, watch.baseline.tree, uncommitted)
-    return subtract([finding for finding in findings if not waits_for_the_end(finding)], claimed)
+def _is_personal(subject: Finding | PolicyChange) -> bool:
+    return isinstance(subject, Finding) and subject.decision.is_personal

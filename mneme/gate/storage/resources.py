@@ -36,4 +36,5 @@ class Resources:
         self.projects = Memory(limits.CACHED_PROJECTS)
         self.policies = Memory(limits.CACHED_PROJECTS)
         self.baselines = Memory(limits.CACHED_BASELINES)
+        self.commits = Memory(limits.CACHED_BASELINES)
         self.reports = Memory(limits.CACHED_BASELINES)

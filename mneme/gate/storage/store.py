@@ -6,30 +6,27 @@ conversations/ID/DIGEST      a large part that seldom changes, such as a snapsho
 checkouts/ID/CONVERSATION    what one conversation tells the others that work in a checkout
 """
 
-import fcntl
 import hashlib
 import json
 import os
 import shutil
-import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
 
 from mneme import limits
 from mneme.gate.storage.journal import digest, state_folder
+from mneme.workspace.saving import locked, make_private_folder, save_private
 
 T = TypeVar("T")
-
-_RETRY_SECONDS = 0.005
 
 
 def encode(value: object) -> bytes:
     # Unlike msgspec's own encoder, json takes the lone surrogates of a file name that is not UTF-8.
-    return json.dumps(msgspec.to_builtins(value, order="deterministic")).encode()
+    return json.dumps(msgspec.to_builtins(value)).encode()
 
 
 def decode(data: bytes | None, shape: type[T]) -> T | None:
@@ -37,6 +34,14 @@ def decode(data: bytes | None, shape: type[T]) -> T | None:
     try:
         return msgspec.convert(json.loads(data or b""), shape)
     except (ValueError, msgspec.ValidationError):
+        return None
+
+
+def read_file(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
         return None
 
 
@@ -59,53 +64,39 @@ class Store:
         return f"{self.folder}/checkouts/{digest(root)}"
 
     def read(self, path: str) -> bytes | None:
-        if path in self._unwritten:
-            return self._unwritten[path]
-        try:
-            with open(path, "rb") as file:
-                return file.read()
-        except OSError:
-            return None
+        return self._unwritten[path] if path in self._unwritten else read_file(path)
 
     def has(self, path: str) -> bool:
         return path in self._unwritten or os.path.exists(path)
 
     def write(self, path: str, data: bytes) -> None:
         """A reader sees the old data or the new, even if this process is killed."""
-        scratch = f"{path}.{os.getpid()}.{threading.get_ident()}.tmp"
         try:
-            self._make_folder(os.path.dirname(path))
-            with open(scratch, "wb") as file:
-                file.write(data)
-            os.replace(scratch, path)
+            save_private(path, data)
         except OSError as error:
             self.failure = error.strerror or str(error)
             self._unwritten[path] = data
-            with suppress(OSError):
-                os.unlink(scratch)
         else:
             self._unwritten.pop(path, None)
 
-    def _make_folder(self, folder: str) -> None:
-        if not os.path.isdir(folder):
-            os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
-            os.makedirs(folder, mode=0o700, exist_ok=True)
+    def write_part(self, folder: str, part: object) -> str:
+        """Save a value under its id, which is returned."""
+        data = encode(part)
+        part_id = id_of(data)
+        if self.read(f"{folder}/{part_id}") != data:
+            self.write(f"{folder}/{part_id}", data)
+        return part_id
 
     @contextmanager
     def lock(self, folder: str, seconds: float) -> Iterator[bool]:
-        """Gives whether the lock was had in time. The system releases it if the process dies."""
-        try:
-            self._make_folder(folder)
-            descriptor = os.open(f"{folder}/lock", os.O_RDWR | os.O_CREAT, 0o600)
-        except OSError:
-            descriptor = None
-        if descriptor is None:
-            yield True  # Nothing can be saved there, so there is nothing to share.
-            return
-        try:
-            yield _wait_for_lock(descriptor, seconds)
-        finally:
-            os.close(descriptor)
+        """Gives whether the lock was had in time."""
+        with ExitStack() as stack:
+            try:
+                make_private_folder(folder)
+                is_locked = stack.enter_context(locked(f"{folder}/lock", seconds))
+            except OSError:
+                is_locked = True  # Nothing can be saved there, so there is nothing to share.
+            yield is_locked
 
     def keep_only(self, folder: str, names: Collection[str]) -> None:
         for path in [path for path in self._unwritten if os.path.dirname(path) == folder]:
@@ -136,18 +127,6 @@ class Store:
             if not recent:
                 with suppress(OSError):
                     os.rmdir(checkout)
-
-
-def _wait_for_lock(descriptor: int, seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        except BlockingIOError:
-            if time.monotonic() >= deadline:
-                return False
-            time.sleep(_RETRY_SECONDS)
 
 
 def entries_in(folder: str) -> list[os.DirEntry[str]]:

@@ -10,7 +10,6 @@ from mneme.api.tools import TOOL_NAMES, Tools
 from mneme.errors import MnemeError
 from mneme.gate import events
 from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
-from mneme.gate.handlers.turns import closing_report
 from mneme.gate.keeper import Gatekeeper, Standing
 from mneme.gate.storage.journal import digest
 from mneme.gate.switches import Switches
@@ -18,6 +17,7 @@ from mneme.hosts.hermes import calls
 from mneme.hosts.hermes.calls import Place
 from mneme.hosts.hooks import tool_use
 from mneme.render.phrases import counted
+from mneme.render.questions import closing_report
 from mneme.workspace.platforms import native
 
 Reply = dict[str, Any]

@@ -9,13 +9,11 @@ import msgspec
 
 from mneme.gate.events import Origin
 from mneme.gate.storage.journal import digest
+from mneme.render.messages import HOLD_HEADING
 from mneme.workspace.platforms import native
 
 Json = dict[str, Any]
 _Shape = TypeVar("_Shape")
-
-# Not just any line of the gate's: a user may well paste its report into a prompt.
-_HOLD_HEADING = "mneme: your changes still break a decision."
 
 
 @dataclass(frozen=True)
@@ -50,4 +48,4 @@ def call_id_of(*parts: object) -> str:
 
 def is_held_turn(prompt: str) -> bool:
     """Whether a prompt is the gate's own reason for holding the turn, which some hosts submit as if it were new."""
-    return _HOLD_HEADING in prompt
+    return HOLD_HEADING in prompt  # Not just any line of the gate's: a user may well paste its report into a prompt.

@@ -15,7 +15,6 @@ from mneme.rules.kind import Breach, ChangeKind, Hit, OwnExamples
 from mneme.rules.patterns import compiled
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
-from mneme.workspace.git.other_side import OtherSide
 from mneme.workspace.tree import Tree
 
 Matches = Counter[str]
@@ -75,7 +74,7 @@ def _difference(rule: Rule, path: str, content: Content | None, comparison: Comp
     before = _matches(rule, path, comparison.before.read(path))
     lost = before - now
     for side in comparison.inherited if lost else ():
-        earlier = _matches(rule, path, side.base.read(path)) if isinstance(side, OtherSide) else before
+        earlier = _matches(rule, path, side.base.read(path))
         lost -= earlier - _matches(rule, path, side.read(path))
     return lost, now - before
 

@@ -17,7 +17,7 @@ _SIGNS = ("MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "CHERRY_PICK_HEAD", "rebase-m
 _SQUASHED_COMMIT = re.compile(r"^commit ([0-9a-f]{40,64})$", re.MULTILINE)
 
 
-def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
+def other_sides(root: str, repository: Repository) -> tuple[OtherSide, ...]:
     """One tree for each commit that is being brought in. When there is none, git is not run."""
     signs = [f"{repository.git_dir}/{name}" for name in _SIGNS]
     if not any(os.access(sign, os.F_OK) for sign in signs):
@@ -25,13 +25,13 @@ def other_sides(root: str, repository: Repository) -> tuple[Tree, ...]:
     return repository.remembered("sides", [*signs, repository.index_file], lambda: _find_sides(root, repository, []))
 
 
-def other_sides_in_a_hook(root: str, repository: Repository) -> tuple[Tree, ...]:
+def other_sides_in_a_hook(root: str, repository: Repository) -> tuple[OtherSide, ...]:
     """Git runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the commits in variables instead."""
     announced = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
     return _find_sides(root, repository, announced) if announced else other_sides(root, repository)
 
 
-def _find_sides(root: str, repository: Repository, announced: list[str]) -> tuple[Tree, ...]:
+def _find_sides(root: str, repository: Repository, announced: list[str]) -> tuple[OtherSide, ...]:
     def tree_of(commit: str | None) -> Tree:
         return GitTree.of_commit(root, repository, commit)
 

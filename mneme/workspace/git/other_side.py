@@ -55,13 +55,10 @@ class OtherSide(Tree):
         return OtherSide(self._theirs.below(folder), self.base.below(folder), self.ours.below(folder))
 
 
-def is_brought(change: FileChange, sides: Iterable[Tree]) -> bool:
+def is_brought(change: FileChange, sides: Iterable[OtherSide]) -> bool:
     """Whether a change to a path is the other side's doing. If both sides changed it, any resolution is."""
     for side in sides:
-        if not isinstance(side, OtherSide):
-            if change.after is not None and _are_equal(side.read(change.path), change.after):
-                return True
-        elif change.path in side.changed_paths:
+        if change.path in side.changed_paths:
             path = change.path
             if side.both_changed(path) or _are_equal(side.read(path), change.after) or side.filtered([path]):
                 return True

@@ -1,0 +1,69 @@
+"""Telling when a finding may be half of a move, and where its original still stands."""
+
+import posixpath
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+from mneme import limits
+from mneme.check.branch import can_move
+from mneme.check.checker import applies, is_exempt
+from mneme.gate.watch import Watch
+from mneme.model import FileChange, Finding
+from mneme.render.phrases import one_line
+from mneme.workspace import files
+
+
+def with_originals(watch: Watch, findings: Sequence[Finding], pending: Sequence[FileChange] = ()) -> list[Finding]:
+    """The findings, each with advice if its line stands in another file too. `pending` is a call's changes."""
+    # The commonest refusal is of one new line, and that must not wait for a search of the whole project.
+    is_small = bool(pending) and all(_gained_lines(change) < limits.SEARCHED_FROM_LINES for change in pending)
+    with_findings = {finding.path for finding in findings}
+    advised = list(findings)
+    for position, finding in enumerate(findings[: limits.FINDINGS_TOLD]):
+        line = finding.snippet.strip()
+        if not line or not can_move(finding) or finding.chain:
+            continue
+        candidates = _near(watch, finding.path) if is_small else _holding(watch, line)
+        if place := _original(watch, finding, [path for path in candidates if path not in with_findings]):
+            advice = f"If this is half of a move, remove the original at {one_line(place)} first."
+            advised[position] = finding._replace(advice=f"{finding.advice} {advice}".strip())
+    return advised
+
+
+def _gained_lines(change: FileChange) -> int:
+    before, after = (text.count("\n") if isinstance(text, str) else 0 for text in (change.before, change.after))
+    return after - before
+
+
+def _near(watch: Watch, path: str) -> list[str]:
+    """The files that an agent has met, and those of the same sort beside this one."""
+    folder, suffix = posixpath.dirname(path), posixpath.splitext(path)[1]
+    met = [known for told in watch.state.told.values() for known in reversed(told.files)]
+    names = watch.project.disk().children(folder) or {}
+    beside = [posixpath.join(folder, name) for name in sorted(names) if name.endswith(suffix)]
+    return [*met[: limits.NEARBY_FILES], *beside[: limits.NEARBY_FILES]]
+
+
+def _holding(watch: Watch, line: str) -> list[str]:
+    repository = watch.project.repository
+    if repository is None or "\0" in line:
+        return []
+    query = ("grep", "-z", "-l", "-I", "--no-textconv", "--fixed-strings", "-e", line, "--", repository.prefix or ".")
+    return [path.removeprefix(repository.prefix) for path in repository.records(*query, accept=(0, 1, 128))]
+
+
+def _original(watch: Watch, finding: Finding, candidates: Sequence[str]) -> str | None:
+    for path in candidates:
+        full = f"{watch.root}/{path}"
+        number = _line_numbers(full, files.stamp(full)).get(finding.snippet.strip())
+        is_covered = number and applies(finding.rule, path) and not is_exempt(watch.policy, path)
+        if is_covered and not watch.project.disk().ignored([path]):
+            return f"{path}:{number}"
+    return None
+
+
+@lru_cache(maxsize=limits.NEARBY_FILES * 2)
+def _line_numbers(path: str, _version: Hashable) -> dict[str, int]:
+    text = files.read(path) if (files.size(path) or 0) <= limits.NEARBY_FILE_BYTES else None
+    lines = text.split("\n") if isinstance(text, str) else []
+    return {line.strip(): number for number, line in reversed(list(enumerate(lines, start=1)))}
