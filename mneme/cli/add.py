@@ -39,7 +39,7 @@ def add_sources(root: str | None, written: Sequence[str], chosen_name: str | Non
     policies = {name: shelf.loaded(name, copy) for name, copy in copies.items()}
     for name, copy in copies.items():
         shared.put(name, copy)
-        policy = policies[name]
+    for name, policy in policies.items():
         print(f"Added {name}, with {counted(len(policy.rules), 'rule')}, in {shared.folder}/{name}:")
         for decision in policy.in_force:
             print(one_line(f"  {decision.id}: {decision.title}"))
