@@ -24,6 +24,7 @@ _AGENT_CWD = _Lookup("resolve_agent_cwd", ("agent.runtime_cwd",))
 _SESSION_KEY = _Lookup("get_current_session_key", ("tools.approval", "tools.approval_context"))
 _CRON_APPROVALS = _Lookup("_get_cron_approval_mode", ("tools.approval", "tools.approval_context"))
 _PROCESSES = _Lookup("process_registry", ("tools.process_registry",))
+_TERMINAL_SETTINGS = _Lookup("_get_env_config", ("tools.terminal_tool", "tools.terminal_tool_config"))
 _PLUGIN_MANAGER = _Lookup("get_plugin_manager", ("hermes_cli.plugins",))
 _SESSION_CWD = _Lookup("get_session_cwd", ("tools.terminal_tool",), "the agent's folder after a `cd`")
 _ENVIRONMENT = _Lookup(
@@ -87,6 +88,9 @@ def place(task_id: str) -> dict[str, Any]:
     session_key = _call(_SESSION_KEY, "") or task_id
     environment = _call(_ENVIRONMENT, task_id)
     backend = type(environment).__name__.removesuffix("Environment") if environment else os.environ.get("TERMINAL_ENV")
+    backend = (backend or "local").strip().lower()
+    if backend != "local":
+        return _place_on(backend, start, task_id, session_key)
     # In 0.19.0, relative V4A paths use the shell environment that all agents share.
     shared_cwd = None if is_later_version() else getattr(environment, "cwd", None)
     return {
@@ -94,8 +98,33 @@ def place(task_id: str) -> dict[str, Any]:
         "terminal_cwd": os.path.abspath(_call(_SESSION_CWD, session_key) or start),
         "patch_cwd": os.path.abspath(shared_cwd or cwd),
         "home": str(_call(_SUBPROCESS_HOME) or os.path.expanduser("~")),
-        "backend": (backend or "local").strip().lower(),
+        "backend": backend,
     }
+
+
+def _place_on(backend: str, start: str, task_id: str, session_key: str) -> dict[str, Any]:
+    """The folder here that Hermes was started in, and the backend's own folders."""
+    settings = _call(_TERMINAL_SETTINGS) or {}
+    here = settings.get("host_cwd") or (start if os.path.isdir(start) and project_root(start) else os.getcwd())
+    first = str(settings.get("cwd") or os.environ.get("TERMINAL_CWD") or "~")
+    remote = {
+        "start": first,
+        "cwd": _call(_SESSION_CWD, task_id) or first,
+        "terminal_cwd": _call(_SESSION_CWD, session_key) or first,
+        "mounts": _mounts_in(settings) if backend == "docker" else {},
+    }
+    folders = dict.fromkeys(("cwd", "terminal_cwd", "patch_cwd"), os.path.abspath(here))
+    return {**folders, "home": os.path.expanduser("~"), "backend": backend, "remote": remote}
+
+
+def _mounts_in(settings: dict[str, Any]) -> dict[str, str]:
+    """Each folder of the container that is one of this machine's. A named volume is none."""
+    mounts = {"/workspace": settings["host_cwd"]} if settings.get("host_cwd") else {}
+    for volume in settings.get("docker_volumes") or ():
+        match = re.fullmatch(r"(.+?):(/[^:]*)(:[\w,]+)?", str(volume).strip())
+        if match and re.search(r"[./\\]", match[1]):
+            mounts[match[2].rstrip("/")] = os.path.abspath(match[1])
+    return mounts
 
 
 def _starting_folder(task_id: str) -> str:

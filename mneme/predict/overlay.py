@@ -13,6 +13,7 @@ from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN, Link, Opaque, Read, Unevaluated, Unreadable
 from mneme.predict.budget import Budget, bounded
 from mneme.predict.checkouts import Checkouts
+from mneme.predict.mounts import is_elsewhere, local_path
 from mneme.predict.trace import Trace
 from mneme.workspace import files
 from mneme.workspace.platforms import native
@@ -85,7 +86,7 @@ class Overlay:
             raise CannotTell("a path is known only when it runs")
         if len(path) > limits.PATTERN_BYTES:
             raise CannotTell("a path is too long")
-        drive, rest = native.split_drive(path)
+        drive, rest = native.split_drive(local_path(path))
         resolved, hops = drive, 0
         remaining = rest.split("/")[::-1]
         while remaining:
@@ -155,7 +156,7 @@ class Overlay:
     def knows(self, path: str) -> bool:
         if path in self.entries:
             return self.entries[path].certain
-        return self._trusts_disk and (self.covering(path) or ABSENT).certain
+        return self._trusts_disk and not is_elsewhere(path) and (self.covering(path) or ABSENT).certain
 
     def entry(self, path: str) -> Entry:
         self.trace.reads.append(path)

@@ -1,6 +1,5 @@
 """Whatever goes wrong, the call is not blocked, and the user is told once."""
 
-import importlib.util
 import os
 import shutil
 import signal
@@ -13,23 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.projects import ADR_PATH, BAD, PLUGIN, STANDARD, Folder
+from tests.support.projects import ADR_PATH, BAD, STANDARD, Folder
 
 GREETING = """echo '{"worker": "mneme-gate", "protocol": 1}'"""
 IDS = {"session_id": "s", "task_id": "t"}
-
-
-@pytest.fixture
-def hooks(project, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    spec = importlib.util.spec_from_file_location(
-        "plugin", PLUGIN / "__init__.py", submodule_search_locations=[str(PLUGIN)]
-    )
-    sys.modules["plugin"] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    made = module.Hooks()
-    yield made
-    made.client.close()
 
 
 def write(hooks, path="src/n.py", content=BAD):
@@ -164,13 +150,6 @@ def test_a_half_saved_adr(hooks, project):
     project.write({ADR_PATH: project.read(ADR_PATH).partition("**]")[0]})
     assert write(hooks) is None
     assert f"{ADR_PATH}:15" in told(hooks)
-
-
-def test_a_remote_backend_is_not_judged_by_the_hosts_files(hooks, monkeypatch):
-    monkeypatch.setenv("TERMINAL_ENV", "ssh")
-    monkeypatch.setattr("tools.terminal_tool._active_environments", {})  # Other tests leave a local one.
-    assert write(hooks) is None
-    assert "ssh terminal backend" in told(hooks)
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,15 @@ _CRON_TOOLS = ("cronjob", "cronjob_manage")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class Remote(Struct, frozen=True):
+    """The folders of a backend other than the local one, by its own paths."""
+
+    start: str = "~"
+    cwd: str = "~"
+    terminal_cwd: str = "~"
+    mounts: dict[str, str] = {}  # To the folders of this machine.
+
+
 class Place(Struct):
     """Where Hermes would act. Its tools do not all agree on the working directory."""
 
@@ -29,6 +38,7 @@ class Place(Struct):
     home: str
     backend: str
     code_cwd_is_known: bool = True  # False where `execute_code` keeps a folder that an earlier cell may have left.
+    remote: Remote = Remote()  # On such a backend, the folders above are the one that Hermes was started in.
 
 
 def may_write(tool: str) -> bool:

@@ -14,6 +14,7 @@ from mneme import limits
 from mneme.errors import MnemeError
 from mneme.hosts.hermes import config, install
 from mneme.hosts.host import Result
+from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.launch import is_true, profiles_in
 from mneme.workspace import files
 from mneme.workspace.programs import find_program
@@ -77,12 +78,21 @@ def _settings(environment: dict[str, str]) -> Iterator[Result]:
                 yield Result(f"{profile} has {switch}, so nothing is blocked", "Take that out.")
     if (settings.get("plugins") or {}).get("isolation") == "host":
         yield Result("plugins.isolation is host, so the plugin cannot see the agent's folder", "Remove that setting.")
-    terminal = settings.get("terminal")
-    configured = terminal.get("backend") if isinstance(terminal, dict) else None
-    backends = {str(configured or "local"), environment.get("TERMINAL_ENV") or "local"}
-    for backend in sorted(backends - {"local"}):
-        remedy = "Set terminal.backend (and TERMINAL_ENV) to local, or rely on `mneme check` in CI."
-        yield Result(f"the terminal backend is {backend}, whose files the gate cannot see", remedy)
+    yield from _backend(settings.get("terminal"), environment)
+
+
+def _backend(terminal: object, environment: dict[str, str]) -> Iterator[Result]:
+    def setting(name: str, variable: str) -> Any:
+        return value_at(terminal, name) or environment.get(variable)
+
+    backend = str(setting("backend", "TERMINAL_ENV") or "local")
+    is_mounted = is_true(setting("docker_mount_cwd_to_workspace", "TERMINAL_DOCKER_MOUNT_CWD_TO_WORKSPACE"))
+    if backend == "docker" and (is_mounted or setting("docker_volumes", "TERMINAL_DOCKER_VOLUMES")):
+        yield Result("the terminal backend is docker; the gate sees the project's files if a mount holds them")
+    elif backend != "local":
+        text = f"the terminal backend is {backend}, so the gate sees only commands, tools and the text of a write"
+        remedy = "Use the local backend, or docker with terminal.docker_mount_cwd_to_workspace, or rely on CI."
+        yield Result(text, remedy)
 
 
 def _hermes_python() -> list[str]:

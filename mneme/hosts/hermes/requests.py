@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -13,7 +14,7 @@ from mneme.gate.events import MAIN_AGENT, Action, Event, Origin, Outcome
 from mneme.gate.keeper import Gatekeeper, Standing
 from mneme.gate.storage.journal import digest
 from mneme.gate.switches import Switches
-from mneme.hosts.hermes import calls
+from mneme.hosts.hermes import backends, calls
 from mneme.hosts.hermes.calls import Place
 from mneme.hosts.hooks import tool_use
 from mneme.render.phrases import counted
@@ -45,50 +46,54 @@ class Request(msgspec.Struct):
 def answer(request: Request, keeper: Gatekeeper, switches: Switches) -> Reply:
     origin = _origin(request)
     if request.event in ("tool", "command"):
-        return _consult(request, keeper.standing(origin))
-    event = _event(request, origin)
-    return _reply(keeper.handle(event, switches)) if event else {}
+        return _consult(request, origin, keeper.standing(origin))
+    outcomes = [keeper.handle(event, switches) for event in _events(request, origin)]
+    if not outcomes:
+        return {}
+    return _reply(replace(outcomes[-1], notices=tuple(notice for each in outcomes for notice in each.notices)))
 
 
 def _origin(request: Request) -> Origin:
     agent = request.agent if request.is_subagent or not request.agent else MAIN_AGENT
-    cwd = native.realpath(request.place.cwd)
+    cwd = native.realpath(backends.folder_here(request.place))
     return Origin(f"hermes:{request.conversation}", cwd, agent, os.environ.get("MNEME_HOOK_MODE", ""))
 
 
-def _event(request: Request, origin: Origin) -> Event | None:
-    is_local = request.place.backend == "local"
+def _events(request: Request, origin: Origin) -> list[Event]:
     match request.event:
         case "turn":
-            return events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history, is_local)
-        case "before" if is_local:
-            prediction = calls.predict_call(request.tool, request.args, request.place)
-            return events.CallStarting(
-                origin,
-                request.call,
-                request.tool,
-                prediction._replace(tool=tool_use.of(request.tool, request.args)),
-                can_ask=request.can_ask,
-                leaves_work_running=calls.leaves_work_running(request.tool, request.args),
-                has_background_work=request.has_background_work,
-            )
-        case "before" if calls.may_write(request.tool):
+            return [events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history)]
+        case "before" if calls.may_write(request.tool) and not backends.sees_files(request.place):
             reason = f"the {request.place.backend} terminal backend keeps its files where the gate cannot see them"
-            remedy = "Use the local backend, or run `mneme check` there and in CI."
-            return events.CallUnchecked(origin, request.call, request.tool, reason, remedy)
-        case "after" if is_local:
-            return events.CallEnded(
-                origin, request.call, request.tool, calls.may_write(request.tool), request.succeeded
-            )
+            unchecked = events.CallUnchecked(origin, request.call, request.tool, reason, backends.LEFT_UNCHECKED)
+            return [unchecked, _starting(request, origin)]
+        case "before":
+            return [_starting(request, origin)]
+        case "after":
+            may_write = calls.may_write(request.tool) and backends.sees_files(request.place)
+            return [events.CallEnded(origin, request.call, request.tool, may_write, request.succeeded)]
         case "refused":
-            return events.CallRefused(origin, request.call)
-        case "verify" if is_local:
-            return events.TurnEnding(origin, reports=False, has_background_work=request.has_background_work)
-        case "finish" if is_local:
-            return events.TurnEnding(origin, can_hold=False, has_background_work=request.has_background_work)
+            return [events.CallRefused(origin, request.call)]
+        case "verify":
+            return [events.TurnEnding(origin, reports=False, has_background_work=request.has_background_work)]
+        case "finish":
+            return [events.TurnEnding(origin, can_hold=False, has_background_work=request.has_background_work)]
         case "release":
-            return events.ConversationEnded(origin)
-    return None
+            return [events.ConversationEnded(origin)]
+    return []
+
+
+def _starting(request: Request, origin: Origin) -> events.CallStarting:
+    prediction = backends.predict_call(request.tool, request.args, request.place)
+    return events.CallStarting(
+        origin,
+        request.call,
+        request.tool,
+        prediction._replace(tool=tool_use.of(request.tool, request.args)),
+        can_ask=request.can_ask,
+        leaves_work_running=calls.leaves_work_running(request.tool, request.args),
+        has_background_work=request.has_background_work,
+    )
 
 
 def _reply(outcome: Outcome) -> Reply:
@@ -101,10 +106,15 @@ def _reply(outcome: Outcome) -> Reply:
     return reply
 
 
-def _consult(request: Request, standing: Standing | None) -> Reply:
+def _consult(request: Request, origin: Origin, standing: Standing | None) -> Reply:
     if standing is None:
         return {"result": {"error": _NO_PROJECT}, "text": _NO_PROJECT}
-    tools = Tools(standing.project, native.realpath(request.place.cwd), standing.mode, standing.report.violations)
+    tools = Tools(
+        standing.project,
+        native.realpath(backends.folder_here(request.place)),
+        standing.mode,
+        standing.report.violations,
+    )
     if request.event == "tool":
         return {"result": _use(tools, request.tool.removeprefix("mneme_"), request.args)}
     status = tools.status()

@@ -40,7 +40,11 @@ class Launch(NamedTuple):
 
     def is_ungated(self, command: Command) -> bool:
         """Whether the command starts the host without the gate."""
-        return command.words[0] == self.program and self._has_flag(command.words[1:])
+        if command.words[0] != self.program:
+            return False
+        settings = (setting.partition("=") for setting in command.environment)
+        has_variable = any(name in self.variables and is_true(value) for name, _, value in settings)
+        return has_variable or self._has_flag(command.words[1:])
 
     def _has_flag(self, words: tuple[str, ...]) -> bool:
         spellings = [*words, *map("=".join, pairwise(words))]

@@ -3,6 +3,7 @@
 import re
 
 from mneme.model import UNKNOWN
+from mneme.predict.mounts import local_path
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.redirects import require_folder
 from mneme.predict.shell.state import Leave, Shell
@@ -51,7 +52,7 @@ def _enter(shell: Shell, name: str) -> Outcome:
     target = native.normpath(native.join(shell.cwd or "/", native.from_git_bash(name)))
     require_folder(shell, shell.path(target))
     shell.variables["OLDPWD"] = shell.variable("PWD")
-    shell.cwd = target
+    shell.cwd = local_path(target)
     return True
 
 
