@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -11,6 +12,10 @@ from mneme.model import Read, ToolUse
 from mneme.workspace.platforms import native
 
 _MCP = "mcp__"
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_READING_WORDS = {"get", "list", "read", "search", "find", "view", "fetch", "query", "show", "stop", "wait", "memory"}
+_WRITING_WORDS = {"write", "edit", "patch", "replace", "create", "delete", "move", "rename", "run", "exec", "apply"}
+_PATH_OR_CODE = re.compile(r"(?i)path|file|dir|destination|^(command|cmd|code|script|patch|diff)$")
 
 
 def of(tool: str, arguments: Any, separator: str = "") -> ToolUse:
@@ -51,3 +56,17 @@ def expanded(folder: str, pattern: str) -> list[str]:
     """No folder is walked for `**`, which may take long."""
     names = islice(glob.iglob(pattern, root_dir=folder), limits.FILES_READ) if "\0" not in pattern else ()
     return [native.join(folder, name) for name in names]
+
+
+def caveat_for_unknown(tool: str, use: ToolUse, is_the_hosts_own: bool = True) -> str:
+    """What the person is told of a tool that is not predicted, or "" if it does not look as if it writes files.
+
+    Most tools of a server or a plugin act on some service, so those count only if they are given a path or code.
+    """
+    words = {word.lower() for word in _WORD.findall(use.names[-1].rpartition("/")[2])}
+    if words & _READING_WORDS and not words & _WRITING_WORDS:
+        return ""
+    is_added = "/" in use.names[-1] or not is_the_hosts_own
+    if is_added and not any(_PATH_OR_CODE.search(str(name)) for name in use.arguments):
+        return ""
+    return f"the tool {tool} is not known to the gate, so what it writes is not prevented, only found afterwards."
