@@ -40,6 +40,7 @@ class CallStarting:
     reads: tuple[str, ...] = ()  # The files that the call shows to the model, as absolute paths.
     leaves_work_running: bool = False
     has_background_work: bool | None = None  # Whether earlier work still runs, if the host can tell.
+    caveat: str = ""  # For the person, once in a conversation: what the gate cannot see of calls such as this.
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,12 @@ def test_a_folder_that_only_the_copy_has_hides_no_command(use, hooks):
     assert action(hooks, "terminal", command="cd src/only-there && git push --force") == "block"
 
 
+def test_a_commits_message_is_judged_on_a_copy(use, hooks, project):
+    use(SSH)
+    project.commit({ADR_PATH: adr("FORBID_LITERAL:\n    value: WIP\n    in: [commit_subject]")})
+    assert action(hooks, "terminal", command="git commit -am 'WIP: x'") == "block"
+
+
 def test_an_edit_of_text_that_only_the_copy_has_is_judged_by_what_it_adds(use, hooks):
     use(SSH)
     assert action(hooks, "patch", path="src/new.py", old_string="a = 1", new_string=BAD) == "block"

@@ -280,3 +280,13 @@ def test_a_lookup_that_fails_is_said_once(hooks, later_hermes):
     del sys.modules["hermes_agent.tools.terminal_tool"].get_session_cwd
     answers = [(write(hooks)["action"], "get_session_cwd" in told(hooks)) for _ in range(2)]
     assert answers == [("block", True), ("block", False)]
+
+
+def test_a_plugins_tool_that_may_write_is_mentioned_once(hooks):
+    for tool, args in [
+        ("save_note", {"path": "a.md"}),
+        ("save_note", {"path": "b.md"}),
+        ("browser_click", {"ref": "1"}),
+    ]:
+        hooks.pre_tool_call(tool_name=tool, args=args, **IDS)
+    assert told(hooks).count("is not known to the gate") == 1

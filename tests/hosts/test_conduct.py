@@ -295,3 +295,26 @@ def test_geminis_context_has_nothing_that_it_would_escape(project, home):
     assert not {"<", ">"} & set(told)
     assert "\u2039script\u203a" in told
     assert told.startswith("Below, \u2039 stands for the ASCII less-than sign")
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "cursor"])
+def test_the_person_is_told_once_of_an_unknown_tool_that_may_write(name, project, home):
+    session = started(name, project)
+    told = [session.before(session.call("Rewrite", {"target": "src/a.py", "try": number})).user for number in range(2)]
+    assert "the tool Rewrite is not known" in told[0]
+    assert told[1] == ""
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "is_told"),
+    [
+        ("mcp__fs__write_file", {"path": "src/a.py", "content": "x"}, True),
+        ("mcp__fs__read_file", {"path": "src/a.py"}, False),
+        ("mcp__tracker__create_issue", {"title": "x"}, False),
+        ("mcp__mneme__mneme_propose", {"path": "x"}, False),
+        ("ListThings", {}, False),
+    ],
+)
+def test_a_tool_that_plainly_writes_no_file_is_not_mentioned(tool, arguments, is_told, project, home):
+    session = started("claude", project)
+    assert bool(session.before(session.call(tool, arguments)).user) == is_told

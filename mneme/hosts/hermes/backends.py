@@ -23,8 +23,9 @@ from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root, is_within
 
 LEFT_UNCHECKED = (
-    "Commands, tools and the text that a call spells out are still checked. What a script writes, what is committed or "
-    "pushed, and required commands and changes are not. Run `mneme check` there and in CI."
+    "the {backend} terminal backend keeps its files where the gate cannot see them. Commands, tools and the text that "
+    "a call spells out are still checked. What a script writes, what is committed or pushed, and required commands and "
+    "changes go unchecked. Run `mneme check` there and in CI."
 )
 _HOME = "/root"  # A container's. Over SSH it is not known, and this stands for it.
 _HOMES = re.compile(r"/root|/(home|Users)/[^/]+")

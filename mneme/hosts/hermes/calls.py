@@ -45,6 +45,11 @@ def may_write(tool: str) -> bool:
     return not _READING.fullmatch(tool)
 
 
+def is_known(tool: str) -> bool:
+    known = ("write_file", "patch", "terminal", "execute_code", "skill_manage", "mneme_propose")
+    return tool in (*known, *_PROCESS_TOOLS, *_CRON_TOOLS) or not may_write(tool)
+
+
 def leaves_work_running(tool: str, args: Any) -> bool:
     is_background = tool == "terminal" and isinstance(args, dict) and _is_true(args.get("background"))
     return is_background or tool in _CRON_TOOLS

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -17,6 +16,7 @@ from mneme.gate.switches import Switches
 from mneme.hosts.hermes import backends, calls
 from mneme.hosts.hermes.calls import Place
 from mneme.hosts.hooks import tool_use
+from mneme.model import ToolUse
 from mneme.render.phrases import counted
 from mneme.render.questions import closing_report
 from mneme.workspace.platforms import native
@@ -47,10 +47,8 @@ def answer(request: Request, keeper: Gatekeeper, switches: Switches) -> Reply:
     origin = _origin(request)
     if request.event in ("tool", "command"):
         return _consult(request, origin, keeper.standing(origin))
-    outcomes = [keeper.handle(event, switches) for event in _events(request, origin)]
-    if not outcomes:
-        return {}
-    return _reply(replace(outcomes[-1], notices=tuple(notice for each in outcomes for notice in each.notices)))
+    event = _event(request, origin)
+    return _reply(keeper.handle(event, switches)) if event else {}
 
 
 def _origin(request: Request) -> Origin:
@@ -59,40 +57,48 @@ def _origin(request: Request) -> Origin:
     return Origin(f"hermes:{request.conversation}", cwd, agent, os.environ.get("MNEME_HOOK_MODE", ""))
 
 
-def _events(request: Request, origin: Origin) -> list[Event]:
+def _event(request: Request, origin: Origin) -> Event | None:
     match request.event:
         case "turn":
-            return [events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history)]
-        case "before" if calls.may_write(request.tool) and not backends.sees_files(request.place):
-            reason = f"the {request.place.backend} terminal backend keeps its files where the gate cannot see them"
-            unchecked = events.CallUnchecked(origin, request.call, request.tool, reason, backends.LEFT_UNCHECKED)
-            return [unchecked, _starting(request, origin)]
+            return events.PromptSubmitted(origin, request.prompt, not request.is_subagent, request.history)
         case "before":
-            return [_starting(request, origin)]
+            return _starting(request, origin)
         case "after":
             may_write = calls.may_write(request.tool) and backends.sees_files(request.place)
-            return [events.CallEnded(origin, request.call, request.tool, may_write, request.succeeded)]
+            return events.CallEnded(origin, request.call, request.tool, may_write, request.succeeded)
         case "refused":
-            return [events.CallRefused(origin, request.call)]
+            return events.CallRefused(origin, request.call)
         case "verify":
-            return [events.TurnEnding(origin, reports=False, has_background_work=request.has_background_work)]
+            return events.TurnEnding(origin, reports=False, has_background_work=request.has_background_work)
         case "finish":
-            return [events.TurnEnding(origin, can_hold=False, has_background_work=request.has_background_work)]
+            return events.TurnEnding(origin, can_hold=False, has_background_work=request.has_background_work)
         case "release":
-            return [events.ConversationEnded(origin)]
-    return []
+            return events.ConversationEnded(origin)
+    return None
 
 
 def _starting(request: Request, origin: Origin) -> events.CallStarting:
-    prediction = backends.predict_call(request.tool, request.args, request.place)
+    use = tool_use.of(request.tool, request.args)
     return events.CallStarting(
         origin,
         request.call,
         request.tool,
-        prediction._replace(tool=tool_use.of(request.tool, request.args)),
+        backends.predict_call(request.tool, request.args, request.place)._replace(tool=use),
         can_ask=request.can_ask,
         leaves_work_running=calls.leaves_work_running(request.tool, request.args),
         has_background_work=request.has_background_work,
+        caveat=_caveat(request, use),
+    )
+
+
+def _caveat(request: Request, use: ToolUse) -> str:
+    if not calls.may_write(request.tool):
+        return ""
+    if not backends.sees_files(request.place):
+        return backends.LEFT_UNCHECKED.format(backend=request.place.backend)
+    # Hermes has many tools of its own for browsers, messages and the like, and they are named as a plugin's are.
+    return (
+        "" if calls.is_known(request.tool) else tool_use.caveat_for_unknown(request.tool, use, is_the_hosts_own=False)
     )
 
 

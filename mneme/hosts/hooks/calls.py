@@ -30,11 +30,19 @@ class Call(NamedTuple):
 
     prediction: Prediction
     leaves_work_running: bool = False
+    is_unknown_tool: bool = False
 
     def starting(self, origin: Origin, call_id: str, tool: str, use: ToolUse, can_ask: bool = False) -> CallStarting:
         prediction = self.prediction._replace(tool=use)
+        caveat = tool_use.caveat_for_unknown(tool, use) if self.is_unknown_tool else ""
         return CallStarting(
-            origin, call_id, tool_name(tool), prediction, can_ask, leaves_work_running=self.leaves_work_running
+            origin,
+            call_id,
+            tool_name(tool),
+            prediction,
+            can_ask,
+            leaves_work_running=self.leaves_work_running,
+            caveat=caveat,
         )
 
 
@@ -57,7 +65,7 @@ def tool_name(tool: str) -> str:
 def other_tool(tool: str) -> Call:
     if _OWN_TOOL.search(tool) and not tool.endswith("mneme_propose"):
         return READ_ONLY
-    return Call(Prediction.unknown("the tool's effect is not known"))
+    return Call(Prediction.unknown("the tool's effect is not known"), is_unknown_tool=not _OWN_TOOL.search(tool))
 
 
 def skill(name: str) -> Call:
