@@ -10,7 +10,7 @@ from mneme.check.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus
 from mneme.drafting import proposals
 from mneme.gate.project import Project
-from mneme.hosts.hooks import strangers
+from mneme.hosts.hooks.memory import strangers
 from mneme.hosts.host import Host, Result
 from mneme.render.phrases import counted
 from mneme.workspace.programs import find_program
@@ -28,7 +28,12 @@ def diagnose(root: str | None, hosts: Sequence[Host], others: Sequence[Host]) ->
     if not hosts:
         yield Result("the gate is not installed in any agent", "Run `mneme install`.")
     for host in others:
-        yield Result(f"{host.title} is on this machine without the gate; `mneme install {host.name}` adds it")
+        if lenders := [lender.title for lender in hosts if lender.name in host.borrows]:
+            yield Result(
+                f"{host.title} may run {lenders[0]}'s entries; `mneme install {host.name}` makes sure of the gate"
+            )
+        else:
+            yield Result(f"{host.title} is on this machine without the gate; `mneme install {host.name}` adds it")
 
 
 def _policy(root: str | None, hosts: Sequence[Host]) -> Iterator[Result]:

@@ -16,6 +16,7 @@ class Host(Protocol):
 
     name: str
     title: str
+    borrows: tuple[str, ...]  # The hosts whose entries this one runs too.
 
     def is_present(self) -> bool:
         """Whether the agent itself seems to be on this machine."""

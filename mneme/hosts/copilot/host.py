@@ -1,9 +1,11 @@
 """Copilot CLI's hooks, tools and settings."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -17,10 +19,11 @@ from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.installable import Layout, Settings
-from mneme.hosts.hooks.tables import shared_table
+from mneme.hosts.hooks.memory.tables import shared_table
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonServer
 from mneme.workspace.platforms import native
+from mneme.workspace.programs import find_program
 from mneme.workspace.root import git_top
 
 _READING = re.compile(
@@ -135,6 +138,11 @@ class Copilot(CopilotEntries):
 
     def user_folder(self, environment: Mapping[str, str]) -> str:
         return environment.get("COPILOT_HOME") or native.join(home_in(environment), ".copilot")
+
+    def is_present(self) -> bool:
+        """VS Code's hooks are in its folder too, so that folder alone says nothing."""
+        folder = Path(self.user_folder(os.environ))
+        return bool(find_program(self.name)) or any(path.name != "hooks" for path in folder.glob("*"))
 
     def scope(self, root: str | None) -> str | None:
         """Copilot reads hooks only at the top of the repository, which may lie above the project."""

@@ -12,11 +12,12 @@ from msgspec import Struct
 from mneme import limits
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
-from mneme.hosts.hooks import calls, matching, memos, replies, tool_use
+from mneme.hosts.hooks import calls, matching, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, call_id_of, home_in, is_held_turn
 from mneme.hosts.hooks.hook_host import HookHost
 from mneme.hosts.hooks.installable import Layout, install_name
+from mneme.hosts.hooks.memory import memos
 from mneme.hosts.hooks.terminal import Terminal
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at

@@ -16,6 +16,7 @@ _DEFAULT_SECONDS, _LONGEST_SECONDS = 5.0, 600.0  # As in the plugin, which canno
 
 class Hermes:
     name, title = "hermes", "Hermes"
+    borrows: tuple[str, ...] = ()
 
     def is_present(self) -> bool:
         return bool(find_program(self.name)) or plugin.hermes_home().is_dir()

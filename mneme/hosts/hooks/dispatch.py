@@ -11,10 +11,11 @@ from mneme import hosts
 from mneme.errors import MnemeError
 from mneme.gate.events import CallStarting, Outcome
 from mneme.gate.keeper import Gatekeeper
-from mneme.hosts.hooks import replies, strangers
-from mneme.hosts.hooks.duplicates import is_duplicate
+from mneme.hosts.hooks import replies
 from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.hook_host import HookHost
+from mneme.hosts.hooks.memory import strangers
+from mneme.hosts.hooks.memory.duplicates import is_duplicate
 
 
 class _NotUnderstood(Exception):

@@ -9,8 +9,9 @@ from functools import partial
 from mneme import hosts
 from mneme.gate.events import Event, Outcome
 from mneme.gate.switches import SettingsFile, Switches
+from mneme.hosts.hooks.diagnosable import Diagnosable
 from mneme.hosts.hooks.firing import Firing, Json
-from mneme.hosts.hooks.installable import Installable, Settings
+from mneme.hosts.hooks.installable import Settings
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import JsonHooks, OwnFile
 from mneme.workspace.platforms import PROGRAM_SUFFIX, native
@@ -20,11 +21,11 @@ from mneme.workspace.root import find_root, git_top
 _OF_NO_CONCERN = re.compile(r"(?i)session(start|end)|subagent(start|stop)|cwdchanged|(pre|post)compact|notification")
 
 
-class HookHost(Installable):
+class HookHost(Diagnosable):
     """A translator from a host's payloads to the gate's events, and from outcomes to its replies."""
 
     conversation_field = "session_id"
-    borrows: tuple[str, ...] = ()  # The hosts whose entries this one runs too.
+    borrows: tuple[str, ...] = ()
     off_commands: tuple[tuple[str, ...], ...] = ()
 
     @abstractmethod

@@ -1,18 +1,16 @@
-"""Installing, removing and diagnosing the gate in a host that runs hooks."""
+"""Installing and removing the gate in a host that runs hooks."""
 
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from mneme import hosts, limits
 from mneme.errors import MnemeError
-from mneme.hosts.hooks import probe
 from mneme.hosts.hooks.firing import Json, home_in
 from mneme.hosts.host import Result
-from mneme.hosts.runtime import address, client
+from mneme.hosts.runtime import client
 from mneme.hosts.setup import launcher, parts
 from mneme.hosts.setup.companion import Companion
 from mneme.hosts.setup.launch import Launch, profiles_in
@@ -54,7 +52,7 @@ def install_name(root: str | None) -> str:
 
 
 class Installable(ABC):
-    """A `Host`, given where its files are and what its entries look like."""
+    """What installs a host, given where its files are and what its entries look like."""
 
     name: str
     title: str
@@ -71,10 +69,6 @@ class Installable(ABC):
 
     @abstractmethod
     def layout(self, root: str | None, environment: Mapping[str, str]) -> Layout: ...
-
-    @abstractmethod
-    def sample_write(self, path: str, content: str) -> tuple[str, Json]:
-        """The event and the payload with which this host would announce a write, for `doctor`."""
 
     def read_settings(self, text: str) -> Settings:
         return Settings()
@@ -95,7 +89,7 @@ class Installable(ABC):
             return Result("a byte order mark", "Save it as UTF-8 without one.")
         return None
 
-    def _obstacles(self, path: str) -> Iterator[Result]:
+    def obstacles(self, path: str) -> Iterator[Result]:
         if obstacle := self.obstacle_in(files.read_text(path)):
             yield Result(f"{path} has {obstacle.text}, so {self.title} does not load it", obstacle.remedy)
 
@@ -121,7 +115,7 @@ class Installable(ABC):
 
     def is_installed(self, root: str | None) -> bool:
         layout = self.layout(self.scope(root), os.environ)
-        return any(map(_has_entries, layout.hook_files)) or self._has_plugin(layout)
+        return any(map(has_entries, layout.hook_files)) or self._has_plugin(layout)
 
     def installed_scopes(self, root: str | None) -> list[str | None]:
         return [scope for scope in dict.fromkeys([self.scope(root), None]) if self.is_installed(scope)]
@@ -150,7 +144,7 @@ class Installable(ABC):
             self._remove([skill_in(layout.skills)], root)
         lines = [f"Wrote {path}." for path in changed] or [f"{layout.hooks.path} is up to date."]
         lines += parts.left_as_edited(wanted, parts.TO_RENEW)
-        lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self._obstacles(layout.hooks.path)]
+        lines += [f"The gate is off: {fault.text}. {fault.remedy}" for fault in self.obstacles(layout.hooks.path)]
         if not has_mcp:
             lines.append(INSTALL_MCP)
         if root and not self.loads_from_subfolders:
@@ -214,61 +208,10 @@ class Installable(ABC):
     def _top(self, root: str | None) -> str:
         return root or home_in(os.environ)
 
-    def diagnose(self, root: str | None) -> Iterator[Result]:
-        installed = self.installed_scopes(root)
-        if not installed:
-            yield Result("the gate is not installed", f"Run `mneme install {self.name}`.")
-            return
-        for scope in dict.fromkeys([self.scope(root), None]):
-            yield from self._diagnose_files(scope)
-        yield from self.launch.diagnose(os.environ)
-        if None not in installed and not self.loads_from_subfolders:
-            # Where the host is absent, the entries are a teammate's.
-            remedy = f"Run `mneme install {self.name}`." if self.is_present() else ""
-            yield Result("it skips the project's hooks when it is started in a subfolder", remedy)
-        if None not in installed and self.needs_folder_trust:
-            yield Result("it runs these hooks only once you have trusted the folder; --user needs no trust")
-        if launcher.starts_another_mneme():
-            remedy = f"Run `mneme install {self.name}` again."
-            yield Result(f"{launcher.script_path()} starts another mneme than this one", remedy)
-        if address.of_server(native.getcwd()) is None:
-            remedy = "Remove mneme's folder there, or set XDG_RUNTIME_DIR to a folder of your own."
-            yield Result("the temporary folder has no private place for the server, so each hook is slow", remedy)
-        yield probe.prove(self.sample_write, partial(self.command, install_name(installed[0])))
 
-    def _diagnose_files(self, root: str | None) -> Iterator[Result]:
-        layout = self.layout(root, os.environ)
-        for hooks in filter(_has_entries, layout.hook_files):
-            command = f"mneme install {self.name}{'' if root else ' --user'}"
-            if hooks in layout.moved_hooks:
-                command = f"mneme uninstall {self.name} && {command}"
-            yield _currency(hooks, command)
-            yield from self._obstacles(hooks.path)
-        for path, read in self.settings_files(root, os.environ).items():
-            settings = read(files.read_text(path))
-            if settings.has_plugin:
-                yield Result(f"the plugin is enabled in {path}")
-            for switch, is_used in settings.off_switches.items():
-                if is_used:
-                    yield Result(f"{path} has {switch}, so nothing is blocked", "Take that out.")
-
-
-def _has_entries(hooks: JsonHooks | OwnFile) -> bool:
+def has_entries(hooks: JsonHooks | OwnFile) -> bool:
     text = files.read_text(hooks.path)
     try:
         return launcher.HOOK in text and (isinstance(hooks, OwnFile) or hooks.removed_from(text) != text)
     except MnemeError:
         return True  # It names the gate, and `doctor` says what is wrong with it.
-
-
-def _currency(hooks: JsonHooks | OwnFile, command: str) -> Result:
-    text = files.read_text(hooks.path)
-    if isinstance(hooks, OwnFile) and hooks.is_edited(text):
-        return Result(f"{hooks.path} has been edited, so it may not run the gate", f"Delete it, and run `{command}`.")
-    try:
-        is_current = hooks.added_to(text) == text
-    except MnemeError as error:
-        return Result(f"{hooks.path} cannot be read: {error.message}", error.remedy)
-    if is_current:
-        return Result(f"the hooks in {hooks.path} are current")
-    return Result(f"the hooks in {hooks.path} are stale: they differ from this version's", f"Run `{command}`.")

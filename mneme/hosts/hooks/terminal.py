@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from mneme.gate.events import Origin
-from mneme.hosts.hooks import memos
 from mneme.hosts.hooks.calls import Call, Tools
+from mneme.hosts.hooks.memory import memos
 
 _MOVES = re.compile(r"\b(cd|pushd|popd)\b")
 _LAST_WORD = "mneme-end-of-line"

@@ -13,10 +13,11 @@ from msgspec import Struct
 from mneme.gate import events
 from mneme.gate.events import Action, Event, Origin, Outcome
 from mneme.hosts.copilot.entries import CopilotEntries
-from mneme.hosts.hooks import calls, memos, replies, tool_use
+from mneme.hosts.hooks import calls, replies, tool_use
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.firing import Firing, Json, home_in
 from mneme.hosts.hooks.installable import Layout, Settings
+from mneme.hosts.hooks.memory import memos
 from mneme.hosts.hooks.terminal import Terminal
 from mneme.hosts.setup.json_text import load_leniently, value_at
 from mneme.hosts.setup.parts import JsonServer

@@ -10,7 +10,7 @@ import msgspec
 
 from mneme import limits
 from mneme.gate.storage.journal import digest
-from mneme.hosts.hooks.tables import shared_table
+from mneme.hosts.hooks.memory.tables import shared_table
 
 
 class _Seen(msgspec.Struct, array_like=True):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from mneme import limits
 from mneme.gate.storage.journal import digest
-from mneme.hosts.hooks.tables import shared_table
+from mneme.hosts.hooks.memory.tables import shared_table
 
 _TABLE = "hook-memos-1.json"
 

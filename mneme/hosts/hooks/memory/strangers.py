@@ -9,7 +9,7 @@ import msgspec
 from mneme import limits
 from mneme.gate.storage.journal import digest
 from mneme.hosts.hooks.firing import Firing
-from mneme.hosts.hooks.tables import shared_table
+from mneme.hosts.hooks.memory.tables import shared_table
 from mneme.hosts.host import Result
 from mneme.workspace.root import is_within
 
