@@ -27,7 +27,6 @@ class PromptSubmitted:
     begins_turn: bool = True
     # The earlier context that the model is still sent. With None, the gate goes by what it has told.
     history: str | None = None
-    sees_files: bool = True  # False where the agent works on another machine's copy of the project.
 
 
 @dataclass(frozen=True)

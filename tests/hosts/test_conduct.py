@@ -318,3 +318,23 @@ def test_the_person_is_told_once_of_an_unknown_tool_that_may_write(name, project
 def test_a_tool_that_plainly_writes_no_file_is_not_mentioned(tool, arguments, is_told, project, home):
     session = started("claude", project)
     assert bool(session.before(session.call(tool, arguments)).user) == is_told
+
+
+def test_context_fits_in_the_bytes_that_codex_takes_and_prose_gives_way_first(project, home):
+    prose = "所有的网络请求都必须经过网关。" * 40
+    for number in range(4):
+        rule = f"FORBID_LITERAL:\n    value: word{number}\n    instead: {prose[:200]}"
+        text = adr(rule, title=f"{number + 2}. 网关 {number}").replace("The old client has no timeouts.", prose)
+        project.write({f"adrs/000{number + 2}-a.md": text.replace("## Context", "## Decision")})
+    told = Codex(project.commit().root).prompt("网关 word0 word1 word2 word3").model
+    assert 6_000 < len(told.encode()) < 10_000
+    assert told.count("Rule: do not write `word") == 4
+
+
+def test_the_rules_of_many_files_are_spread_over_the_calls_that_meet_them(project, home):
+    rule = "FORBID_LITERAL:\n    value: word{0}{1}\n    include_paths: [{0}.py]\n    instead: " + "Use another. " * 40
+    rules = [rule.format(name, number) for name in "abcd" for number in range(6)]
+    session = started("codex", project.commit({ADR_PATH: adr(*rules)} | {f"{name}.py": "" for name in "abcd"}))
+    told = [session.run("cat a.py b.py c.py d.py").model for _ in range(2)]
+    assert all(len(text.encode()) < 10_000 for text in told)
+    assert "".join(told).count("Rule: do not write") == 24

@@ -12,6 +12,7 @@ from mneme.gate.state import Consent, RunningCall, Told, keep_latest
 from mneme.gate.watch import Watch
 from mneme.model import Report
 from mneme.render import messages
+from mneme.render.context import byte_size
 from mneme.render.phrases import paragraphs
 from mneme.workspace.comparison import Occasion
 from mneme.workspace.root import relative_to
@@ -35,7 +36,8 @@ def call_ended(conversation: Conversation, event: CallEnded) -> Outcome:
         return Outcome()
     news = "" if call.is_read_only else _news_for(conversation, agent, reports)
     message = paragraphs(news, call.warning, conversation.take_doubts())
-    return Outcome(message=message, guidance=_file_rules_for(conversation, agent, call))
+    room = limits.CONTEXT_BYTES - byte_size(message)
+    return Outcome(message=message, guidance=_file_rules_for(conversation, agent, call, room))
 
 
 def _approve(conversation: Conversation, watch: Watch, event: CallEnded, consent: Consent) -> None:
@@ -105,9 +107,12 @@ def _news_for(conversation: Conversation, agent: str, reports: dict[Watch, Repor
     )
 
 
-def _file_rules_for(conversation: Conversation, agent: str, call: RunningCall) -> str:
-    texts = []
+def _file_rules_for(conversation: Conversation, agent: str, call: RunningCall, room: int) -> str:
+    """A file whose rules might not fit in the room gets them when it is next met."""
+    texts: list[str] = []
     for path in [*call.reads, *call.writes][: limits.RECENT_PATHS]:
+        if byte_size(paragraphs(*texts)) + limits.FILE_RULES_BYTES > room:
+            break
         watch = conversation.existing_watch_at(os.path.dirname(path))
         if watch and os.path.isfile(path) and watch.policy.config.context.max_chars:
             told = watch.state.told.setdefault(agent, Told())

@@ -48,6 +48,8 @@ def call_starting(conversation: Conversation, event: CallStarting) -> Outcome:
         _Part(watch, effects, _judge_call(conversation, watch, event, effects))
         for watch, effects in _effects_by_project(conversation, event).items()
     ]
+    if event.caveat and any(part.watch.policy.rules for part in parts):
+        conversation.notices.add(event.caveat, name=event.caveat)
     if refusal := _refusal_of_violations(conversation, event, parts):
         return refusal
 

@@ -20,9 +20,6 @@ from mneme.workspace.root import relative_to
 
 
 def prompt_submitted(conversation: Conversation, event: PromptSubmitted) -> Outcome:
-    if not event.sees_files:
-        policy = conversation.unwatched_policy(event.origin.cwd)
-        return Outcome(message=guidance.for_prompt(policy, event.prompt, (), event.history or "", "") if policy else "")
     still_open = _begin_turn(conversation) if event.begins_turn else Report()
     watch = conversation.watch_at(event.origin.cwd)
     if watch is None:

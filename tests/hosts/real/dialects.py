@@ -9,6 +9,7 @@ A step is one of these, and is spelled with the host's own tools:
     ["tool", NAME, ARGUMENTS]       Any of the host's tools, verbatim.
     ["parallel", STEP, STEP, ...]   Several calls in one reply.
     ["agent", STEP, STEP, ...]      A sub-agent that plays these steps.
+    ["person", PATTERN]             A person runs the command that this matches in the last tool result.
     ["say", TEXT]                   Ends the turn, unless a stop hook continues it.
 """
 

@@ -58,6 +58,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self, host: Host, steps: Sequence[Step]) -> None:
         self.host = host
         self.scripts: list[list[Reply]] = []
+        self.errands: dict[tuple[int, int], str] = {}  # By the script and the reply that they come before.
         self.requests: list[Json] = []
         self.unscripted = 0
         self._lock = threading.Lock()
@@ -75,6 +76,8 @@ class ScriptedModel(ThreadingHTTPServer):
             match step:
                 case ["say", text]:
                     script.append(text)
+                case ["person", pattern]:
+                    self.errands[number, len(script)] = pattern
                 case ["parallel", *inner]:
                     script.append([call(each) for each in inner])
                 case ["agent", *inner]:
@@ -92,12 +95,20 @@ class ScriptedModel(ThreadingHTTPServer):
         task = re.search(r"Play script #(\d+)\.", "\n".join(m["text"] for m in messages if m["role"] == "user"))
         agent = int(task[1]) if task else 0
         with self._lock:
+            if pattern := self.errands.get((agent, sum(each["agent"] == agent for each in self.requests))):
+                self._run_as_a_person(pattern, messages)
             self.requests.append({"agent": agent, "messages": messages, "body": request})
             if self.scripts[agent]:
                 return self.scripts[agent].pop(0)
             self.unscripted += 1
             # Not every host limits how often a stop hook may continue the turn.
             return "(script exhausted)" if self.unscripted <= 3 else None
+
+    def _run_as_a_person(self, pattern: str, messages: list[Json]) -> None:
+        result = [message["text"] for message in messages if message["role"] == "tool"][-1]
+        if command := re.search(pattern, result):
+            environment = {"PATH": os.environ["PATH"], "HOME": str(self.host.home)}
+            subprocess.run(command[0].split(), cwd=self.host.project, env=environment, capture_output=True, check=True)
 
 
 class _Handler(BaseHTTPRequestHandler):

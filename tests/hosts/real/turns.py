@@ -17,6 +17,8 @@ UNFORESEEN = "git config --default tneilc_ycagel no.such | rev > src/o.py"
 DONE = ["say", "Done."]
 NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "opencode2"]
 ASKING = ("claude", "copilot")
+ASK_FIRST = {"adrs/0002-ask.md": adr("FORBID_COMMAND:\n    value: tee\n    severity: ask", title="2. Ask first")}
+PUBLISH = ["shell", "echo ran | tee -a runs"]
 # A file that turns each host's hooks off, and that no install has written.
 SWITCH = {
     "claude": (".claude/settings.local.json", '{"disableAllHooks": true}\n'),
@@ -70,7 +72,7 @@ def test_a_turn_with_two_installs(name, project, home):
     assert [result.count("Use gateway.") for result in turn.results[:3]] == [1, 1, 1]
     assert project.sh("git status --porcelain -- src adrs committed").split() == ["??", "src/d.py", "??", "src/o.py"]
     assert "src/o.py" in turn.transcript
-    assert turn.unused_replies == (5 if name == "opencode" else 2)  # Held three times.
+    assert turn.unused_replies == (5 if name == "opencode" else 4)  # Held once.
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -88,15 +90,17 @@ def test_the_default_install_covers_a_subfolder_parallel_calls_and_its_own_switc
 @pytest.mark.parametrize("name", ["claude", "codex", "gemini", "copilot"])
 def test_context_arrives_whole_and_unescaped(name, project, home):
     prose = "所有的网络请求都必须经过网关。" * 40
-    rules = [f"FORBID_LITERAL:\n    value: <script{number}>\n    instead: {prose[:250]}" for number in range(4)]
+    rules = [f"FORBID_LITERAL:\n    value: <script{number}>\n    instead: {prose[:200]}" for number in range(4)]
     for number, rule in enumerate(rules):
         text = adr(rule, title=f"{number + 2}. 网关 gateway {number}").replace("The old client has no timeouts.", prose)
+        text = text.replace("## Context", "## Decision")
         project.write({f"adrs/000{number + 2}-gateway.md": text})
     install(name, project.commit(), home)
-    turn = play(name, project.root, [["write", "src/b.py", "x = 1\n"], DONE], home.root, prompt="网关 gateway 网络请求")
+    turn = play(name, project.root, [DONE], home.root, prompt="网关 script0 script1 script2 script3")
     opening, closing = "\u2039\u203a" if name == "gemini" else "<>"
-    given = re.findall(rf"`{opening}script(\d){closing}`\. Instead: {prose[:250]}", turn.transcript)
+    given = re.findall(rf"`{opening}script(\d){closing}`\. Instead: {prose[:200]}", turn.transcript)
     assert set(given) == set("0123")
+    assert turn.transcript.count("所有的网络请求都必须经过网关") > 150  # That is near the limit.
     assert not re.search(r"&lt;script|tokens truncated|Full hook output|Output too large", turn.transcript)
 
 
@@ -134,6 +138,34 @@ def test_a_flag_that_needs_a_person_does_turn_the_gate_off(name, flags, project,
     install(name, project, home)
     play(name, project.root, [["shell", "echo legacy_client > src/a.py"], DONE], home.root, line=f'"$@" {flags}')
     assert project.read("src/a.py") == "legacy_client\n"
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ASKING])
+def test_where_a_host_cannot_ask_the_refusal_names_the_command_that_lets_the_call_through(name, project, home):
+    install(name, project.commit(ASK_FIRST), home)
+    steps = [PUBLISH, ["shell", "mneme allow --all"], PUBLISH, ["person", r"mneme allow \w+"], PUBLISH, PUBLISH, DONE]
+    turn = play(name, project.root, steps, home.root)
+    assert re.search(r"`mneme allow \w+`", turn.results[0])
+    assert "mneme allow" in turn.results[2]  # The agent could not allow it by itself.
+    assert project.read("runs") == "ran\n"  # An approval is for one run.
+
+
+@pytest.mark.parametrize("name", ASKING)
+def test_where_a_host_asks_the_question_names_the_rule_and_nobody_there_is_a_no(name, project, home):
+    install(name, project.commit(ASK_FIRST), home)
+    turn = play(name, project.root, [PUBLISH, DONE], home.root)
+    assert '`tee -a runs` needs approval under ADR-0002 "Ask first"' in turn.results[0]
+    assert not (project.root / "runs").exists()
+
+
+def test_a_yes_to_claudes_question_is_for_one_run(project, home):
+    person = {"command": sys.executable, "args": [str(REPOSITORY / "tests/hosts/real/person.py")]}
+    home.write({"person.json": json.dumps({"mcpServers": {"person": person}})})
+    install("claude", project.commit(ASK_FIRST), home)
+    line = '"$@" --mcp-config ~/person.json --permission-prompt-tool mcp__person__answer'
+    turn = play("claude", project.root, [PUBLISH, PUBLISH, DONE], home.root, line=line)
+    assert project.read("runs") == "ran\n"
+    assert "No." in turn.results[1]
 
 
 def test_doctor_passes_a_setting_that_claude_only_skips(project, home):
@@ -178,7 +210,7 @@ def test_a_sub_agent_is_told_the_decisions_for_its_task(name, project, home):
 def test_the_main_agent_answers_for_a_sub_agents_sub_agent(name, project, home):
     run(f"mneme install {name} --user", project, home)
     inner = ["agent", ["shell", UNFORESEEN], *[DONE] * 4]
-    assert play(name, project.root, [["agent", inner, *[DONE] * 4], *[DONE] * 6], home.root).unused_replies == 2
+    assert play(name, project.root, [["agent", inner, *[DONE] * 4], *[DONE] * 6], home.root).unused_replies == 4
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])
@@ -222,7 +254,7 @@ def test_copilot_is_gated_by_claudes_hooks(project, home):
     turn = play(
         "copilot", project.commit().root, [["write", "src/a.py", BAD], ["shell", UNFORESEEN], *[DONE] * 6], home.root
     )
-    assert ("Use gateway." in turn.results[0], "src/o.py" in turn.results[1], turn.unused_replies) == (True, True, 2)
+    assert ("Use gateway." in turn.results[0], "src/o.py" in turn.results[1], turn.unused_replies) == (True, True, 4)
 
 
 def test_the_tools_are_served_to_a_host(project, home):
