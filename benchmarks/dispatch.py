@@ -58,7 +58,10 @@ def median_ms(path: str, functions: int, new: str) -> float:
 
     (ROOT / path).write_text("".join(f"def f{n}(x):\n    return x + {n}\n\n" for n in range(functions)))
     times = []
+    ends = time.monotonic() + 3  # It bounds the series of a slow gate.
     for n in range(60):
+        if n > 10 and time.monotonic() > ends:
+            break
         args = {"path": path, "old_string": f"return x + {n}\n", "new_string": f"{new}\n"}
         start = time.perf_counter()
         refusal = resolve_pre_tool_block("patch", args, task_id="timing", session_id="timing", tool_call_id=str(n))

@@ -22,17 +22,20 @@ _EDITS = {
     "an import that starts a chain": ("django/utils/hashable.py", "import django.shortcuts", True),
     "an import in the middle of a chain": ("django/core/signing.py", "import django.contrib.messages", True),
 }
-_ROUNDS = 11
+_ROUNDS, _FIRST_ROUNDS = 11, 3
 
 
 def _row(name: str, ours: float, theirs: float) -> str:
     return f"| {name} | {ours * 1000:,.0f} ms | {theirs * 1000:,.0f} ms | {ours / theirs:.2f} |"
 
 
-def _first_seconds(command: list[object], root: Path, cache: Path) -> float:
-    start = time.perf_counter()
-    run(command, root, accept=(0, 1, 2), env=ENVIRONMENT | {"XDG_CACHE_HOME": str(cache)})
-    return time.perf_counter() - start
+def _first_seconds(root: Path, empty_cache: Path, audit: list[object], lint_imports: object) -> list[float]:
+    times = []
+    for command in (audit, [lint_imports, "--cache-dir", empty_cache / "import-linter"]):
+        start = time.perf_counter()
+        run(command, root, accept=(0, 1, 2), env=ENVIRONMENT | {"XDG_CACHE_HOME": str(empty_cache)})
+        times.append(time.perf_counter() - start)
+    return times
 
 
 def measure(stage: Stage) -> Iterator[str]:
@@ -40,13 +43,15 @@ def measure(stage: Stage) -> Iterator[str]:
     audit = [stage.mneme, "check", "--all"]
     lint_imports = [stage.programs["tools"] / "lint-imports", "--cache-dir", stage.scratch / "import-linter"]
     yield "| On Django 5.2 | mneme | `lint-imports` | Ratio |\n|---|---|---|---|"
-    first = [_first_seconds(command, root, stage.scratch / "empty-cache") for command in (audit, lint_imports)]
+    firsts = [_first_seconds(root, stage.scratch / f"empty-{n}", audit, lint_imports[0]) for n in range(_FIRST_ROUNDS)]
+    first = map(statistics.median, zip(*firsts, strict=True))
     yield _row("The first `check --all`, both with no cache", *first)
-    run(audit, root, accept=(2,))
+    median_seconds([audit, lint_imports], root, 1)
     ours, theirs = median_seconds([audit, lint_imports], root, _ROUNDS)
     yield _row("A repeated `check --all`, both with their caches", ours, theirs)
     with Worker(stage, root) as worker:
         worker.ask("turn")
+        worker.seconds_until_idle()
         for name, (path, statement, is_blocked) in _EDITS.items():
             times, their_times = [], []
             for number in range(_ROUNDS):

@@ -10,7 +10,8 @@ from benchmarks.stage import ENVIRONMENT, Stage, run
 from mneme import hosts
 from tests.hosts.sessions import SESSIONS
 
-_ROUNDS = 21
+_ROUNDS = 11
+_THINKING_SECONDS = 0.5
 _PEER = "mneme-hq's `mneme-hook`, for claude"
 
 
@@ -35,6 +36,16 @@ def _seconds(command: str, host: str, root: Path, environment: dict[str, str], b
     return seconds
 
 
+def _seconds_after_a_prompt(root: Path, environment: dict[str, str]) -> float:
+    """The prompt's hook starts the server, and the model takes a moment over its first call."""
+    session = SESSIONS["claude"](root)
+    session.id = "claude"
+    prompt = json.dumps(session.payload(session.events[0], {"prompt": "Go on."}))
+    run(hosts.load("claude").command("project", session.events[0]), root, input=prompt, env=environment)
+    time.sleep(_THINKING_SECONDS)
+    return _seconds(_installed_command("claude"), "claude", root, environment)
+
+
 def _environment(stage: Stage, gate: str, root: Path, sockets: str) -> dict[str, str]:
     folder = root.parent / sockets
     folder.mkdir(exist_ok=True)
@@ -56,6 +67,8 @@ def measure(stage: Stage) -> Iterator[str]:
         times["mneme, when it must start its server"] = _seconds(
             _installed_command("claude"), "claude", ours, no_server
         )
+        resuming = _environment(stage, "mneme", ours, f"resumed-{number}") | {"MNEME_IDLE_SECONDS": "2"}
+        times["mneme, after an idle spell and a prompt"] = _seconds_after_a_prompt(ours, resuming)
         times[_PEER] = _seconds("mneme-hook", "claude", theirs, peers)
         times["`python -c pass`"] = _seconds("python -c pass", "claude", ours, resident, blocks=False)
         return times

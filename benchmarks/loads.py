@@ -3,7 +3,7 @@
 import shutil
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -171,9 +171,7 @@ def many_rules(stage: Stage) -> Iterator[tuple[str, str]]:
 
 
 _LOADS = (
-    formatter,
     frozen_files,
-    many_decisions,
     untracked_files,
     blobless_clone,
     minified_line,
@@ -182,8 +180,16 @@ _LOADS = (
 )
 
 
-def measure(stage: Stage) -> Iterator[str]:
+def _table(stage: Stage, loads: Iterable[Callable[[Stage], Iterator[tuple[str, str]]]]) -> Iterator[str]:
     yield "| Load | Time |\n|---|---|"
-    for load in _LOADS:
+    for load in loads:
         for name, figure in load(stage):
             yield f"| {name} | {figure} |"
+
+
+def bulk(stage: Stage) -> Iterator[str]:
+    return _table(stage, (formatter, many_decisions))
+
+
+def measure(stage: Stage) -> Iterator[str]:
+    return _table(stage, _LOADS)

@@ -13,6 +13,7 @@ from benchmarks import (
     hooks,
     kinds,
     loads,
+    monorepo,
     resolution,
     scaling,
     speed,
@@ -21,8 +22,23 @@ from benchmarks import (
 from benchmarks.stage import Stage
 from mneme.workspace.root import user_folder
 
-_MODULES = (governance, speed, hooks, kinds, graph, trial, loads, scaling, agreement, resolution, contracts, cycles)
-PARTS = {module.__name__.removeprefix("benchmarks."): module for module in _MODULES}
+PARTS = {
+    "governance": governance.measure,
+    "block": speed.block,
+    "speed": speed.measure,
+    "hooks": hooks.measure,
+    "kinds": kinds.measure,
+    "graph": graph.measure,
+    "monorepo": monorepo.measure,
+    "trial": trial.measure,
+    "bulk": loads.bulk,
+    "loads": loads.measure,
+    "scaling": scaling.measure,
+    "agreement": agreement.measure,
+    "resolution": resolution.measure,
+    "contracts": contracts.measure,
+    "cycles": cycles.measure,
+}
 
 
 def main() -> None:
@@ -35,7 +51,7 @@ def main() -> None:
         stage = Stage(cache, Path(scratch).resolve())
         for name in names:
             print(f"\n## {name.capitalize()}\n")
-            for line in PARTS[name].measure(stage):
+            for line in PARTS[name](stage):
                 print(line, flush=True)
 
 

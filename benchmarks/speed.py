@@ -22,12 +22,14 @@ def _decisions(count: int, rules_each: int = 1) -> dict[str, str]:
     return files
 
 
-def measure(stage: Stage) -> Iterator[str]:
-    yield "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
+_HEAD = "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
+
+
+def block(stage: Stage) -> Iterator[str]:
+    yield _HEAD
     edit = {"path": "shop/big.py", "functions": 170, "new": "return pickle.loads(x)"}
-    roots = {gate: stage.shop(f"latency-{gate}", gate) for gate in ("mneme", "mneme-hq")}
-    crowded = stage.shop("crowded", "mneme", _decisions(1000, rules_each=5))
-    sides = [*roots.items(), ("mneme", crowded)]
+    sides = [(gate, stage.shop(f"latency-{gate}", gate)) for gate in ("mneme", "mneme-hq")]
+    sides.append(("mneme", stage.shop("crowded", "mneme", _decisions(1000, rules_each=5))))
     # One of mneme's series lasts under a second, so a single one would measure that moment's load.
     in_turn = [[stage.dispatch(gate, root, edit) / 1000 for gate, root in sides] for _ in range(5)]
     ours, theirs, with_many = map(statistics.median, zip(*in_turn, strict=True))
@@ -37,6 +39,10 @@ def measure(stage: Stage) -> Iterator[str]:
     ours = stage.dispatch("mneme", parsed, {"path": "shop/big.py", "functions": 667, "new": "import requests"})
     yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"
 
+
+def measure(stage: Stage) -> Iterator[str]:
+    yield _HEAD
+    roots = {gate: stage.shop(f"cold-{gate}", gate) for gate in ("mneme", "mneme-hq")}
     one_file = ["check", "--memory", MEMORY, "--input", "shop/old.py", "--query", "cache", "--json"]
     ours, theirs = median_seconds(
         [[stage.programs[gate] / "mneme", *one_file] for gate in roots], roots["mneme-hq"], 21

@@ -80,7 +80,10 @@ class Stage:
             "mneme-hq": self._environment("mneme-hq", HERMES, "mneme-hq==0.10.0"),
             "tools": self._environment("tools", "import-linter", "ast-grep-cli"),
         }
-        run([self.programs["mneme"] / "pip", "install", "--force-reinstall", "--no-deps", REPOSITORY], cache)
+        run([self.programs["mneme"] / "pip", "install", REPOSITORY], cache)  # A folder is always installed anew.
+        # Each run starts with empty caches, and without the rules of whoever runs it.
+        for sort in ("CACHE", "CONFIG", "STATE"):
+            ENVIRONMENT[f"XDG_{sort}_HOME"] = str(scratch / f"user-{sort.lower()}")
         self.mneme = self.programs["mneme"] / "mneme"
 
     def _environment(self, name: str, *requirements: str) -> Path:

@@ -4,10 +4,14 @@ import json
 import re
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from benchmarks.stage import ENVIRONMENT, Stage
+
+_POLL_SECONDS = 0.25
 
 
 class Worker:
@@ -33,3 +37,21 @@ class Worker:
 
     def mebibytes(self, field: str = "VmHWM") -> float:
         return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{self._child.pid}/status").read_text())[0]) / 1024
+
+    def seconds_until_idle(self) -> float:
+        """Wait until it has finished what it does in the background, and its helpers have too."""
+        start, used = time.perf_counter(), -1
+        while True:
+            process = Path(f"/proc/{self._child.pid}")
+            earlier, used = used, sum(map(int, (process / "stat").read_text().split()[13:15]))
+            if used == earlier and not _has_children(self._child.pid):
+                return time.perf_counter() - start - _POLL_SECONDS
+            time.sleep(_POLL_SECONDS)
+
+
+def _has_children(pid: int) -> bool:
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            if f"\nPPid:\t{pid}\n" in status.read_text():
+                return True
+    return False

@@ -43,8 +43,8 @@ class Client:
         self._failures: dict[str, _Failures] = {}
         atexit.register(self.close)
 
-    def ask(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None] | None = None) -> Reply:
-        """With `on_late_reply`, a worker that misses the deadline goes on, and its reply is handed to that."""
+    def ask(self, request: dict[str, Any], project: str, on_late_reply: Callable[[Reply], None]) -> Reply:
+        """A worker that misses the deadline goes on, and its reply is handed to `on_late_reply`."""
         failures = self._failures.get(project)
         seconds = _seconds()
         if failures and time.monotonic() < failures.at + limits.PAUSE_SECONDS:
@@ -63,10 +63,11 @@ class Client:
         return reply
 
     def _exchange(
-        self, request: dict[str, Any], project: str, seconds: float, on_late_reply: Callable[[Reply], None] | None
+        self, request: dict[str, Any], project: str, seconds: float, on_late_reply: Callable[[Reply], None]
     ) -> Reply:
         number, deadline = next(self._numbers), time.monotonic() + seconds
-        line = json.dumps({**request, "id": number}, default=lambda _: None, skipkeys=True).encode() + b"\n"
+        numbered = {**request, "id": number, "ends": deadline}
+        line = json.dumps(numbered, default=lambda _: None, skipkeys=True).encode() + b"\n"
         process = self._take(project, deadline)
         try:
             process.send(line, deadline)
@@ -76,7 +77,7 @@ class Client:
         try:
             reply = _checked(process.receive(deadline), number)
         except BaseException as error:  # After Ctrl-C too, a late reply must not be taken for the next one's.
-            if isinstance(error, Late) and on_late_reply:
+            if isinstance(error, Late):
                 arguments = (process, project, number, on_late_reply)
                 threading.Thread(target=self._await_late, args=arguments, name="mneme", daemon=True).start()
             else:

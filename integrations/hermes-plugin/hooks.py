@@ -16,7 +16,7 @@ Payload = dict[str, Any]
 
 _LOG = logging.getLogger(__name__)
 _CHECK = "`mneme check` shows where things stand."
-_LOOKS = ("turn", "after", "finish")  # These are worth finishing late.
+_LOOKS = ("turn", "after", "finish")  # What these find is worth telling late. A call that has run needs no refusal.
 
 
 def _safely(hook: Callable[..., Any]) -> Callable[..., Any]:
@@ -59,7 +59,7 @@ class Hooks:
         }
         args = payload.get("args")
         target = os.path.join(place["cwd"], str(args.get("path") or "") if isinstance(args, dict) else "")
-        on_late_reply = functools.partial(_keep_late_reply, conversation, event) if event in _LOOKS else None
+        on_late_reply = functools.partial(_keep_late_reply, conversation, event)
         try:
             reply = self.client.ask(request, host.project_root(target) or "", on_late_reply)
         except Unavailable as error:
@@ -214,7 +214,7 @@ def _keep_notices(conversation: Conversation, reply: Reply) -> None:
 def _keep_late_reply(conversation: Conversation, event: str, reply: Reply) -> None:
     """A look that missed its deadline reports with a later call, or a later answer."""
     _keep_notices(conversation, reply)
-    text = reply.get("text")
+    text = reply.get("text") if event in _LOOKS else None
     if text and event == "finish":
         conversation.tell_user(text)
     elif text:

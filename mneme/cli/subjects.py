@@ -12,6 +12,7 @@ from mneme.check.moved.moves import Moves
 from mneme.check.scope import index_of
 from mneme.check.target import with_rules_of
 from mneme.cli import common
+from mneme.cli.progress import progress_line
 from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Project
@@ -185,13 +186,9 @@ def _audit(project: Project, names: Sequence[str], pinned: Tree | None) -> tuple
         listing = pool.submit(_named_files, disk, names)
         corpus = _policy(project, pinned)
         index_of(corpus)
-    if not sys.stderr.isatty():
-        return audit(corpus, disk, listing.result(), policy_tree=pinned), corpus
-    report = audit(corpus, disk, listing.result(), _show_progress, pinned)
-    print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-    return report, corpus
+    with progress_line() as show:
 
+        def progress(done: int, total: int) -> None:
+            show(f"checking {done:,}/{total:,} files")
 
-def _show_progress(done: int, total: int) -> None:
-    if done:
-        print(f"\rchecking {done:,}/{total:,} files", end="", file=sys.stderr, flush=True)
+        return audit(corpus, disk, listing.result(), progress, pinned), corpus

@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 
 from mneme import limits
 from mneme.workspace.platforms import native
+from mneme.workspace.root import user_folder
 from mneme.workspace.saving import save_private
 
 T = TypeVar("T")
@@ -32,9 +33,7 @@ class CompiledPolicy:
     """One load of a project's policy."""
 
     def __init__(self, root: str) -> None:
-        # Elsewhere platformdirs finds this folder, but importing it would add a tenth to every cold check.
-        cache_home = os.environ.get("XDG_CACHE_HOME") or native.expanduser("~/.cache")
-        self._folder = native.join(cache_home, "mneme", "policies")
+        self._folder = native.join(user_folder("XDG_CACHE_HOME"), "policies")
         self._path = f"{self._folder}/{zlib.crc32(os.fsencode(root)):08x}"
         self._known = _load(self._path)
         self._used: dict[Hashable, Any] = {}

@@ -9,10 +9,11 @@ from mneme import limits
 from mneme.decisions import staleness
 from mneme.decisions.compiled import CompiledPolicy
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, read_config
-from mneme.decisions.folders import POINTER_FILE, USUAL_FOLDERS, adrs_below, find_folders
+from mneme.decisions.folders import adrs_below, find_folders
 from mneme.decisions.homes import PERSONAL_NAMESPACE, PROJECT_HOME, PolicyFile, files_in_home
 from mneme.decisions.loaded import Loaded
 from mneme.decisions.markup import is_document
+from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
 from mneme.decisions.policy_files import LEADS_OUT, PolicyFiles
 from mneme.decisions.reach import CHECK, Reach, personal_folder
 from mneme.decisions.supersession import settle

@@ -9,6 +9,7 @@ from mneme import limits
 from mneme.decisions.config import CONFIG_FILE, Folder, default_namespace
 from mneme.decisions.markup import is_document
 from mneme.decisions.names import is_cover, is_decision_name, is_numbered
+from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
 from mneme.decisions.policy_files import LEADS_OUT, PolicyFiles
 from mneme.errors import MnemeError
 from mneme.model import Problem
@@ -16,8 +17,6 @@ from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within, relative_to
 from mneme.workspace.tree import Children
 
-POINTER_FILE = ".adr-dir"
-USUAL_FOLDERS = ("adrs", "adr", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions")
 _SUBMODULE_PATH = re.compile(r"(?m)^\s*path *= *(.*\S)")
 _SKIPPED_FOLDERS = ("template", "templates", "node_modules")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mneme import limits
 from mneme.gate.approval.obstacles import report_of
 from mneme.gate.conversation import Conversation, merged
-from mneme.gate.events import CallStarting, ConversationEnded, Event, Origin, Outcome
+from mneme.gate.events import Action, CallStarting, ConversationEnded, Event, Origin, Outcome
 from mneme.gate.handlers import conduct
 from mneme.gate.project import Project
 from mneme.gate.state import ConversationState
@@ -22,7 +22,7 @@ from mneme.workspace.comparison import Occasion
 from mneme.workspace.root import find_root
 
 _REMEDY = "Run `mneme check` to see where things stand."
-_NO_SWITCHES = Switches()
+NO_SWITCHES = Switches()
 
 
 class Standing(NamedTuple):
@@ -40,7 +40,7 @@ class Gatekeeper:
         self._store = saved or Store()
         self._resources = Resources(self._store, recorder or Recorder())
 
-    def handle(self, event: Event, switches: Switches = _NO_SWITCHES) -> Outcome:
+    def handle(self, event: Event, switches: Switches = NO_SWITCHES) -> Outcome:
         folder = self._store.conversation_folder(event.origin.conversation)
         if isinstance(event, ConversationEnded):
             self._store.remove(folder)
@@ -48,8 +48,7 @@ class Gatekeeper:
         is_new = not self._store.has(f"{folder}/state")
         if is_new and not _may_concern_a_project(event):
             return Outcome()
-        patience = limits.CALL_LOCK_SECONDS if isinstance(event, CallStarting) else limits.LOCK_SECONDS
-        with self._store.lock(folder, patience) as is_locked:
+        with self._store.lock(folder, self._patience(event)) as is_locked:
             if is_locked:
                 outcome = self._handle_and_save(folder, event, switches)
             else:
@@ -58,6 +57,14 @@ class Gatekeeper:
             self._store.tidy()
         return outcome
 
+    def _patience(self, event: Event) -> float:
+        """How long to wait for another event of the same conversation."""
+        return limits.CALL_LOCK_SECONDS if isinstance(event, CallStarting) else limits.LOCK_SECONDS
+
+    def _is_awaited(self) -> bool:
+        """Whether the host is still waiting for the event that this thread is handling."""
+        return True
+
     def _handle_and_save(self, folder: str, event: Event, switches: Switches) -> Outcome:
         saved = self._store.read(f"{folder}/state")
         loaded = load_conversation(self._store, folder, saved)
@@ -65,6 +72,8 @@ class Gatekeeper:
         state = loaded or ConversationState()
         parts = _saved_parts(state)
         outcome = conduct.handle(state, event, switches, self._resources)
+        if outcome.action is not Action.ALLOW and not self._is_awaited():
+            return outcome  # Nobody has seen this refusal, question or hold, so it must not count as given.
         data = store.encode(state)
         if data != saved:
             self._store.write(f"{folder}/state", data)
@@ -91,7 +100,7 @@ class Gatekeeper:
         if root is None:
             return None
         state = self._load(self._store.conversation_folder(origin.conversation))
-        conversation = Conversation(state, origin, _NO_SWITCHES, self._resources)
+        conversation = Conversation(state, origin, NO_SWITCHES, self._resources)
         reports = {watch: report_of(watch.look(Occasion.END).obstacles) for watch in conversation.watches()}
         here = conversation.existing_watch_at(origin.cwd)
         project = self._resources.projects.get(root, lambda: Project(root))

@@ -12,7 +12,7 @@ from mneme.workspace import helpers
 from mneme.workspace.disk_tree import DiskTree
 from mneme.workspace.tree import Tree
 
-Preparation = Callable[[Tree, Sequence[str]], None]  # What a rule works out ahead, given the project's source files.
+_Preparations = Sequence[Callable[[Tree, Sequence[str]], None]]  # Each is given the project's source files.
 
 _lock = threading.Lock()
 _builders: dict[str, threading.Thread] = {}
@@ -22,7 +22,7 @@ def is_building(root: str) -> bool:
     return root in _builders
 
 
-def build(tree: Tree, preparations: Sequence[Preparation] = ()) -> threading.Thread:
+def build(tree: Tree, preparations: _Preparations = ()) -> threading.Thread:
     """The thread that is indexing the source files of a tree's project. It is started if there is none."""
     with _lock:
         if tree.root not in _builders:
@@ -33,7 +33,7 @@ def build(tree: Tree, preparations: Sequence[Preparation] = ()) -> threading.Thr
         return _builders[tree.root]
 
 
-def _build(disk: Tree, preparations: Sequence[Preparation]) -> None:
+def _build(disk: Tree, preparations: _Preparations) -> None:
     try:
         with suppress(MnemeError, OSError):  # Whoever next needs those files meets the same failure, and reports it.
             paths = sorted(filter(languages.has_reader, disk.paths()))

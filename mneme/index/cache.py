@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -41,9 +40,7 @@ def parsed(ids: Mapping[str, str]) -> dict[str, Parsed]:
 
 
 def nodes(ids: Mapping[str, str]) -> dict[str, Node]:
-    stored = _read({path: _key(path, text) for path, text in ids.items()}, Node)
-    # Most observations are shared by many files.
-    return {path: Node(imports, gap, tuple(map(sys.intern, seen))) for path, (imports, gap, seen) in stored.items()}
+    return _read({path: _key(path, text) for path, text in ids.items()}, Node)
 
 
 def save_text_ids(root: str, versions: Mapping[str, Hashable], ids: Mapping[str, str]) -> None:

@@ -146,7 +146,8 @@ class Graph:
             if node := self._by_text.get((path, text_id)) or self._remembered(path, None, text_id):
                 nodes[path] = node
         stored = cache.nodes({path: ids[path] for path in ids if path not in nodes})
-        return nodes | {path: node for path, node in stored.items() if self._observed.shows(node.observations)}
+        holding = {path: node for path, node in stored.items() if self._observed.shows(node.observations)}
+        return nodes | {path: self.memory.compacted(node) for path, node in holding.items()}
 
     def _nodes_of(self, ids: Mapping[str, str], source_of: Callable[[str], Source]) -> dict[str, Node]:
         nodes = self._made_before(ids)

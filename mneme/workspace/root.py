@@ -8,6 +8,13 @@ from mneme.errors import MnemeError
 from mneme.model import FileChange
 from mneme.workspace.platforms import letter_case, native
 
+_USER_FOLDERS = {
+    "XDG_CACHE_HOME": "~/.cache",
+    "XDG_CONFIG_HOME": "~/.config",
+    "XDG_DATA_HOME": "~/.local/share",
+    "XDG_STATE_HOME": "~/.local/state",
+}
+
 
 def ancestors(path: str) -> Iterator[str]:
     """`path` itself, then each folder above it."""
@@ -69,16 +76,10 @@ def inner_root_finder(root: str) -> Callable[[str], str | None]:
 
 def user_folder(variable: str) -> str:
     """mneme's folder under the XDG base directory that `variable` names. These are used on macOS too."""
-    from platformdirs.unix import Unix
-
-    folders = Unix("mneme")
-    by_variable = {
-        "XDG_CACHE_HOME": folders.user_cache_dir,
-        "XDG_CONFIG_HOME": folders.user_config_dir,
-        "XDG_DATA_HOME": folders.user_data_dir,
-        "XDG_STATE_HOME": folders.user_state_dir,
-    }
-    return by_variable[variable]
+    # Importing platformdirs for this would add a tenth to every check.
+    chosen = os.environ.get(variable, "")
+    base = chosen if native.isabs(chosen) else native.expanduser(_USER_FOLDERS[variable])
+    return native.join(base, "mneme")
 
 
 def seen_from(folder: str, change: FileChange) -> FileChange:

@@ -227,6 +227,21 @@ def test_a_slow_project_lets_no_other_projects_violation_through(hooks, project,
         flag.unlink()
 
 
+def test_a_worker_that_is_late_with_a_call_is_kept(hooks, project, tmp_path, monkeypatch):
+    flag = hang_git_in(project, tmp_path, monkeypatch)
+    flag.unlink()
+    monkeypatch.setenv("MNEME_TIMEOUT", "20")
+    hooks.pre_llm_call(user_message="go on", **IDS)
+    (worker,) = hooks.client._idle
+    flag.touch()
+    monkeypatch.setenv("MNEME_TIMEOUT", "0.2")
+    assert hooks.pre_tool_call(tool_name="terminal", args={"command": "git commit -am x"}, **IDS) is None
+    flag.unlink()
+    with hooks.client._changed:
+        assert hooks.client._changed.wait_for(lambda: hooks.client._idle, 60) == [worker]
+    assert "in time" in told(hooks)
+
+
 def test_a_look_that_overruns_goes_on_and_reports_with_a_later_call(hooks, project, tmp_path, monkeypatch):
     flag = hang_git_in(project, tmp_path, monkeypatch)
     flag.unlink()

@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from mneme import hosts, limits
+from mneme.gate.storage.store import Store
 from mneme.hosts.runtime import address
 from mneme.hosts.setup import launcher
 from tests.hosts.sessions import NAMES, SESSIONS, Claude
@@ -109,6 +110,26 @@ def test_a_stuck_server_denies_nothing_and_holds_up_no_other_project(session, tm
         assert session.write("src/a.py", BAD).action == "deny"
     finally:
         os.kill(stuck, signal.SIGKILL)
+
+
+def test_a_server_that_is_only_slow_goes_on_serving(session, monkeypatch):
+    session.prompt()
+    before, store = servers(), Store()
+    with store.lock(store.conversation_folder(f"claude:{session.id}"), 5), monkeypatch.context() as hurried:
+        hurried.setenv("MNEME_TIMEOUT", "0.2")
+        assert "no answer within 0.2 s" in session.prompt().user
+    assert session.write("src/a.py", BAD).action == "deny"
+    assert servers() == before
+
+
+def test_repositories_without_decisions_share_a_server_that_holds_the_persons_rules(session, home, tmp_path):
+    home.write({".config/mneme/rules.md": "## No eval\n\n```mneme\n- FORBID_CALL: eval\n```\n"})
+    for name in ("one", "two"):
+        plain = Claude(Folder(tmp_path / name).commit({"a.py": ""}).root, through_the_shell=True)
+        assert plain.write("a.py", "eval('1')\n").action == "deny"
+    assert len(servers()) == 1
+    session.prompt()
+    assert len(servers()) == 2
 
 
 def test_a_gate_that_crashes_denies_nothing_and_says_so(session, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """The long-lived process behind the Hermes plugin: one JSON line in, one JSON line out."""
 
 import json
+import math
 import os
 import sys
 import threading
@@ -9,10 +10,10 @@ import traceback
 
 import msgspec
 
-from mneme.gate.keeper import Gatekeeper
 from mneme.gate.switches import SettingsFile, Switches
 from mneme.hosts.hermes.config import LAUNCH, is_enabled_by
 from mneme.hosts.hermes.requests import Reply, Request, answer
+from mneme.hosts.runtime.resident import ResidentKeeper
 from mneme.hosts.setup.launch import profiles_in
 from mneme.version import VERSION
 from mneme.workspace.platforms import native
@@ -26,10 +27,12 @@ def serve(plugin_folder: str, host_config: str) -> None:
     replies = os.fdopen(os.dup(1), "w", encoding="ascii", newline="\n")
     os.dup2(2, 1)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    keeper, switches = Gatekeeper(), _switches(plugin_folder, host_config)
+    keeper = ResidentKeeper(keeps_late_outcomes=False)  # The plugin keeps them, since any worker may get the next call.
+    switches = _switches(plugin_folder, host_config)
     print(json.dumps({"worker": "mneme-gate", "protocol": PROTOCOL, "version": VERSION}), file=replies, flush=True)
     for line in sys.stdin.buffer:
         print(json.dumps(_reply(line, keeper, switches)), file=replies, flush=True)
+        keeper.work_ahead()
     keeper.close()
     os._exit(0)  # A thread that is still building vectors must not hold the exit up.
 
@@ -53,11 +56,12 @@ def _switches(plugin_folder: str, host_config: str) -> Switches:
     )
 
 
-def _reply(line: bytes, keeper: Gatekeeper, switches: Switches) -> Reply:
+def _reply(line: bytes, keeper: ResidentKeeper, switches: Switches) -> Reply:
     message: Reply = {}
     try:
         message = dict(json.loads(line))  # Unlike msgspec, json takes the lone surrogates that a model may send.
-        return {"id": message.get("id"), **answer(msgspec.convert(message, Request), keeper, switches)}
+        with keeper.awaited_until(message.get("ends", math.inf)):
+            return {"id": message.get("id"), **answer(msgspec.convert(message, Request), keeper, switches)}
     except Exception as error:
         traceback.print_exc()
         return {"id": message.get("id"), "failure": f"the worker met an error ({type(error).__name__})"}

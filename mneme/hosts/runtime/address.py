@@ -1,7 +1,8 @@
 """Where a hook finds its server. The client imports this, so it too imports next to nothing.
 
-There is a server for each project, so a slow call holds up no other project's. A server keeps the environment that
-it was started in, so hooks share one only if they agree on everything in it that the engine reads.
+There is a server for each project that has decisions, so a slow call holds up no other project's. All other folders
+share one, which holds the person's own rules. A server keeps the environment that it was started in, so hooks share
+one only if they agree on everything in it that the engine reads.
 """
 
 import os
@@ -9,10 +10,13 @@ import sys
 import zlib
 
 from mneme import version
+from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
 from mneme.workspace.platforms import PROGRAM_SUFFIX, channel
 
 # A server's reply to a client of another build. It has given up its address by then.
 OUTDATED = b"outdated"
+# A client's question to a server that is late, which a working one sends back.
+STILL_THERE = b"still there"
 
 _READ_BY_THE_ENGINE = ("HOME", "USERPROFILE", "LANG", "LC_", "MNEME_", "XDG_", "GIT_", "HF_", "PYTHON")
 _SENT_WITH_EACH_EVENT = ("MNEME_HOOK_MODE", "MNEME_TIMEOUT")
@@ -42,12 +46,17 @@ def of_server(folder: str) -> str | None:
 
 
 def _project(folder: str) -> str:
-    while not any(os.access(f"{folder}/{mark}", os.F_OK) for mark in (".git", ".mneme")):
+    """Its root, or "" if it shows no sign of decisions. Any server can judge any project, so a guess will do."""
+    while not _has_any(folder, (".git", ".mneme")):
         above = os.path.dirname(folder)
         if above == folder:
-            break
+            return ""
         folder = above
-    return os.path.normcase(folder)
+    return os.path.normcase(folder) if _has_any(folder, (".mneme", POINTER_FILE, *USUAL_FOLDERS)) else ""
+
+
+def _has_any(folder: str, names: tuple[str, ...]) -> bool:
+    return any(os.access(f"{folder}/{name}", os.F_OK) for name in names)
 
 
 def _folder_of(program: str) -> str:

@@ -60,7 +60,7 @@ def _answer(arguments: list[str]) -> bytes:
         raise Unchecked(f"its payload is over {limits.HOOK_INPUT_BYTES // limits.MIB} MiB")
     folder, seconds = _working_folder(), deadline()
     ends = time.monotonic() + seconds
-    request = marshal.dumps((address.build(), seconds, arguments, dict(os.environ), folder, payload))
+    request = marshal.dumps((address.build(), ends, arguments, dict(os.environ), folder, payload))
     try:
         return _from_server(request, folder, ends) or _from_own_process(request, ends)
     except TimeoutError:
@@ -84,11 +84,22 @@ def _from_server(request: bytes, folder: str, ends: float) -> bytes:
         if reply == address.OUTDATED:
             reply = _exchange(_start_server(path, ends), request, ends)
     except TimeoutError:
-        address.vacate(path)  # The next event gets a new server.
+        if not _is_still_there(path):
+            address.vacate(path)  # The next event gets a new server.
         raise
     except OSError:
         return b""
     return reply if reply.endswith(b"\n") else b""
+
+
+def _is_still_there(path: str) -> bool:
+    """A server that is only slow keeps its address, so that what it has worked out serves the next event."""
+    ends = time.monotonic() + limits.SERVER_GRACE_SECONDS
+    try:
+        connection = channel.connect(path)
+        return connection is not None and _exchange(connection, address.STILL_THERE, ends) == address.STILL_THERE
+    except OSError:
+        return False
 
 
 def _start_server(path: str, ends: float) -> channel.Connection:

@@ -14,12 +14,13 @@ from mneme.gate.keeper import Gatekeeper
 from mneme.hosts.hooks.dispatch import answer
 from mneme.hosts.runtime import address
 from mneme.hosts.runtime.claims import Claim
+from mneme.hosts.runtime.resident import ResidentKeeper
 from mneme.workspace.platforms.channel import Connection
 
 
 class Request(NamedTuple):
     build: str
-    seconds: float
+    ends: float  # When the client gives up, by the monotonic clock, which all processes share.
     arguments: list[str]
     environment: dict[str, str]
     folder: str
@@ -37,7 +38,7 @@ class Server:
     def __init__(self, claim: Claim) -> None:
         self._claim = claim
         self._build = address.build()
-        self._keeper = Gatekeeper()
+        self._keeper = ResidentKeeper(keeps_late_outcomes=True)
         self._threads: list[threading.Thread] = []
         self._deadlines: dict[int, float] = {}  # By thread.
         self._lock = threading.Lock()
@@ -69,26 +70,33 @@ class Server:
             message = connection.receive(_soon())
             if not message:  # Another server was only looking for this one.
                 return
+            if message == address.STILL_THERE:
+                connection.send(message, _soon())
+                return
             fields = marshal.loads(message)
             if fields[0] != self._build:  # The rest of a request may differ between builds.
                 self._claim.give_up()
                 connection.send(address.OUTDATED, _soon())
                 return
             request = Request(*fields)
-            self._set_deadline(request.seconds + limits.SERVER_GRACE_SECONDS)
+            self._set_deadline(request.ends + limits.LATE_WORK_SECONDS)
             try:
-                connection.send(_reply(self._keeper, request), _soon())
+                with self._keeper.awaited_until(request.ends):
+                    reply = _reply(self._keeper, request)
             finally:
                 self._set_deadline(None)
+            with suppress(OSError):  # The client may have given up.
+                connection.send(reply, _soon())
+        self._keeper.work_ahead(request.folder)
 
-    def _set_deadline(self, seconds: float | None) -> None:
-        """End the process if this thread overruns. faulthandler's timer does so even from within a C library."""
+    def _set_deadline(self, moment: float | None) -> None:
+        """End the process if this thread hangs. faulthandler's timer does so even from within a C library."""
         with self._lock:
             now = time.monotonic()
-            if seconds is None:
+            if moment is None:
                 del self._deadlines[threading.get_ident()]
             else:
-                self._deadlines[threading.get_ident()] = now + seconds
+                self._deadlines[threading.get_ident()] = moment
             if self._deadlines:
                 faulthandler.dump_traceback_later(max(min(self._deadlines.values()) - now, 0.001), exit=True)
             else:

@@ -1,17 +1,19 @@
 """FORBID_CYCLES: an import that closes a circle among files, or among a folder's children."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from mneme.languages import table as languages
 from mneme.model import Rule, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.rules.imports import names
 from mneme.rules.imports.exemptions import in_words
-from mneme.rules.imports.graph import circles, lint, parts, strictness
+from mneme.rules.imports.graph import circles, lint, parts, strictness, walk
 from mneme.rules.imports.graph.change import judged
 from mneme.rules.imports.graph.components import components
 from mneme.rules.imports.graph.parts import Entry, Options, Part
 from mneme.rules.kind import Breach, Doubt, OwnExamples, ProjectKind
+from mneme.rules.working_ahead import Preparation, WorksAhead
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -24,7 +26,7 @@ def _entry(name: str) -> Entry:
     return parts.member(name)._replace(joins_namesakes=False)
 
 
-class ForbidCycles(ProjectKind, OwnExamples):
+class ForbidCycles(ProjectKind, OwnExamples, WorksAhead):
     fields = parts.FIELDS
     follows_imports = True
 
@@ -40,6 +42,9 @@ class ForbidCycles(ProjectKind, OwnExamples):
 
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:
         return judged(circles.find, rule, rule.options, comparison)
+
+    def preparation(self, rule: Rule) -> Preparation:
+        return partial(walk.prepare, rule, rule.options)
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return languages.may_be_source(path)

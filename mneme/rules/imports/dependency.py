@@ -17,6 +17,7 @@ from mneme.rules.imports import exemptions, forbidden_imports, import_screen, mi
 from mneme.rules.imports.exemptions import Exemptions, in_words
 from mneme.rules.imports.forbidden_imports import EVERYTHING
 from mneme.rules.kind import Breach, CommandKind, Doubt, Hit, ProjectKind, Screen, TextKind
+from mneme.rules.working_ahead import Preparation, WorksAhead
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -35,6 +36,11 @@ def _without_last_wildcard(name: str) -> str:
     return re.sub(r"(\.|/|::|:|\\)\*+$", "", name)
 
 
+def _named(rule: Rule) -> tuple[str, ...]:
+    options: Options = rule.options
+    return tuple(name for name in options.names if name != EVERYTHING)
+
+
 def _forbids_package(options: Options, package: Package) -> bool:
     if _is_among(package, options.exemptions.excepted):
         return False
@@ -45,7 +51,7 @@ def _is_among(package: Package, written: Iterable[str]) -> bool:
     return any(package.is_named(each) for name in written if name != EVERYTHING for each in globs.alternatives(name))
 
 
-class ForbidDependency(TextKind, ProjectKind, CommandKind):
+class ForbidDependency(TextKind, ProjectKind, CommandKind, WorksAhead):
     fields = (*exemptions.FIELDS, "indirect")
     ignores_layout = True
     follows_imports = True
@@ -94,9 +100,14 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind):
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterable[Breach | Unevaluated]:
         from mneme.rules.imports.graph import banned  # It loads the index, which other rules do without.
 
-        options: Options = rule.options
-        forbidden = tuple(name for name in options.names if name != EVERYTHING)
-        return banned.chains(rule, forbidden, options.exemptions, comparison)
+        return banned.chains(rule, _named(rule), rule.options.exemptions, comparison)
+
+    def preparation(self, rule: Rule) -> Preparation | None:
+        if not self.needs_project(rule):
+            return None
+        from mneme.rules.imports.graph import banned
+
+        return banned.preparation(rule, _named(rule), rule.options.exemptions)
 
     def needs_project(self, rule: Rule) -> bool:
         options: Options = rule.options

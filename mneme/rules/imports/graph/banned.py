@@ -1,14 +1,16 @@
 """FORBID_DEPENDENCY with `indirect`: chains from the rule's scope to what it forbids."""
 
+from functools import partial
 from typing import NamedTuple
 
 from mneme.languages.reader import Target
 from mneme.model import Rule, Unevaluated
 from mneme.rules.imports import names
 from mneme.rules.imports.exemptions import Exemptions
-from mneme.rules.imports.graph import boundaries
+from mneme.rules.imports.graph import boundaries, walk
 from mneme.rules.imports.graph.parts import Part
 from mneme.rules.kind import Breach
+from mneme.rules.working_ahead import Preparation
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -40,3 +42,7 @@ def chains(
     rule: Rule, forbidden: tuple[str, ...], exemptions: Exemptions, comparison: Comparison
 ) -> list[Breach | Unevaluated]:
     return boundaries.indirect(rule, _Partition(rule, forbidden, exemptions), comparison, _advise)
+
+
+def preparation(rule: Rule, forbidden: tuple[str, ...], exemptions: Exemptions) -> Preparation:
+    return partial(walk.prepare, rule, _Partition(rule, forbidden, exemptions))

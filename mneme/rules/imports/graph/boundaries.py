@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 
 from mneme.errors import CannotTell
 from mneme.index.graph import UNREAD
@@ -14,15 +14,16 @@ from mneme.model import Rule, Unevaluated
 from mneme.rules.imports.graph import lint, parts, strictness
 from mneme.rules.imports.graph.change import GraphChange, judged
 from mneme.rules.imports.graph.parts import Part, Partition
-from mneme.rules.imports.graph.walk import Route, Step, Walk, files_along
+from mneme.rules.imports.graph.walk import Route, Step, Walk, files_along, prepare
 from mneme.rules.kind import Breach, Doubt, Hit, OwnExamples, ProjectKind, TextKind
+from mneme.rules.working_ahead import Preparation, WorksAhead
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
 Advice = Callable[[Rule, Part, Part], str]  # What to do about an import by the first part of the second.
 
 
-class Boundaries(TextKind, ProjectKind, OwnExamples):
+class Boundaries(TextKind, ProjectKind, OwnExamples, WorksAhead):
     """A kind of rule that keeps parts apart."""
 
     fields = parts.FIELDS
@@ -42,6 +43,9 @@ class Boundaries(TextKind, ProjectKind, OwnExamples):
 
     def in_project(self, rule: Rule, comparison: Comparison) -> list[Breach | Unevaluated]:
         return indirect(rule, rule.options, comparison, self.advise)
+
+    def preparation(self, rule: Rule) -> Preparation | None:
+        return partial(prepare, rule, rule.options) if rule.options.indirect else None
 
     def clean_files(self, rule: Rule, tree: Tree) -> set[str]:
         return _clean_files(rule, tree)

@@ -38,6 +38,14 @@ class Step(NamedTuple):
 Route = tuple[Step, ...]  # Imports that follow one another, through files that are in no part.
 
 
+def prepare(rule: Rule, partition: Partition, tree: Tree, paths: Sequence[str]) -> None:
+    """Work out what a walk of any later tree of this project will find in memory."""
+    walk = tree.derive(Walk, rule, partition)
+    for path in paths:
+        walk.first_steps(path)
+    _ = walk.homes_lately
+
+
 def files_along(route: Route) -> tuple[str, ...]:
     return (route[0].importer, *(step.end for step in route))
 
