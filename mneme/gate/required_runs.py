@@ -1,7 +1,9 @@
-"""Rules that require a command: noting when it has passed, and finding the changes that it has not seen."""
+"""Rules that require a command: noting how each run ended, and finding the changes that no run has passed on."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mneme import limits
 from mneme.check.checker import applies, is_exempt
@@ -11,8 +13,14 @@ from mneme.gate.calls import Effects
 from mneme.gate.state import RequiredRun, WatchState
 from mneme.model import Command, Decision, FileChange, Finding, Report, Rule, final_contents
 from mneme.rules import kind_named
-from mneme.rules.kind import RunKind
+from mneme.rules.kind import Run, RunKind
 from mneme.workspace.git.command import GitCommand
+from mneme.workspace.tree import EmptyTree, Tree
+
+_IN_THE_BACKGROUND = "it runs in the background, where nothing says how it ends"
+_HIDDEN_STATUS = "a pipe, `;` or `||` hides its exit status"
+# These stand beside a check in many lines, and hardly ever fail.
+_BYSTANDERS = ("cd", "pushd", "popd", "export", "set", "source", ".", "echo", "true", "exit", "tail", "head", "tee")
 
 
 class _Requirement(NamedTuple):
@@ -40,18 +48,22 @@ def _requirements(policy: Corpus, paths: Collection[str]) -> dict[_Requirement, 
     return requirements
 
 
-def _is_run(rule: Rule, command: Command) -> bool:
+def _run_of(rule: Rule, command: Command, tree: Tree) -> Run | None:
     kind = kind_named(rule.kind)
-    return isinstance(kind, RunKind) and kind.is_required_run(rule, command)
+    return kind.run_of(rule, command, tree) if isinstance(kind, RunKind) else None
+
+
+def _below(folders: Sequence[str], paths: Collection[str]) -> set[str]:
+    return {path for path in paths if any(not folder or path.startswith(folder + "/") for folder in folders)}
 
 
 def checkers_among(effects: Effects, policy: Corpus) -> frozenset[int]:
-    """The positions of the commands that some rule requires."""
+    """The positions of the commands that some rule requires, whether or not they count."""
     rules = [rule for _, rule in policy.rules if isinstance(kind_named(rule.kind), RunKind)]
-    return frozenset(c.position for c in effects.commands if any(_is_run(rule, c) for rule in rules))
+    return frozenset(c.position for c in effects.commands if any(_run_of(rule, c, EmptyTree("")) for rule in rules))
 
 
-def runs_among(effects: Effects, policy: Corpus, state: WatchState) -> list[RequiredRun]:
+def runs_among(effects: Effects, policy: Corpus, state: WatchState, disk: Tree) -> list[RequiredRun]:
     if not effects.commands:
         return []
     paths = {*state.written, *(change.path for change in effects.changes)}
@@ -66,14 +78,31 @@ def runs_among(effects: Effects, policy: Corpus, state: WatchState) -> list[Requ
             any(command.position in commit.guarded_by for commit in commits),
             sorted(command.written_after),
             command.unknown_writes_after,
+            _is_alone(command, effects.commands),
+            list(run.folders),
+            run.flaw,
         )
         for requirement in _requirements(policy, paths)
         for command in effects.commands
-        if _is_run(requirement.rule, command)
+        if (run := _run_of(requirement.rule, command, disk))
     ]
 
 
+def _is_alone(run: Command, commands: Sequence[Command]) -> bool:
+    for other in commands:
+        is_the_same_run = other is run or other.words in run.started_by or run.words in other.started_by
+        if other.decides_status and not is_the_same_run and other.words[0] not in _BYSTANDERS:
+            return False
+    return True
+
+
+def in_the_background(runs: Sequence[RequiredRun]) -> list[RequiredRun]:
+    return [replace(run, flaw=run.flaw or _IN_THE_BACKGROUND) for run in runs]
+
+
 def has_passed(run: RequiredRun, call_succeeded: bool | None, has_committed: bool) -> bool:
+    if run.flaw:
+        return False
     if run.guards_a_commit and has_committed:
         return True
     if call_succeeded is None:  # The host does not say, so it is enough that the command ran.
@@ -84,10 +113,58 @@ def has_passed(run: RequiredRun, call_succeeded: bool | None, has_committed: boo
 def note_pass(run: RequiredRun, state: WatchState, written_later: Collection[str]) -> None:
     """Note the agent's files as the command saw or left them. Earlier versions stay, for a stash that comes back."""
     passed = state.passed_runs.setdefault(run.rule, {})
-    for path, written in state.written.items():
-        if path not in written_later:
-            digests = dict.fromkeys([*passed.get(path, ()), written.digest])
-            passed[path] = list(digests)[-limits.PASSED_VERSIONS :]
+    for path in _below(run.folders, state.written).difference(written_later):
+        digests = dict.fromkeys([*passed.get(path, ()), state.written[path].digest])
+        passed[path] = list(digests)[-limits.PASSED_VERSIONS :]
+    state.failed_runs.pop(run.rule, None)
+    if "" in run.folders:
+        state.told_of_runs.clear()
+
+
+def note_failure(run: RequiredRun, state: WatchState) -> None:
+    """The call failed. If that was surely this run, an earlier pass on the same files no longer counts."""
+    if run.flaw or not run.decides_status:
+        return
+    state.failed_runs[run.rule] = run.is_alone
+    passed = state.passed_runs.get(run.rule, {})
+    for path in _below(run.folders, passed.keys() & state.written.keys()) if run.is_alone else ():
+        passed[path] = [digest for digest in passed[path] if digest != state.written[path].digest]
+
+
+def not_counted(runs: Sequence[RequiredRun], policy: Corpus, state: WatchState, knows_status: bool) -> list[str]:
+    """For each run that has left its rule owed through the way it was written: why, and the cure. Each is said once."""
+    digests = {path: written.digest for path, written in state.written.items()}
+    sentences = []
+    for requirement, paths in _requirements(policy, digests).items() if runs else ():
+        unseen = _unseen(requirement, state, paths, digests)
+        reasons = [_why_not(run, unseen, knows_status) for run in runs if run.rule == requirement.name]
+        if unseen and reasons and all(reasons):
+            sentences.append(_with_cure(requirement, reasons[-1]))
+    untold = [sentence for sentence in sentences if sentence not in state.told_of_runs]
+    state.told_of_runs.update(untold)
+    return untold
+
+
+def _why_not(run: RequiredRun, unseen: set[str], knows_status: bool) -> str:
+    if run.flaw:
+        return run.flaw
+    if knows_status and not run.decides_status:
+        return _HIDDEN_STATUS
+    if not _below(run.folders, unseen) and "" not in run.folders:
+        return f"it covers only {', '.join(folder + '/' for folder in run.folders)}"
+    return ""
+
+
+def _with_cure(requirement: _Requirement, reason: str) -> str:
+    command = requirement.rule.value
+    cure = f"When you are done, run `{command}` as it is, from the project's root."
+    if reason == _HIDDEN_STATUS:
+        cure = "Run it by itself or before `&&`, or begin the line with `set -o pipefail;` if you pipe it."
+    elif reason == _IN_THE_BACKGROUND:
+        cure = "Run it in the foreground."
+    return (
+        f"mneme: this run does not count as the `{command}` that {requirement.decision.id} requires: {reason}. {cure}"
+    )
 
 
 def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Report:
@@ -95,24 +172,28 @@ def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Re
     own = {change.path: state.written[change.path].digest for change in changes if change.path in state.written}
     findings = []
     for requirement, paths in _requirements(policy, own).items():
-        findings += _findings(requirement, _unseen(requirement, state, paths, own))
+        findings += _findings(requirement, state, _unseen(requirement, state, paths, own))
     return Report(tuple(findings))
 
 
-def owed_at(publishing: Command, effects: Effects, policy: Corpus, state: WatchState, paths: Collection[str]) -> Report:
+def owed_at(
+    publishing: Command, effects: Effects, policy: Corpus, state: WatchState, paths: Collection[str], disk: Tree
+) -> Report:
     """What is owed for the files that a commit or push holds, which may depend on a run earlier in its line."""
     own = {path: state.written[path].digest for path in paths if path in state.written}
     for path, content in final_contents(effects.changes).items():
         if path in paths and path in publishing.written_before:
             own[path] = digest_of(content)
-    guards = [command for command in effects.commands if command.position in publishing.guarded_by]
     findings = []
     for requirement, covered in _requirements(policy, own).items():
-        if runs := [command for command in guards if _is_run(requirement.rule, command)]:
-            unseen = covered & runs[-1].written_after & publishing.written_before
-        else:
-            unseen = _unseen(requirement, state, covered, own)
-        findings += _findings(requirement, unseen)
+        unseen = _unseen(requirement, state, covered, own)
+        flaw = ""
+        for command in effects.commands:
+            run = _run_of(requirement.rule, command, disk) if command.position < publishing.position else None
+            if run and command.position in publishing.guarded_by:
+                unseen -= _below(run.folders, covered) - (command.written_after & publishing.written_before)
+                flaw = run.flaw
+        findings += _findings(requirement, state, unseen, flaw)
     return Report(tuple(findings))
 
 
@@ -121,11 +202,18 @@ def _unseen(requirement: _Requirement, state: WatchState, paths: set[str], diges
     return {path for path in paths if digests[path] not in seen.get(path, ())}
 
 
-def _findings(requirement: _Requirement, paths: set[str]) -> list[Finding]:
+def _findings(requirement: _Requirement, state: WatchState, paths: set[str], flaw: str = "") -> list[Finding]:
+    """`flaw` is why a run earlier in the same line will not count."""
     decision, rule = requirement
     trigger = f"changed since `{rule.value}` last passed"
     advice = (
-        f"Run `{rule.value}` and see it pass. Run it by itself or before `&&`: "
+        f"Run `{rule.value}` as it is, from the project's root, and see it pass. Run it by itself or before `&&`: "
         "a pipe, `;` or `||` after it hides its exit status."
     )
+    if flaw:
+        advice = f"The run in this line does not count: {flaw}. {advice}"
+    elif requirement.name in state.failed_runs:
+        failed = "its last run" if state.failed_runs[requirement.name] else "the last line that ran it"
+        trigger = f"`{rule.value}` has not passed on it: {failed} failed"
+        advice = f"Mend what fails, and run `{rule.value}` again."
     return [Finding(decision, rule, path, "not run", trigger, advice=advice) for path in sorted(paths)]

@@ -28,6 +28,9 @@ class RequiredRun(Struct):
     guards_a_commit: bool  # So it has succeeded if HEAD moves.
     written_after: list[str]
     unknown_writes_after: bool
+    is_alone: bool = False  # Nothing else in the call can fail, so the call fails only if this run does.
+    folders: list[str] = []  # It counts for the files below these.
+    flaw: str = ""  # Why it counts for none, as a clause.
 
 
 class Consent(Struct):
@@ -100,6 +103,9 @@ class WatchState(Struct):
     refused: dict[str, int] = {}  # The seal of each finding that has stopped a commit or push, and the turn.
     # For each rule that requires a command, the digests of the versions of each file that it has passed on.
     passed_runs: dict[str, dict[str, list[str]]] = {}
+    # The rules whose last run was in a call that failed, and whether that was surely the run's own failure.
+    failed_runs: dict[str, bool] = {}
+    told_of_runs: set[str] = set()  # Why some did not count, as the agent has been told since the last that passed.
     journalled: set[str] = set()  # The findings of the last look.
     told: dict[str, Told] = {}  # By agent.
 

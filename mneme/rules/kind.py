@@ -8,7 +8,7 @@ from mneme.languages.source import Source
 from mneme.model import Command, FileChange, Message, Part, Rule, ToolUse, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.workspace.comparison import Comparison
-from mneme.workspace.tree import EmptyTree, Tree
+from mneme.workspace.tree import Tree
 
 Screen = Callable[[Source], Iterable[int]]  # It gives positions in the rules that it was built from.
 
@@ -195,10 +195,6 @@ class RunKind(Kind):
     @abstractmethod
     def run_of(self, rule: Rule, command: Command, tree: Tree) -> Run | None:
         """None if the command is another. Its folder is from the root of the tree."""
-
-    def is_required_run(self, rule: Rule, command: Command) -> bool:
-        run = self.run_of(rule, command, EmptyTree(""))
-        return run is not None and not run.flaw
 
     @abstractmethod
     def for_file(self, rule: Rule, path: str) -> Rule:

@@ -23,7 +23,7 @@ def call_ended(conversation: Conversation, event: CallEnded) -> Outcome:
     call = conversation.state.running.setdefault(event.call_id, unseen)
     if event.leaves_work_running:
         conversation.note_work_left_running(call)
-        call.required_runs = {}  # Nothing will say how they ended.
+        call.required_runs = {root: required_runs.in_the_background(runs) for root, runs in call.required_runs.items()}
     try:
         for watch in conversation.watches() if call.consents else ():
             if consent := call.consents.get(watch.root):
@@ -68,14 +68,23 @@ def _look_after(conversation: Conversation, event: CallEnded, call: RunningCall)
         conversation.catch_up(watch, claims_unsure=was_overtaken)
         reports[watch] = conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool).report
         written = {path for path, version in watch.state.written.items() if earlier.get(path) != version}
-        unpredicted = written - _within(watch, call.writes)
-        for run in call.required_runs.get(watch.root, ()):
-            if required_runs.has_passed(run, event.succeeded, has_committed=bool(watch.new_commits)):
-                written_later = _within(watch, call.others_writes).union(run.written_after)
-                if run.unknown_writes_after:
-                    written_later |= unpredicted
-                required_runs.note_pass(run, watch.state, written_later)
+        _note_runs(watch, event, call, unpredicted=written - _within(watch, call.writes))
     return reports
+
+
+def _note_runs(watch: Watch, event: CallEnded, call: RunningCall, unpredicted: set[str]) -> None:
+    """Note how the call's runs of required commands ended, and have the agent told of one that does not count."""
+    runs = call.required_runs.get(watch.root, [])
+    for run in runs:
+        if required_runs.has_passed(run, event.succeeded, has_committed=bool(watch.new_commits)):
+            written_later = _within(watch, call.others_writes).union(run.written_after)
+            if run.unknown_writes_after:
+                written_later |= unpredicted
+            required_runs.note_pass(run, watch.state, written_later)
+        elif event.succeeded is False:
+            required_runs.note_failure(run, watch.state)
+    reasons = required_runs.not_counted(runs, watch.policy, watch.state, knows_status=event.succeeded is not None)
+    call.warning = paragraphs(call.warning, *reasons)
 
 
 def _within(watch: Watch, paths: list[str]) -> set[str]:

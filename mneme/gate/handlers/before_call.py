@@ -193,9 +193,8 @@ def _let_through(conversation: Conversation, part: _Part, event: CallStarting, p
     watch, effects, report = part
     call = conversation.state.running[event.call_id]
     conversation.records(watch, event.call_id, call.tool).not_blocked(report, call.is_read_only)
-    runs = required_runs.runs_among(effects, watch.policy, watch.state)
-    if runs and not event.leaves_work_running:  # Nothing would say how they ended.
-        call.required_runs[watch.root] = runs
+    if runs := required_runs.runs_among(effects, watch.policy, watch.state, watch.project.disk()):
+        call.required_runs[watch.root] = required_runs.in_the_background(runs) if event.leaves_work_running else runs
     # The look finds what was written. Nothing is left for it to find of a command, or of a commit as a whole.
     unseen = [finding for finding in report.findings if not finding.is_in_a_file]
     unseen += [finding for finding in published.whole.notes if kind_named(finding.rule.kind).waits_for_the_end]

@@ -130,7 +130,9 @@ class _Judging:
     def _judged(self, policy: Corpus, comparison: Comparison, span: Range, target: Tree | None = None) -> Report:
         watch = self._watch
         paths = {change.path for change in comparison.changes}
-        owed = required_runs.owed_at(self._publication.command, self._effects, policy, watch.state, paths)
+        owed = required_runs.owed_at(
+            self._publication.command, self._effects, policy, watch.state, paths, watch.project.disk()
+        )
         return obstacles.to_publish(
             judge_commits(policy, comparison, span, watch.project.disk(), target, owed.findings)
         )
