@@ -14,6 +14,7 @@ from benchmarks import (
     kinds,
     loads,
     monorepo,
+    packs,
     resolution,
     scaling,
     speed,
@@ -38,6 +39,7 @@ PARTS = {
     "resolution": resolution.measure,
     "contracts": contracts.measure,
     "cycles": cycles.measure,
+    "packs": packs.measure,
 }
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mneme import limits
 from mneme.check.checker import applies, is_exempt
+from mneme.commands.wrappers import started_by
 from mneme.decisions.corpus import Corpus
 from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
@@ -58,9 +59,11 @@ def _below(folders: Sequence[str], paths: Collection[str]) -> set[str]:
 
 
 def checkers_among(effects: Effects, policy: Corpus) -> frozenset[int]:
-    """The positions of the commands that some rule requires, whether or not they count."""
+    """The positions of the commands that some rule requires, whether or not they count, and of their wrappers."""
     rules = [rule for _, rule in policy.rules if isinstance(kind_named(rule.kind), RunKind)]
-    return frozenset(c.position for c in effects.commands if any(_run_of(rule, c, EmptyTree("")) for rule in rules))
+    runs = [command for command in effects.commands if any(_run_of(rule, command, EmptyTree("")) for rule in rules)]
+    wrappers = {words for run in runs for words in run.started_by if started_by(words)}
+    return frozenset(command.position for command in effects.commands if command in runs or command.words in wrappers)
 
 
 def runs_among(effects: Effects, policy: Corpus, state: WatchState, disk: Tree) -> list[RequiredRun]:

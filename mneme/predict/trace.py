@@ -53,7 +53,7 @@ class Trace:
 
     def note_unknown_writes(self) -> None:
         self.writes.append(None)
-        if self._running:
+        if self._running and not self._running[-1].command.is_remote:
             record = self._running[-1]
             record.command = record.command._replace(writes_unknown=True)
 

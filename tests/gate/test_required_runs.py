@@ -13,7 +13,7 @@ COMMIT = "git add -A && git commit -qm work"
 def start(folder, new_agent, tmp_path, monkeypatch):
     """An agent that has changed a file in each of two folders. The checkers fail while `../failing` exists."""
     (tmp_path / "bin").mkdir()
-    for name in ("pytest", "pnpm", "make"):
+    for name in ("pytest", "pnpm", "make", "docker"):
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\ntest ! -e {tmp_path}/failing\n")
         (tmp_path / "bin" / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
@@ -92,6 +92,13 @@ def test_a_rule_may_allow_a_part_in_any_folder(start):
     agent = start("pytest", "partial: allow")
     assert agent.sh("cd tools && pytest -k one") == "allow"
     assert agent.sh(COMMIT) == "allow"
+
+
+def test_a_run_in_a_container_guards_a_commit_and_a_push(start, folder):
+    agent = start("make check")
+    folder.sh("git init -q --bare ../origin && git remote add origin ../origin && git push -qu origin main")
+    assert agent.sh(f"docker compose exec web make check && {COMMIT} && git push -q") == "allow"
+    assert agent.exit_status == 0
 
 
 def test_a_later_failure_undoes_a_pass_and_the_refusal_says_so(start, folder):
