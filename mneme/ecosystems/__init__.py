@@ -25,6 +25,7 @@ __all__ = [
     "is_manifest",
     "is_manifest_in",
     "is_surely_manifest",
+    "members_in",
 ]
 
 # Each module has an `ECOSYSTEM`.
@@ -43,12 +44,13 @@ class _Manifest(NamedTuple):
     pattern: re.Pattern[str]
     reader: Reader | None
     confirm: Callable[[str, Tree], bool] | None  # Set where the name alone leaves doubt.
+    ecosystem: Ecosystem
 
 
 @cache
 def _manifests() -> list[_Manifest]:
     return [
-        _Manifest(re.compile(rf"(?:^|/)(?:{pattern})$"), reader, ecosystem.doubtful.get(pattern))
+        _Manifest(re.compile(rf"(?:^|/)(?:{pattern})$"), reader, ecosystem.doubtful.get(pattern), ecosystem)
         for ecosystem in _ecosystems()
         for pattern, reader in ecosystem.manifests.items()
     ]
@@ -110,6 +112,17 @@ def declared_in(source: Source) -> Declared:
     except CannotTell as error:
         gap = error
     return Declared(sorted(packages, key=lambda package: package.start), gap)
+
+
+def members_in(source: Source) -> Iterator[tuple[Package, str]]:
+    """Each entry of a manifest that surely stands for another member of the project, with that member's manifest."""
+    manifest = _manifest_at(source.path)
+    if manifest is None:
+        return
+    for package in source.derive(declared_in).packages:
+        members = manifest.ecosystem.members_named(package, source)
+        if len(members) == 1:
+            yield package, members[0]
 
 
 def installs_of(command: Command, tree: Tree) -> Iterator[Install]:

@@ -65,6 +65,10 @@ def _own_name(source: Source) -> str:
     return documents.value_at(documents.toml_entries(source), "package/name")
 
 
+def _members_named(package: Package, source: Source) -> list[str]:
+    return folders.manifests_named(package.name, source.project, _MANIFEST, _own_name) if package.is_local else []
+
+
 def _cargo(command: Command, tree: Tree) -> Iterator[Install]:
     arguments = Arguments([word for word in command.words if not word.startswith("+")], _OPTIONS)
     specifiers = arguments.after("add")
@@ -90,4 +94,5 @@ ECOSYSTEM = Ecosystem(
     installers={"cargo": _cargo},
     languages=("rust",),
     modules_of=_modules_of,
+    members_named=_members_named,
 )

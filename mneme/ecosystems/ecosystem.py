@@ -49,6 +49,8 @@ class Ecosystem(NamedTuple):
     # The languages that import its packages, and the modules by which they import one.
     languages: tuple[str, ...] = ()
     modules_of: Callable[[str], Iterable[str]] = lambda _name: ()
+    # The manifests of the project's own members that an entry in one of its manifests may stand for.
+    members_named: Callable[[Package, Source], list[str]] = lambda _package, _source: []
     # Those of its patterns that fit other files too, each with a test of whether a file really is a manifest.
     doubtful: Mapping[str, Callable[[str, Tree], bool]] = {}
 

@@ -49,6 +49,11 @@ def workspaces(tree: Tree, manifest: str, name_in: Callable[[Source], str]) -> d
     return {posixpath.dirname(path): name_in(Source(path, text)) for path, text in sorted(texts.items())}
 
 
+def manifests_named(name: str, tree: Tree, manifest: str, name_in: Callable[[Source], str]) -> list[str]:
+    places = workspaces_named(name, tree, manifest, name_in)
+    return [posixpath.join(place, manifest) for place in places if place != UNKNOWN]
+
+
 def workspaces_named(name: str, tree: Tree, manifest: str, name_in: Callable[[Source], str]) -> list[str]:
     """The folders of a workspace's member. One that cannot be found is in a folder that is not known."""
     members = tree.derive(workspaces, manifest, name_in)

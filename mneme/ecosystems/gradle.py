@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from mneme import limits
 from mneme.ecosystems import documents, folders
 from mneme.ecosystems.ecosystem import Ecosystem, Package
 from mneme.ecosystems.maven import SPELLING
@@ -116,7 +117,18 @@ def _script(source: Source) -> Iterator[Package]:
             )
 
 
+def _members_named(package: Package, source: Source) -> list[str]:
+    """`:a:b` lies in the folder a/b, below the build's settings."""
+    root = folders.nearest(posixpath.dirname(source.path), ("settings.gradle", "settings.gradle.kts"), source.project)
+    written = re.findall(r"[\w.:-]*\Z", source.text(max(0, package.start - limits.DOTTED_NAME_BYTES), package.end))[0]
+    below = written.strip(":").replace(":", "/")
+    homes = [posixpath.join(folder, below) for folder in dict.fromkeys((root, ""))] if package.is_local else []
+    scripts = [path for home in homes for path in folders.paths_in(home, ("build.gradle", "build.gradle.kts"))]
+    return list(filter(source.project.is_file, scripts))[:1]
+
+
 ECOSYSTEM = Ecosystem(
+    members_named=_members_named,
     manifests={
         r"[^/]+\.gradle(?:\.kts)?": _script,
         r"[^/]+\.versions\.toml": _catalogue,

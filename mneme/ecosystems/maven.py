@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from mneme.ecosystems import documents
+from mneme.ecosystems import documents, folders
 from mneme.ecosystems.ecosystem import Ecosystem, Package, Spelling, is_at_or_below
 from mneme.errors import CannotTell
 from mneme.languages.source import Source
@@ -90,4 +90,17 @@ def _pom(source: Source) -> Iterator[Package]:
         raise CannotTell("it names a dependency by a property that is set elsewhere")
 
 
-ECOSYSTEM = Ecosystem(manifests={r"pom\.xml": _pom}, languages=("java", "kotlin"), modules_of=_modules_of)
+def _own_name(source: Source) -> str:
+    text = re.sub(rb"(?s)<parent>.*?</parent>|<!--.*?-->", b"", source.data)
+    artifact = re.search(rb"<artifactId>\s*([^<\s]+)", text)
+    return artifact[1].decode() if artifact else ""
+
+
+def _members_named(package: Package, source: Source) -> list[str]:
+    artifact = package.name.partition(":")[2]
+    return folders.manifests_named(artifact, source.project, "pom.xml", _own_name) if package.is_local else []
+
+
+ECOSYSTEM = Ecosystem(
+    members_named=_members_named, manifests={r"pom\.xml": _pom}, languages=("java", "kotlin"), modules_of=_modules_of
+)

@@ -43,6 +43,14 @@ def _without_version(specifier: str) -> str:
     return alias[1] if alias else name
 
 
+def _members_named(package: Package, source: Source) -> list[str]:
+    """One that is only for development is often shared settings, which no code imports."""
+    is_for_development = re.search(rb'"devDependencies"\s*:\s*\{[^}]*\Z', source.data[: package.start])
+    if is_for_development or not package.is_local:
+        return []
+    return folders.manifests_named(package.name, source.project, "package.json", _own_name)
+
+
 def _own_name(source: Source) -> str:
     return documents.value_at(documents.json_entries(source), "name")
 
@@ -200,4 +208,5 @@ def _deno(command: Command, tree: Tree) -> Iterator[Install]:
 ECOSYSTEM = Ecosystem(
     manifests={r"package\.json": _package_json, r"deno\.jsonc?": _deno_json},
     installers={"npm": _npm, "pnpm": _pnpm, "yarn": _yarn, "bun": _bun, "deno": _deno},
+    members_named=_members_named,
 )

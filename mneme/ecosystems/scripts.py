@@ -1,4 +1,4 @@
-"""The packages that a file's own commands install: a notebook's, a Dockerfile's or a shell script's."""
+"""The packages that a script asks for itself: a notebook, a Dockerfile, a shell script or a Python script."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from mneme import ecosystems
+from mneme.ecosystems.documents import Word
 from mneme.ecosystems.ecosystem import Package
+from mneme.ecosystems.pypi.names import required_by
 from mneme.languages import table as languages
 from mneme.languages.containers.contents import Span, blanked
 from mneme.languages.source import Source, text_of
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _LANGUAGES = ("notebook", "dockerfile", "bash")
 _MAY_INSTALL = re.compile(rb"\b(?:install|add|get|require|i)\b")
 _RUN = re.compile(rb"(?im)^[ \t]*RUN(?:[ \t]+--\S+)*[ \t]+(<<-?['\"]?(\w+)(?s:.*?)^\2$|(?:.*\\[ \t]*\n)*.*)")
+_METADATA = re.compile(rb"# /// script\n(?:#.*\n)*?# dependencies *= *\[((?:\"[^\"\n]*\"|'[^'\n]*'|[^\]\"'])*+)")
+_QUOTED = re.compile(rb"([\"'])(.*?)\1")
 _WORDS = ("command_name", "word", "number", "string", "raw_string", "concatenation", "simple_expansion", "expansion")
 _PYTHON = re.compile(rb"\{sys\.executable\}|\$\{PYTHON\w*\}|\$PYTHON\d?\b")
 
@@ -28,6 +32,17 @@ def may_hold_commands(path: str) -> bool:
 
 
 def installed_by(source: Source) -> list[Package]:
+    return [*_by_commands(source), *_by_metadata(source)]
+
+
+def _by_metadata(source: Source) -> Iterator[Package]:
+    """What a Python script asks for in its `# /// script` block."""
+    block = _METADATA.search(source.data) if source.language and source.language.name == "python" else None
+    for entry in _QUOTED.finditer(source.data, *block.span(1)) if block else ():
+        yield from required_by(Word(entry[2].decode(), *entry.span(2)))
+
+
+def _by_commands(source: Source) -> list[Package]:
     spans = [span for span in _commands(source) if _MAY_INSTALL.search(source.data, *span)]
     if not spans:
         return []

@@ -138,4 +138,5 @@ def _callees(source: Source) -> list[Spelt]:
         if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:
             text = syntax.spell(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
             callees.append(Spelt(text, receiver, callee))
-    return [*callees, *syntax.more_calls(source)]
+    found = {(callee.first.start_byte, callee.text) for callee in callees}
+    return [*callees, *(each for each in syntax.more_calls(source) if (each.first.start_byte, each.text) not in found)]

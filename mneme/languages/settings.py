@@ -24,6 +24,11 @@ def _keys(names: str) -> Callable[[str], object]:
     return gist
 
 
+def _if_extended(text: str) -> object:
+    """A tsconfig can extend a file of any name."""
+    return _keys(_TSCONFIG_KEYS)(text) if '"compilerOptions"' in text else None
+
+
 def _lines_with(pattern: str) -> Callable[[str], object]:
     """Those lines, each with the rest of a list that it opens."""
     found = re.compile(rf"(?:{pattern})[^\n\[]*(?:\[[^\]]*)?")
@@ -42,8 +47,9 @@ _TSCONFIG_KEYS = (
     "compilerOptions.customConditions"
 )
 _TABLE = (
-    _Settings("*sconfig*.json", "javascript", _keys(_TSCONFIG_KEYS)),
     _Settings("package.json deno.json*", "javascript", _keys("name imports exports workspaces workspace")),
+    _Settings("*sconfig*.json", "javascript", _keys(_TSCONFIG_KEYS)),
+    _Settings("*.json", "javascript", _if_extended),
     _Settings("pnpm-workspace.yaml lerna.json nuxt.config.* svelte.config.*", "javascript", str),
     _Settings("pyproject.toml setup.cfg setup.py", "python", _lines_with(_PYTHON_ROOTS)),
     _Settings("go.mod", "go", _lines_with(r"\bmodule\b|=>")),

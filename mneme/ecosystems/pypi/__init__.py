@@ -77,6 +77,10 @@ def _own_name(source: Source) -> str:
     return SPELLING.key(documents.value_at(documents.toml_entries(source), "project/name"))
 
 
+def _members_named(package: Package, source: Source) -> list[str]:
+    return folders.manifests_named(package.key, source.project, "pyproject.toml", _own_name) if package.is_local else []
+
+
 def _installs(specifiers: Iterable[str] | None, manifests: tuple[str, ...]) -> Iterator[Install]:
     for specifier in specifiers or ():
         for package in required_by(Word(specifier, 0, 0)):
@@ -181,5 +185,6 @@ ECOSYSTEM = Ecosystem(
     },
     languages=("python",),
     modules_of=modules_of,
+    members_named=_members_named,
     doubtful={requirements.IF_INCLUDED: requirements.is_included},
 )

@@ -106,3 +106,4 @@
   files: {a.py: "import subprocess\nsubprocess.run(a)\n"}
   writes: {a.py: "import subprocess\nsubprocess.run(a)\nsubprocess.call(a)\n"}
   finds: ["a.py:3"]
+- {name: a typed template is one call, call: styled.div, writes: {a.tsx: "const A = styled.div<{ a: boolean }>`\n color: red;\n`\n"}, finds: ["a.tsx:1"]}

@@ -147,3 +147,27 @@
     A.kt: "val a = org.joda.Zones.ALL[0].offset\n"
     A.cs: "class A { int a = System.Data.Kinds.All[0].Size; }\n"
   finds: ["app/models/a.rb:1", "app/models/b.rb:1", "app/models/c.rb:1", "a.py:2", "A.java:1", "A.kt:1", "A.cs:1"]
+- name: what a Python script asks for
+  forbid: requests
+  writes: {a.py: "# /// script\n# requires-python = \">=3.11\"\n# dependencies = [\n#   \"rich[jupyter]\",\n#   \"requests<3\",\n# ]\n# ///\n", b.py: "# dependencies = [\"requests\"]\n"}
+  finds: ["a.py:5"]
+- name: a manifest's entry for another member
+  rule: {REQUIRE_INDEPENDENCE: {value: parts/*}}
+  files: &members
+    parts/b/Cargo.toml: "[package]\nname = \"b\"\n"
+    parts/b/package.json: '{"name": "@shop/b"}'
+    parts/b/pyproject.toml: "[project]\nname = \"shop-b\"\n"
+    parts/b/build.gradle: ""
+    parts/b/pom.xml: "<project><parent><artifactId>shop</artifactId></parent><artifactId>b</artifactId></project>"
+    shared/Cargo.toml: "[package]\nname = \"shared\"\n"
+  writes: &entries
+    parts/a/Cargo.toml: "[dependencies]\nshared = { path = \"../../shared\" }\nb = { path = \"../b\" }\n"
+    parts/a/package.json: '{"dependencies": {"@shop/b": "workspace:*"}}'
+    parts/a/pyproject.toml: "[project]\ndependencies = [\"shop-b\"]\n[tool.uv.sources]\nshop-b = { workspace = true }\n"
+    parts/a/build.gradle: "dependencies { implementation project(':parts:b') }\n"
+    parts/a/pom.xml: "<project><groupId>shop</groupId><dependencies>\n<dependency><groupId>shop</groupId><artifactId>b</artifactId></dependency>\n</dependencies></project>"
+    parts/c/package.json: '{"devDependencies": {"@shop/b": "workspace:*"}}'
+    parts/c/Cargo.toml: "[dependencies]\nb = \"1\"\n"
+  finds: ["parts/a/Cargo.toml:3", "parts/a/package.json:1", "parts/a/pyproject.toml:2", "parts/a/build.gradle:1", "parts/a/pom.xml:2"]
+- {name: an entry may be there for an exception, rule: {REQUIRE_INDEPENDENCE: {value: parts/*, except: [parts/*/public]}}, files: *members, writes: *entries, finds: []}
+- {name: an entry that was there is old debt, rule: {REQUIRE_INDEPENDENCE: {value: parts/*}}, files: {<<: *members, parts/a/package.json: '{"dependencies": {"@shop/b": "workspace:*"}}'}, writes: {parts/a/package.json: '{"dependencies": {"a": "1", "@shop/b": "workspace:^"}}'}, finds: []}

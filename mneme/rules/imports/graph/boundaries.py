@@ -5,12 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
+from mneme import ecosystems
 from mneme.errors import CannotTell
 from mneme.index.graph import UNREAD
 from mneme.languages import table as languages
 from mneme.languages.imports import reader_of
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
+from mneme.rules.imports.exemptions import Exemptions
 from mneme.rules.imports.graph import lint, parts, strictness
 from mneme.rules.imports.graph.change import GraphChange, judged
 from mneme.rules.imports.graph.parts import Part, Partition
@@ -51,7 +53,7 @@ class Boundaries(TextKind, ProjectKind, OwnExamples, WorksAhead):
         return _clean_files(rule, tree)
 
     def concerns(self, rule: Rule, path: str) -> bool:
-        return languages.may_be_source(path)
+        return languages.may_be_source(path) or (ecosystems.is_surely_manifest(path) and ecosystems.can_read(path))
 
     def can_read(self, rule: Rule, path: str) -> bool:
         return parts.can_read(rule, path)
@@ -83,6 +85,7 @@ def _direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
         if not parts.can_read(rule, source.path):
             reader_of(source)  # It raises, and says why.
         return
+    yield from _declared(walk, source, home, advise)
     if reader_of(source) is None:
         return
     steps = walk.steps(source.path, walk.graph.node_of(source))
@@ -96,6 +99,17 @@ def _direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
     yield from hits.values()
     if gap := walk.gap_in(source):
         raise CannotTell(gap)
+
+
+def _declared(walk: Walk, source: Source, home: Part, advise: Advice) -> Iterator[Hit]:
+    """A manifest's entries for other parts. Under a rule with exceptions, an entry may be there for one of those."""
+    if walk.rule.exclude_paths or walk.partition.exemptions != Exemptions():
+        return
+    for package, manifest in ecosystems.members_in(source):
+        part = walk.part_of(manifest)
+        if part and not home.may_import(part):
+            advice = advise(walk.rule, home, part)
+            yield Hit(part.name, package.start, package.end, is_import=True, target=manifest, advice=advice)
 
 
 def indirect(rule: Rule, partition: Partition, comparison: Comparison, advise: Advice) -> list[Breach | Unevaluated]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 from typing import NamedTuple, Protocol
 
+from mneme import ecosystems
 from mneme.languages import table as languages
 from mneme.languages.reader import Origin, Target
 from mneme.model import Rule
@@ -127,7 +128,11 @@ def as_path(name: str) -> str:
 
 def bears_on(options: Options, tree: Tree, path: str) -> bool:
     """Whether the file is in a part, and there can be another part for it to import."""
-    return options.of_file(tree, path) is not None and tree.derive(_has_several_parts, options)
+    return (
+        not ecosystems.is_manifest(path)
+        and options.of_file(tree, path) is not None
+        and tree.derive(_has_several_parts, options)
+    )
 
 
 def _has_several_parts(tree: Tree, options: Options) -> bool:
