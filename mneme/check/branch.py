@@ -71,7 +71,8 @@ def _without_what_only_moved(report: Report, judge: Judge, commits: Sequence[Com
 
 def can_move(finding: Finding) -> bool:
     """Whether a finding is about a piece of code, and not about a file or a change as a whole."""
-    return finding.line is not None and not kind_named(finding.rule.kind).waits_for_the_end
+    is_in_code = finding.line is not None and finding.path != finding.decision.path
+    return is_in_code and not kind_named(finding.rule.kind).waits_for_the_end
 
 
 class _Steps:

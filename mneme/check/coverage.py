@@ -43,12 +43,13 @@ def coverage(corpus: Corpus, tree: Tree, audit: Report | None = None) -> list[Co
     With an audit of the tree, a file counts as read only if that read it. With none, its name mostly has to tell.
     """
     index, owner = index_of(corpus), inner_project_finder(tree)
-    paths = [path for path in sorted(tree.paths()) if owner(path) is None and not is_exempt(corpus, path)]
+    present = sorted(filter(tree.is_file, tree.paths()))  # Git lists a file that was only deleted from the disk.
+    paths = [path for path in present if owner(path) is None and not is_exempt(corpus, path)]
     gaps = {gap.path for gap in audit.unevaluated} if audit else set()
     covered = [0] * len(index.entries)
     unreadable: list[list[str]] = [[] for _ in index.entries]
     for path in paths:
-        for entry in () if path.endswith("/") else index.covering(path):
+        for entry in index.covering(path):
             is_read = _is_read(entry, tree, path) if reads_text(entry.kind) else True
             if is_read and path in gaps and reads_text(entry.kind):
                 is_read = _is_read_in_full(corpus, entry, tree, path)

@@ -130,7 +130,8 @@ def by_policy_files(policy: Corpus, comparison: Comparison) -> list[PolicyChange
     known = {path: content for path, content in touched.items() if not isinstance(content, PartialText)}
     changed = policy.as_in(comparison.before.with_pending(known))
     compare = between if comparison.occasion is Occasion.CALL else losses_between
-    return list(compare(policy, changed, Moves(comparison.committed or comparison.before, comparison.after)))
+    moves = Moves(comparison.committed or comparison.before, comparison.after, None, comparison.earlier_on_branch)
+    return list(compare(policy, changed, moves))
 
 
 def is_gates_plugin(path: str) -> bool:

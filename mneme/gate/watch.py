@@ -197,7 +197,8 @@ class Watch:
         disk, repository = self.project.disk(), self.project.repository
         if repository is None:
             return Moves(self.baseline.tree, disk)
-        return Moves(GitTree.of_commit(self.root, repository, self.baseline.start.head), disk)
+        head = GitTree.of_commit(self.root, repository, self.baseline.start.head)
+        return Moves(head, disk, earlier_on_branch=self.project.branch_changes)
 
     def refresh_policy(self, activity: Activity) -> None:
         """Between calls, while nothing of the agent's runs, whoever changes the policy is a person."""

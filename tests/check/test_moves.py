@@ -231,3 +231,10 @@ def test_a_blank_line_is_no_changelog_entry(folder, mneme, code, places):
     folder.commit({ADR_PATH: CHANGELOG, "CHANGELOG.md": "# Changes\n", "src/a.py": CODE})
     folder.write({"src/a.py": code, "CHANGELOG.md": "# Changes \n\n"})
     assert mneme("check", "--json").places == places
+
+
+def test_a_move_that_takes_two_commits_is_a_move(folder, mneme):
+    folder.commit({ADR_PATH: adr(SCOPED), **FILES}).sh("cp -r src/core src/domain")
+    folder.commit().sh("git rm -rq src/core")
+    folder.commit()
+    assert mneme("check", "--base", "HEAD~2", "--json").places == [f"{ADR_PATH}:13"]

@@ -56,6 +56,8 @@ def _pairs(old: Corpus, new: Corpus, moves: Moves) -> Iterator[tuple[Rule, Rule,
                 continue
             for successor in (each for each in successors if each.kind == rule.kind):
                 renames = _renames(rule, successor, moves)
+                if not renames and moves.since_the_branch_began:
+                    renames = _renames(rule, successor, moves.since_the_branch_began)
                 if renames and covers(successor, _renamed(rule, renames)):
                     yield rule, successor, renames
                     break

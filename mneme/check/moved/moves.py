@@ -1,7 +1,7 @@
 """Where the code has gone that one of a rule's names or globs stood for."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Place(NamedTuple):
         return not self.is_glob and names.match_file(self.written, tree, path) is not None
 
     def files_in(self, tree: Tree) -> list[str]:
-        return [path for path in tree.paths() if self.holds(tree, path)]
+        return [path for path in tree.paths() if self.holds(tree, path) and tree.is_file(path)]
 
     def holds_folder_of(self, tree: Tree, path: str) -> bool:
         """Whether it would hold a new file beside this one."""
@@ -35,18 +35,33 @@ class Place(NamedTuple):
 class Moves:
     """The files that have moved between two trees. Give the changes if they are at hand."""
 
-    def __init__(self, before: Tree, after: Tree, changes: Sequence[FileChange] | None = None) -> None:
-        self.before, self.after, self._given = before, after, changes
+    def __init__(
+        self,
+        before: Tree,
+        after: Tree,
+        changes: Sequence[FileChange] | None = None,
+        earlier_on_branch: Callable[[], Sequence[FileChange]] = tuple,
+    ) -> None:
+        self.before, self.after = before, after
+        self._given, self._earlier_on_branch = changes, earlier_on_branch
 
     @classmethod
     def of(cls, comparison: Comparison) -> "Moves":
-        return cls(comparison.before, comparison.after, comparison.changes)
+        return cls(comparison.before, comparison.after, comparison.changes, comparison.earlier_on_branch)
 
     @cached_property
     def _changes(self) -> Sequence[FileChange]:
         if self._given is not None:
             return self._given
-        return changes_between(self.before, self.after, set(self.before.paths()) ^ set(self.after.paths()))
+        old, new = (set(filter(tree.is_file, tree.paths())) for tree in (self.before, self.after))
+        return changes_between(self.before, self.after, old ^ new)
+
+    @cached_property
+    def since_the_branch_began(self) -> "Moves | None":
+        """These, and the moves that the branch has committed before them."""
+        committed = self._earlier_on_branch()
+        undone = {change.path: None for change in committed} | {change.old_path: change.before for change in committed}
+        return Moves(self.before.with_pending(undone), self.after) if undone else None
 
     @cached_property
     def destinations(self) -> dict[str, str]:

@@ -165,7 +165,7 @@
     parts/a/package.json: '{"dependencies": {"@shop/b": "workspace:*"}}'
     parts/a/pyproject.toml: "[project]\ndependencies = [\"shop-b\"]\n[tool.uv.sources]\nshop-b = { workspace = true }\n"
     parts/a/build.gradle: "dependencies { implementation project(':parts:b') }\n"
-    parts/a/pom.xml: "<project><groupId>shop</groupId><dependencies>\n<dependency><groupId>shop</groupId><artifactId>b</artifactId></dependency>\n</dependencies></project>"
+    parts/a/pom.xml: "<project><groupId>shop</groupId><artifactId>a</artifactId><dependencies>\n<dependency><groupId>shop</groupId><artifactId>b</artifactId></dependency>\n</dependencies></project>"
     parts/c/package.json: '{"devDependencies": {"@shop/b": "workspace:*"}}'
     parts/c/Cargo.toml: "[dependencies]\nb = \"1\"\n"
   finds: ["parts/a/Cargo.toml:3", "parts/a/package.json:1", "parts/a/pyproject.toml:2", "parts/a/build.gradle:1", "parts/a/pom.xml:2"]
