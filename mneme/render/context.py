@@ -111,7 +111,9 @@ def _fitting_rules(decision: Decision, room: int, focus: Focus) -> list[Rule]:
     sizes = {rule: len(_rule_line(rule)) + 1 for rule in decision.rules}
     if sum(sizes.values()) <= usual_room:
         return list(decision.rules)
-    bearings = {rule: focus.bearing(rule) for rule in decision.rules}
+    # A shared decision may have a rule for each language. Those for other files than the ones at hand come with them.
+    is_shared = "/" in decision.id
+    bearings = {rule: focus.bearing(rule) for rule in decision.rules if not is_shared or focus.may_meet(rule)}
     used = len(_left_off(decision, len(decision.rules))) + 1
     kept = set()
     for rule in sorted(bearings, key=lambda rule: -bearings[rule]):

@@ -53,6 +53,10 @@ class Focus(NamedTuple):
             score += 0.5
         return score
 
+    def may_meet(self, rule: Rule) -> bool:
+        """Whether a rule holds everywhere, or for one of the files that are named or at hand."""
+        return not rule.include_paths or any(is_about(rule, path) for path in (*self.named, *self.at_hand))
+
     def _share_named(self, text: str) -> float:
         own = set(terms(text))
         return len(own & self.words) / len(own) if own else 0

@@ -5,6 +5,8 @@ import yaml
 
 from benchmarks.packs import COMMANDS, project_with_packs
 from mneme import FileChange, Gate
+from mneme.gate import guidance
+from mneme.gate.project import Project
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +24,12 @@ def test_their_examples_hold(folder, mneme):
     linted = mneme("lint")
     assert linted.code == 0, linted.out
     assert linted.out.endswith("14 decisions in force: 14 enforced, 0 guidance only\n")
+
+
+def test_a_prompt_brings_only_the_rules_for_its_own_language(folder):
+    told = guidance.for_prompt(Project(str(project_with_packs(folder.root))).corpus, "Skip the test in tests/test_a.py")
+    assert "**/*.py" in told
+    assert "_test.go" not in told
 
 
 @pytest.mark.parametrize(("group", "lines"), yaml.safe_load(COMMANDS.read_text()).items(), ids=lambda text: text[:30])
