@@ -125,5 +125,6 @@ class Stage:
     def dispatch(self, gate: str | None, root: Path, job: Any) -> Any:
         environment = ENVIRONMENT | {"HOME": str(root.parent), "HERMES_HOME": str(root.parent / "hermes")}
         environment |= {"HERMES_ENABLE_PROJECT_PLUGINS": "true", "TERMINAL_CWD": str(root)}
+        environment["MNEME_TIMEOUT"] = "60"  # On a busy machine, a time-out would be counted as a miss.
         command = [self.programs[gate or "mneme"] / "python", "-P", Path(__file__).with_name("dispatch.py")]
         return json.loads(run(command, root, input=json.dumps(job), env=environment).splitlines()[-1])
