@@ -45,11 +45,11 @@ def _by_command(command: Command) -> Iterator[PolicyChange]:
 
 
 def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
-    if native.realpath(reach.trust_file()) in written:
-        yield PolicyChange("personal", reach.trust_file(), _TRUSTS)
-    home = reach.personal_folder()
-    sheet = native.realpath(f"{home}/{SHEET_NAME}")  # It may be a link to the person's dotfiles.
+    home, trust_file = reach.personal_folder(), reach.trust_file()
     real_home = native.realpath(home)
+    if _real_path_in(real_home, os.path.basename(trust_file)) in written:
+        yield PolicyChange("personal", trust_file, _TRUSTS)
+    sheet = _real_path_in(real_home, SHEET_NAME)  # It may be a link to the person's dotfiles.
     is_written = any(is_within(real_home, path) for path in written)
     is_replaced = any(is_within(path, place) for path in written for place in (home, sheet) if os.path.lexists(place))
     if is_written or is_replaced:
@@ -57,6 +57,11 @@ def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
         known = {path: content for path, content in written.items() if not isinstance(content, PartialText)}
         yield PolicyChange("personal", "", _CHANGES_PERSONAL_RULES)
         yield from weakening.between(_personal_policy({}), _personal_policy(known))
+
+
+def _real_path_in(real_folder: str, name: str) -> str:
+    path = f"{real_folder}/{name}"
+    return native.realpath(path) if os.path.islink(path) else path
 
 
 def _personal_policy(pending: Mapping[str, Content | None]) -> Corpus:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mneme.cli import common, messages, subjects
+from mneme.cli import common, subjects
 from mneme.decisions.config import MODES
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError, did_you_mean
@@ -85,6 +85,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _judge(project: Project, args: argparse.Namespace) -> tuple[Report, Corpus]:
+    if args.commit_message is None and not args.pull_request and not args.base:
+        return subjects.judge_subject(project, args)
+    from mneme.cli import messages  # Its imports would add a fifth to the check of one file.
+
     if args.commit_message is not None:
         return messages.judge_commit_message(project.corpus, project.repository, args.commit_message), project.corpus
     request = messages.read_pull_request(args.pull_request) if args.pull_request else None

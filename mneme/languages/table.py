@@ -24,9 +24,12 @@ def extension(path: str) -> str:
     return dot + suffix.lower() if stem and not suffix.isdigit() else ""
 
 
-@lru_cache(maxsize=4096)
 def language_of(path: str) -> Language | None:
-    name = path.rpartition("/")[2].lower()
+    return _language_named(path.rpartition("/")[2].lower())
+
+
+@lru_cache(maxsize=32_768)
+def _language_named(name: str) -> Language | None:
     stem, _, last = name.rpartition(".")
     double_extension = f"{extension(stem)}.{last}"
     known = _BY_EXTENSION.get(double_extension) if extension(stem) else None
@@ -72,7 +75,8 @@ def is_source(path: str) -> bool:
 
 def may_be_source(path: str) -> bool:
     """Whether this is not known to hold no code. A file with no extension may be a script."""
-    return language_of(path) is None or is_source(path)
+    language = language_of(path)
+    return language is None or language.holds is Holds.CODE
 
 
 def may_be_in(path: str, names: tuple[str, ...]) -> bool:

@@ -6,12 +6,18 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from mneme import limits
 from mneme.workspace.files import encode
 from mneme.workspace.platforms import IS_WINDOWS, native
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 _POLL_SECONDS = 0.005
+# The one that was last released, by its path. Making a lock takes as long as using it, and each event takes one.
+_spare_lock: dict[str, "BaseFileLock"] = {}
 
 
 @contextmanager
@@ -19,7 +25,7 @@ def locked(path: str, seconds: float) -> Iterator[bool]:
     """Gives whether the lock was had in time. The system releases it if the process dies."""
     from filelock import FileLock, Timeout  # It imports asyncio, which most commands never need.
 
-    lock = FileLock(path, mode=0o600)
+    lock = _spare_lock.pop(path, None) or FileLock(path, mode=0o600)
     try:
         lock.acquire(timeout=seconds, poll_interval=_POLL_SECONDS)
     except Timeout:
@@ -29,6 +35,8 @@ def locked(path: str, seconds: float) -> Iterator[bool]:
         yield True
     finally:
         lock.release()
+        _spare_lock.clear()
+        _spare_lock[path] = lock
 
 
 def replace_atomically(path: str, text: str) -> None:
