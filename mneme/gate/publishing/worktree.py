@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from mneme.model import Content
-from mneme.workspace.git.commits import Commit, Contents
+from mneme.workspace.git.commits import Commit, Contents, History
 from mneme.workspace.git.git_tree import GitTree
 from mneme.workspace.merging import carry_over
 from mneme.workspace.tree import Tree
@@ -12,14 +12,24 @@ from mneme.workspace.tree import Tree
 class Worktree:
     """Both are kept as what differs from `head`."""
 
-    def __init__(self, disk: Tree, head: Commit, index: GitTree, uncommitted: Iterable[str]) -> None:
-        assert isinstance(head.tree, GitTree)
-        self.head, self._disk = head, disk
-        staged_paths = index.paths_differing_from(head.tree)
-        self.staged: Contents = {**dict.fromkeys(staged_paths), **index.read_many(staged_paths)}
-        self.changed = {*uncommitted, *staged_paths}  # The working files that may differ from `head`.
+    def __init__(self, disk: Tree, head: Commit, staged: Contents, uncommitted: Iterable[str]) -> None:
+        self.head, self.staged, self._disk = head, staged, disk
+        self.changed = {*uncommitted, *staged}  # The working files that may differ from `head`.
         self.intended: set[str] = set()  # By `git add -N`.
         self._written: Contents = {}  # The changed files that are no longer as the disk has them.
+
+    @classmethod
+    def as_it_is(cls, disk: Tree, history: History) -> "Worktree":
+        head_id, uncommitted = history.repository.status()
+        head, index = history.commit(head_id), GitTree.of_index(disk.root, history.repository)
+        assert isinstance(head.tree, GitTree)
+        paths = index.paths_differing_from(head.tree)
+        return cls(disk, head, {**dict.fromkeys(paths), **index.read_many(paths)}, uncommitted)
+
+    @classmethod
+    def at_head(cls, disk: Tree, history: History) -> "Worktree":
+        """As if nothing were uncommitted, which is all that a push needs."""
+        return cls(disk, history.commit(history.repository.commit_id("HEAD")), {}, ())
 
     def read(self, path: str) -> Content | None:
         if path in self._written:
