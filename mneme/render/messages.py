@@ -90,7 +90,8 @@ def landed_unapproved(findings: Sequence[Finding]) -> str:
 def weakened(changes: Iterable[PolicyChange]) -> str:
     return (
         f"The project's policy has been weakened, which only a person may do.\n{losses(changes)}\n"
-        "The earlier policy holds for this turn, and the user will be told. Restore it unless they asked for this."
+        "The earlier policy holds for this turn, and the user will be told. "
+        "If this was your doing, restore it, unless they asked for it."
     )
 
 

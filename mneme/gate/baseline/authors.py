@@ -33,6 +33,7 @@ class Activity(Struct):
     latest_start: int = 0
     opaque_since: int | None = None  # When the first began of those whose writes cannot be told.
     unnamed_writes: Author = Author.OTHERS
+    is_in_a_call: bool = False  # One that may commit is running.
     reverts: bool = False
     writes_elsewhere: bool = False  # A call names a file outside the project.
 
@@ -53,6 +54,7 @@ class Activity(Struct):
             unnamed_writes=next(
                 (author for author in (Author.AGENT, Author.UNSURE) if author in authors), Author.OTHERS
             ),
+            is_in_a_call=any(not call.is_overtaken for call in opaque),
             reverts=any(call.reverts for call in calls),
             writes_elsewhere=None in predicted,
         )

@@ -22,11 +22,18 @@ class Step:
         self.own: list[FileChange] = []
         self.unsure: list[FileChange] = []
         self.taken_back: list[FileChange] = []
+        self.claimed: list[str] = []  # The files whose earlier changes have turned out to be the agent's.
         self.head_moves: HeadMoves | None = None
         if repository := project.repository:
             gained = reflog_length - self.work.reflog_length
             self.head_moves = HeadMoves(History(project.root, repository), self.work.seen.head, listing.head, gained)
         self.work.reflog_length = reflog_length
+
+    @property
+    def has_news(self) -> bool:
+        earlier = self._earlier.work
+        is_as_it_was = self._listing == earlier.seen.listing and self.work.reflog_length == earlier.reflog_length
+        return bool(self.claimed) or not is_as_it_was
 
     def follow(self, policy: Corpus, author_of: Callable[[str], Author], is_in_a_call: bool, turn_began: int) -> None:
         moves = self.head_moves

@@ -122,7 +122,7 @@ def _not_only_put_back(watch: Watch, findings: list[Finding], effects: Effects) 
     try:
         if not watch.baseline.has_edited_old_files:
             return findings
-        reports = [watch.judge_with(changes, effects.hand_written) for changes in _orders(effects.changes)]
+        reports = [watch.judge.with_pending(changes, effects.hand_written) for changes in _orders(effects.changes)]
     except MnemeError:
         return findings
     remaining = {finding.identity for report in reports for finding in report.findings}
