@@ -24,6 +24,8 @@ Result = dict[str, Any]
 class Tools:
     """Each method's first line of documentation is what the agent reads."""
 
+    trial_seconds = limits.TRIAL_TOOL_SECONDS
+
     def __init__(self, project: Project, cwd: str, mode: str | None = None, findings: Sequence[Finding] = ()) -> None:
         self._project, self._cwd, self._mode, self._findings = project, cwd, mode, findings
 
@@ -88,15 +90,27 @@ class Tools:
         corpus = self._project.corpus
         subject = subject_of(corpus, rule)
         commits = max(0, min(commits, limits.TRIAL_COMMITS))
-        trials = try_out(corpus, self._project.disk(), [subject], commits, seconds=limits.TRIAL_TOOL_SECONDS)
+        trials = try_out(corpus, self._project.disk(), [subject], commits, seconds=self.trial_seconds)
         return {"rules": [trial.to_dict(most=limits.PLACES_SHOWN) for trial in trials]}
 
-    def propose(self, title: str, decision: str, context: str = "", constraints: list[str] | None = None) -> Result:
-        """Write a new decision down as a proposed ADR. Nothing enforces it until a person accepts it."""
-        from mneme.drafting.proposals import require_sound
+    def propose(
+        self,
+        title: str,
+        decision: str = "",
+        context: str = "",
+        constraints: list[str] | None = None,
+        source: str = "",
+        quotation: str = "",
+    ) -> Result:
+        """Propose rules for a sentence that a file has, or a new ADR. Nothing is enforced until a person accepts it."""
+        from mneme.drafting.proposals import propose_quoted, require_sound
 
         corpus = self._project.corpus
         constraints = constraints or []
+        if source or quotation:
+            why = context or decision
+            saved = propose_quoted(corpus, self._project.disk(), title, constraints, source, quotation, why)
+            return {"id": saved.id, "path": saved.path, "status": saved.status.value, "created": True}
         text = authoring.compose(title, Status.PROPOSED, {"Decision": decision, "Rationale": context}, constraints)
         if len(text) > limits.PROPOSAL_CHARS or not decision.strip():
             remedy = f"State it in under {limits.PROPOSAL_CHARS:,} characters."

@@ -11,6 +11,7 @@ from mneme.check.waivers import added_waiver, valid_waivers, waivers_of
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source
 from mneme.model import COMMAND_PATH, Command, FileChange, Finding, Report, Unevaluated, Unreadable
+from mneme.rules import FOLLOW_LINTER
 from mneme.rules.kind import Breach, ChangeKind, CommandKind, Hit, PathKind, ProjectKind
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.other_side import is_brought
@@ -22,6 +23,14 @@ __all__ = ["applies", "check_changes", "check_commands", "is_exempt"]
 
 def check_changes(corpus: Corpus, comparison: Comparison) -> Report:
     """Report what the comparison's changes introduce."""
+    if not any(rule.kind == FOLLOW_LINTER for _, rule in corpus.rules):
+        return _check_changes(corpus, comparison)
+    from mneme.check.following import check_following
+
+    return check_following(corpus, comparison, _check_changes)
+
+
+def _check_changes(corpus: Corpus, comparison: Comparison) -> Report:
     index = index_of(corpus)
     changes = [change for change in comparison.changes if not is_exempt(corpus, change.path)]
     files = changed_files([change for change in changes if not change.path.endswith("/")], comparison)

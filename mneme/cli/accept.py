@@ -11,7 +11,7 @@ from mneme.decisions import authoring
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.proposing import is_in_a_sheet
 from mneme.decisions.reach import PERSON
-from mneme.drafting import proposals, wording
+from mneme.drafting import wording
 from mneme.drafting.trial import Trial
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
@@ -89,7 +89,7 @@ def _review(project: Project, decisions: Sequence[Decision], commits: int) -> li
 
 
 def _show(decision: Decision, trials: Sequence[Trial]) -> None:
-    source = decision.source or proposals.source_of(decision) or decision.path
+    source = decision.source or decision.path
     print_wrapped([one_line(f'From {source}: "{decision.quotation or decision.summary or decision.title}"', 800)])
     if decision.supersedes:
         print(one_line(f"Accepting it retires {', '.join(decision.supersedes)}."))

@@ -1,8 +1,9 @@
-"""Set a project up: find its ADRs, say what is enforced, and what could be. Safe to repeat."""
+"""Set a project up. On a terminal it asks its way to a working gate, and elsewhere it lists the steps."""
 
 import argparse
 import os
 import re
+import sys
 from collections import Counter
 
 from mneme.cli import common
@@ -11,7 +12,7 @@ from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.names import is_decision_name
 from mneme.decisions.reach import CHECK
-from mneme.drafting import proposals
+from mneme.decisions.sharing.sources import pack_names
 from mneme.drafting.discovery import discover
 from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line
@@ -42,26 +43,32 @@ def run(args: argparse.Namespace) -> int:
         print(f"Found {counted(count, 'decision')} in {one_line(folder or 'the top folder')}.")
     if not corpus.decisions:
         print(f"Found no ADRs, and none are needed to start.\nIf you have some, name their folder in {CONFIG_FILE}.")
+    is_from_a_script = args.path or args.force  # Those are mneme-hq's, whose `init` asks nothing.
+    if sys.stdin.isatty() and sys.stdout.isatty() and not is_from_a_script and not corpus.errors:
+        from mneme.cli.walkthrough import walk_through
+
+        return walk_through(project)
     print(f"{tally(corpus, tree)}.\n\nNext:")
     unsaved = len(discover(corpus, tree).drafts)
-    saved = sum(len(decision.rules) for decision in proposals.waiting(corpus))
+    saved = sum(len(decision.rules) for decision in corpus.proposals)
     for command, purpose in _next_steps(corpus, unsaved, saved).items():
-        print(f"  {command:<24}{purpose}")
+        print(f"  {command:<26}{purpose}")
     print(f"\n{counted(unsaved + saved, 'draft')} waiting.")
     return 3 if corpus.errors else 0
 
 
 def _next_steps(corpus: Corpus, unsaved: int, saved: int) -> dict[str, str]:
-    steps = {}
+    steps = {"mneme add PACK...": f"take ready-made rules: {', '.join(pack_names())}"}
     if unsaved:
         steps["mneme draft --write"] = f"propose {counted(unsaved, 'rule')} from what the project already has"
+    steps["mneme draft --with HOST"] = "have your own agent turn the project's prose into rules"
     if unsaved or saved:
         steps["mneme accept"] = "see what each would do, and take or leave it"
     else:
         steps['mneme new "TITLE"'] = "write a decision, as with --rule 'FORBID_CALL: eval'"
     if corpus.rules:
         steps["mneme check --all"] = "see the old debt, which never blocks"
-    steps["mneme install"] = "wire the gate into your agents, which can draft more"
+    steps["mneme install"] = "wire the gate into your agents"
     steps["mneme doctor"] = "prove that it blocks"
     return steps
 

@@ -7,6 +7,7 @@ from mneme.cli import common
 from mneme.decisions import authoring
 from mneme.decisions.proposing import add_section
 from mneme.drafting import proposals
+from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision, Status
 from mneme.workspace.platforms import native
@@ -23,10 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--why", default="", help="the reason, which the agent is told")
     parser.add_argument("--status", choices=("accepted", "proposed"), default="accepted")
     parser.add_argument("--sheet", action="store_true", help="in .mneme/rules.md, not as an ADR")
+    parser.add_argument("--source", metavar="FILE", help="the file, from the root, that a proposal is drafted from")
+    parser.add_argument("--quote", default="", metavar="WORDS", help="its sentence that states the decision")
     common.add_user_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.source or args.quote:
+        return _propose_quoted(args)
     if args.user:
         decision = add_section(None, " ".join(args.title), args.rule or (), Status(args.status), args.why)
         print(decision.path)
@@ -47,6 +52,18 @@ def run(args: argparse.Namespace) -> int:
         decision = authoring.write_adr(corpus, title, text)
     print(native.relpath(native.join(corpus.root, decision.path)))
     _print_warnings(project, decision)
+    return 0
+
+
+def _propose_quoted(args: argparse.Namespace) -> int:
+    if not (args.source and args.quote) or args.status != Status.PROPOSED or args.user:
+        raise MnemeError(
+            "--source and --quote go together, for a project's proposal", "Give both, and --status proposed."
+        )
+    project, title = common.open_project(), " ".join(args.title)
+    corpus, tree = project.corpus, project.disk()
+    proposal = proposals.propose_quoted(corpus, tree, title, args.rule or (), args.source, args.quote, args.why)
+    print(native.relpath(native.join(corpus.root, proposal.path)))
     return 0
 
 

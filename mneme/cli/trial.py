@@ -9,14 +9,15 @@ from mneme.cli import common
 from mneme.cli.progress import progress_line
 from mneme.cli.wrapping import print_wrapped
 from mneme.drafting import wording
-from mneme.drafting.trial import Trial, subject_of, try_out
+from mneme.drafting.trial import Trial, commits_tried, stopped_commits, subject_of, try_out, whole_policy
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.model import Decision
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("subject", metavar="RULE|ID", help="such as 'FORBID_DEPENDENCY: requests', or a decision's id")
+    purpose = "such as 'FORBID_DEPENDENCY: requests', or a decision's id (default: all that is in force or proposed)"
+    parser.add_argument("subject", nargs="?", metavar="RULE|ID", help=purpose)
     add_commits_option(parser)
     parser.add_argument("--json", action="store_true")
 
@@ -29,9 +30,14 @@ def add_commits_option(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = common.open_project()
     common.print_problems(project.corpus.errors)
-    trials = with_progress(project, [subject_of(project.corpus, args.subject)], args.commits)
+    corpus = project.corpus
+    subjects = whole_policy(corpus) if args.subject is None else [subject_of(corpus, args.subject)]
+    trials = with_progress(project, subjects, args.commits)
     if args.json:
-        common.print_json({"schema": "mneme.try/v1", "rules": [trial.to_dict() for trial in trials]})
+        totals = {"commits_tried": commits_tried(trials), "stopped_count": len(stopped_commits(trials))}
+        common.print_json({"schema": "mneme.try/v1", "rules": [trial.to_dict() for trial in trials], **totals})
+    elif args.subject is None:
+        print_wrapped(wording.policy_trial(trials, corpus.proposals))
     else:
         for number, trial in enumerate(trials):
             if number:

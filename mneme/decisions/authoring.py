@@ -28,10 +28,6 @@ from mneme.workspace.saving import replace_atomically
 DEFAULT_FOLDER = "docs/adr"
 _LONGEST_SLUG = 60
 _STATUS_LINES = 30  # How far below its label a status may be, as in a table or a history.
-_FIRST_CONFIG = """\
-# "strict" blocks a change that breaks a decision. "warn" lets it through, and says so.
-mode = "strict"
-"""
 
 
 def home_folder(corpus: Corpus) -> str:
@@ -177,9 +173,11 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
     """Add to `adr_dirs`, keeping the configuration's comments. A missing file is started."""
     import tomlkit
 
+    from mneme.decisions import first_config
+
     require_inside(root, CONFIG_FILE)
     path = native.join(root, CONFIG_FILE)
-    old = Path(path).read_bytes().decode("utf-8-sig") if os.path.exists(path) else _FIRST_CONFIG
+    old = Path(path).read_bytes().decode("utf-8-sig") if os.path.exists(path) else first_config.text()
     document = tomlkit.parse(old)
     if folders:
         listed = document.get("adr_dirs")

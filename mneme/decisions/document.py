@@ -58,8 +58,8 @@ def _parser() -> "MarkdownIt":
 
 
 def plain(markdown: str) -> str:
-    """Text on one line, without links' targets or bold marks."""
-    return " ".join(re.sub(r"!?\[([^][]*)\]\([^()]*\)|\*\*", r"\1", markdown).split())
+    """Text on one line, without links' targets or bold marks. Code in backticks stays as it is."""
+    return " ".join(re.sub(r"(`[^`]*`)|!?\[([^][]*)\]\([^()]*\)|\*\*", r"\1\2", markdown).split())
 
 
 def parse(text: str, path: str = "") -> Document:

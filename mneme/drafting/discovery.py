@@ -9,23 +9,24 @@ from mneme.check.judge import inner_project_finder
 from mneme.decisions import markup
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.directives import read_rule
-from mneme.drafting import generated, prose, settings
-from mneme.drafting.draft import Draft, File, Untranslated
-from mneme.drafting.proposals import DRAFT_MARK, fingerprint
+from mneme.decisions.sheet import slug_of
+from mneme.drafting import generated, linters, proposals, prose
+from mneme.drafting.draft import Draft, Untranslated
 from mneme.errors import MnemeError
 from mneme.model import Decision, Rule
-from mneme.rules import kind_named
-from mneme.rules.covering import covers
+from mneme.rules import FOLLOW_LINTER, kind_named
 from mneme.workspace import globs
 from mneme.workspace.instructions import is_instruction_file
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
 
-Reader = Callable[[File, Tree], Iterator[Draft | Untranslated]]
+Reader = Callable[[TextFile, Tree], Iterator[Draft | Untranslated]]
 
 # Settings in these folders are samples, or someone else's.
 _NOT_THE_PROJECTS = re.compile(
     r"(^|/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|templates?|examples?|skills|tests?/assets)/|\{\{"
 )
+_FOR_CONTRIBUTORS = re.compile(r"(?i)(^|/)(contributing|architecture|conventions|development|style.?guide)\.\w+$")
 
 
 class Found(NamedTuple):
@@ -35,15 +36,14 @@ class Found(NamedTuple):
 
 def discover(corpus: Corpus, tree: Tree, named: Sequence[str] = ()) -> Found:
     """Draft from the named files, or else from every file that is known to hold decisions."""
-    owner = inner_project_finder(tree)
-    everything = sorted(path for path in tree.paths() if owner(path) is None)
+    everything = _own_files(tree)
     paths = named or [path for path in everything if not _NOT_THE_PROJECTS.search(path)]
-    adrs = {decision.path for decision in corpus.in_force if _is_written_by_hand(decision)}
-    results: list[Draft | Untranslated] = [*generated.from_lock_files(paths)]  # First, since they say what to run.
+    adrs = _adr_files(corpus)
+    results: list[Draft | Untranslated] = [*linters.from_settings(tree, paths), *generated.from_lock_files(paths)]
     for path in paths:
         if reader := _reader(path, is_prose=path in adrs or (bool(named) and markup.is_document(path))):
-            results += _read(reader, tree, path)
-        elif named and not _is_generated(tree, path):
+            results += _read(reader, tree, path) if named or not _is_a_link_to(tree, path, paths) else ()
+        elif named and not _is_generated(tree, path) and not linters.is_settings_file(path):
             results.append(Untranslated(path, None, "this is no kind of file that rules are drafted from"))
     protected = _protected_globs(corpus, results)
     unprotected = [path for path in paths if not globs.first_match(protected, path)]
@@ -51,15 +51,34 @@ def discover(corpus: Corpus, tree: Tree, named: Sequence[str] = ()) -> Found:
     return _sifted(corpus, results)
 
 
+def documents(corpus: Corpus, tree: Tree) -> list[str]:
+    """The files in which the project says how to work on it, the topmost first."""
+    paths = [path for path in _own_files(tree) if not _NOT_THE_PROJECTS.search(path)]
+    guides = [path for path in paths if _FOR_CONTRIBUTORS.search(path) and markup.is_document(path)]
+    found = sorted([*filter(is_instruction_file, paths), *guides], key=lambda path: path.count("/"))
+    return [path for path in found if not _is_a_link_to(tree, path, found)] + _adr_files(corpus)
+
+
+def _own_files(tree: Tree) -> list[str]:
+    owner = inner_project_finder(tree)
+    return sorted(path for path in tree.paths() if owner(path) is None)
+
+
+def _adr_files(corpus: Corpus) -> list[str]:
+    return [decision.path for decision in corpus.in_force if proposals.adr_at(corpus, decision.path)]
+
+
+def _is_a_link_to(tree: Tree, path: str, others: Sequence[str]) -> bool:
+    """As CLAUDE.md often is, to AGENTS.md."""
+    target = tree.resolve(path)
+    return target != path and target in others and is_instruction_file(target)
+
+
 def _protected_globs(corpus: Corpus, results: Sequence[Draft | Untranslated]) -> tuple[str, ...]:
     """The files that a decision or another draft already keeps hands off."""
-    decided = [rule.value for decision in corpus.decisions for rule in decision.rules if rule.kind == generated.KIND]
+    decided = [rule.value for _, rule in proposals.written_rules(corpus) if rule.kind == generated.KIND]
     drafts = [result for result in results if isinstance(result, Draft) and result.kind == generated.KIND]
     return (*decided, *(str(draft.fields["value"]) for draft in drafts))
-
-
-def _is_written_by_hand(decision: Decision) -> bool:
-    return "/" not in decision.id and markup.is_document(decision.path) and DRAFT_MARK not in decision.body
 
 
 def _is_generated(tree: Tree, path: str) -> bool:
@@ -67,8 +86,6 @@ def _is_generated(tree: Tree, path: str) -> bool:
 
 
 def _reader(path: str, is_prose: bool) -> Reader | None:
-    if settings.is_settings_file(path):
-        return settings.translate
     if path.rpartition("/")[2] == ".gitattributes":
         return generated.from_attributes
     return prose.translate if is_prose or is_instruction_file(path) else None
@@ -82,7 +99,7 @@ def _read(reader: Reader, tree: Tree, path: str) -> list[Draft | Untranslated]:
     if len(text) > limits.DRAFT_SOURCE_BYTES:
         return [Untranslated(path, None, f"it is over {limits.DRAFT_SOURCE_BYTES // limits.MIB} MiB")]
     try:
-        return list(reader(File.cleaned(path, text), tree))
+        return list(reader(TextFile.cleaned(path, text), tree))
     except MnemeError as error:
         return [Untranslated(path, error.line, error.message)]
 
@@ -90,15 +107,16 @@ def _read(reader: Reader, tree: Tree, path: str) -> list[Draft | Untranslated]:
 def _sifted(corpus: Corpus, results: Sequence[Draft | Untranslated]) -> Found:
     """Keep the drafts that load, and that no decision or earlier draft holds. A rejected decision counts too."""
     found = Found([], [result for result in results if isinstance(result, Untranslated)])
-    known = [rule for decision in corpus.decisions for rule in decision.rules]
-    drafted_before = " ".join(decision.body for decision in corpus.decisions if DRAFT_MARK in decision.body)
+    written = list(proposals.written_rules(corpus))
+    known = [rule for _, rule in written]
     for draft in (result for result in results if isinstance(result, Draft)):
         try:
             rule = _loaded(draft)
         except MnemeError as error:
             found.untranslated.append(Untranslated(draft.origin.path, draft.origin.line, error.message))
             continue
-        if fingerprint(rule) not in drafted_before and not any(_holds(other, rule) for other in known):
+        is_held = any(proposals.holds(other, rule) for other in known)
+        if not is_held and not any(_was_edited(draft, rule, *other) for other in written):
             found.drafts.append(draft)
             known.append(rule)
     return found
@@ -111,6 +129,13 @@ def _loaded(draft: Draft) -> Rule:
     return rule
 
 
-def _holds(known: Rule, drafted: Rule) -> bool:
-    """The team's choice of severity stands."""
-    return covers(known._replace(severity=drafted.severity), drafted)
+def _was_edited(draft: Draft, drafted: Rule, decision: Decision, rule: Rule) -> bool:
+    """Whether a rule is this draft, as a person has changed it since."""
+    origin = draft.origin
+    is_on_the_same_thing = rule.kind == drafted.kind and drafted.value in rule.value
+    if decision.path == origin.path or rule.kind == FOLLOW_LINTER:
+        return is_on_the_same_thing
+    has_the_title = slug_of(decision.title) == slug_of(origin.title)
+    if origin.quotation:
+        return has_the_title and decision.source in ("", origin.path)
+    return has_the_title and is_on_the_same_thing

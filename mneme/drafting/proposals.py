@@ -1,64 +1,111 @@
-"""Saving proposed decisions, which nothing enforces until a person accepts them."""
+"""Saving proposed rules, which nothing enforces until a person accepts them."""
 
-import hashlib
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mneme import limits
 from mneme.check.coverage import coverage
 from mneme.check.examples import example_problems
-from mneme.decisions import authoring
-from mneme.decisions.corpus import Corpus
+from mneme.decisions import markup, proposing
+from mneme.decisions.corpus import Corpus, is_editable
 from mneme.decisions.directives import read_rule
+from mneme.decisions.staleness import has_words
 from mneme.drafting.draft import Draft, Origin
 from mneme.errors import MnemeError
 from mneme.model import Decision, Rule, Status
 from mneme.render.phrases import escaped
-from mneme.rules import kind_named
-from mneme.workspace.tree import Tree
-
-# A comment with this holds each rule's fingerprint, so that one which a person then edits is not proposed again.
-DRAFT_MARK = "<!-- mneme draft 1:"
-
-
-def fingerprint(rule: Rule) -> str:
-    return hashlib.sha256(ascii((rule.kind, rule.value, rule.include_paths)).encode()).hexdigest()[:10]
+from mneme.rules import FOLLOW_LINTER, kind_named
+from mneme.rules.covering import covers
+from mneme.workspace.tree import Tree, is_outside
 
 
 def by_origin(drafts: Sequence[Draft]) -> dict[Origin, list[Draft]]:
-    """The drafts of one file that share a title go together, under the first one's origin."""
+    """The drafts that share a title and a quotation go together, under the first one's origin."""
     groups: dict[tuple[str, str], list[Draft]] = {}
     for draft in drafts:
-        groups.setdefault((draft.origin.path, draft.origin.title), []).append(draft)
+        groups.setdefault((draft.origin.title, draft.origin.quotation), []).append(draft)
     return {group[0].origin: group for group in groups.values()}
 
 
 def save_drafts(corpus: Corpus, drafts: Sequence[Draft]) -> list[Decision]:
-    """One proposed ADR for each statement that gave drafts."""
-    saved = []
-    for origin, group in by_origin(drafts).items():
-        rules = [draft.text for draft in group]
-        fingerprints = " ".join(fingerprint(read_rule(rule)) for rule in rules)
-        sections = {
-            "Context": f"Drafted from {_as_prose(str(origin))}.\n\n{DRAFT_MARK} {fingerprints} -->",
-            "Decision": _as_prose(origin.statement or origin.title),
-        }
-        text = authoring.compose(_as_prose(origin.title), Status.PROPOSED, sections, rules)
-        saved.append(authoring.write_adr(corpus, origin.title, text, rules_wanted=len(rules)))
-    return saved
+    """One proposal for each statement that gave drafts. Those of one ADR count as one."""
+    saved = [_save(corpus, origin, [draft.text for draft in group]) for origin, group in by_origin(drafts).items()]
+    return list({decision.id: decision for decision in saved}.values())
 
 
-def source_of(decision: Decision) -> str:
-    """The file and line that a decision was drafted from, or ""."""
-    found = re.search(r"(?m)^Drafted from (.+)\.$", decision.body)
-    return found[1] if found else ""
+def _save(corpus: Corpus, origin: Origin, rules: Sequence[str]) -> Decision:
+    """Rules go into the ADR that they come from, if that can hold a fence, and all others into the sheet."""
+    adr = adr_at(corpus, origin.path)
+    if adr and markup.is_markdown(adr.path):
+        return proposing.propose_in_adr(corpus, adr, rules)
+    title, why, quotation = (escaped(" ".join(text.split())) for text in (origin.title, origin.why, origin.quotation))
+    return proposing.propose_in_sheet(corpus, title, rules, why, origin.path if quotation else "", quotation)
 
 
-def _as_prose(text: str) -> str:
-    """One line that cannot open a heading, a fence or a comment."""
-    line = escaped(" ".join(text.split()))[: limits.LABEL_CHARS]
-    return line.lstrip("#>~ ").replace("```", "`").replace("<!--", "<! --")
+def adr_at(corpus: Corpus, path: str) -> Decision | None:
+    """The project's own ADR in force that this file is."""
+    adrs = (each for each in corpus.in_force if is_editable(each) and not proposing.is_in_a_sheet(each))
+    return next((adr for adr in adrs if adr.path == path and markup.is_document(path)), None)
+
+
+def written_rules(corpus: Corpus) -> Iterator[tuple[Decision, Rule]]:
+    """Every rule that the project has, whether it is in force, proposed or turned down."""
+    for decision in corpus.decisions:
+        if not decision.is_personal and not decision.is_stale:
+            yield from ((decision, rule) for rule in (*decision.rules, *decision.proposed_rules))
+            yield from ((decision, rule) for rule in decision.rejected_rules)
+
+
+def holds(known: Rule, drafted: Rule) -> bool:
+    """The team's choice of severity stands."""
+    return covers(known._replace(severity=drafted.severity), drafted)
+
+
+def propose_quoted(
+    corpus: Corpus, tree: Tree, title: str, rules: Sequence[str], source: str, quotation: str, why: str = ""
+) -> Decision:
+    """Save a model's rules, if the source has the words that they quote, and they pass their own examples."""
+    if len(" ".join([title, quotation, why, *rules])) > limits.PROPOSAL_CHARS:
+        raise MnemeError("the proposal is too long", f"State it in under {limits.PROPOSAL_CHARS:,} characters.")
+    if not rules:
+        raise MnemeError("the proposal has no rule", "Give one, or leave the statement as guidance.")
+    path = posixpath.normpath(re.sub(r":\d+(-\d+)?$", "", source.strip()))
+    _require_quoted(corpus, tree, path, quotation)
+    loaded = tuple(read_rule(text.strip()) for text in rules)
+    for rule in loaded:
+        _require_examples(rule)
+        for decision, known in written_rules(corpus):
+            if holds(known, rule):
+                raise MnemeError(f"{decision.id} has {rule.kind} {rule.value} already", "Leave it out.")
+    require_sound(corpus, tree, Decision("PROPOSAL", title, Status.PROPOSED, "<proposal>", loaded))
+    return _save(corpus, Origin(path, 1, title, quotation, why), [text.strip() for text in rules])
+
+
+def _require_quoted(corpus: Corpus, tree: Tree, path: str, quotation: str) -> None:
+    if any(decision.path == path for decision in corpus.decisions) and not adr_at(corpus, path):
+        raise MnemeError(f"{path} is no accepted ADR of this project", "Draft only from what is in force.")
+    has_substance = len(re.findall(r"\w", quotation)) >= limits.QUOTATION_LETTERS
+    if not has_substance or not has_words(shared_text(tree, path), quotation):
+        raise MnemeError(
+            f"the quotation is not a sentence of {path}", "Copy the one that states the rule, word for word."
+        )
+
+
+def _require_examples(rule: Rule) -> None:
+    if rule.kind != FOLLOW_LINTER and not (rule.bad_examples and rule.good_examples):
+        remedy = "Add `examples: {bad: [...], good: [...]}`, with a good one that is close to the bad one."
+        raise MnemeError(f"{rule.kind} {rule.value} lacks a bad example or a good one", remedy)
+
+
+def shared_text(tree: Tree, path: str) -> str:
+    """The text of a file that is in the project, and that git does not ignore."""
+    target = tree.resolve(posixpath.normpath(path))
+    text = None if is_outside(target) or target not in tree.paths() else tree.read(target)
+    if not isinstance(text, str):
+        raise MnemeError(f"the project has no text file {path}", "Give its path from the project's root.")
+    return text
 
 
 def as_if_accepted(corpus: Corpus, decisions: Sequence[Decision]) -> Corpus:
@@ -80,8 +127,3 @@ def require_sound(corpus: Corpus, tree: Tree, decision: Decision) -> None:
             raise MnemeError(f"{rule.kind} {rule.value} can read no file: {cause}", remedy)
         for problem in example_problems(corpus, tree, decision, rule, paths):
             raise MnemeError(problem.message, problem.remedy)
-
-
-def waiting(corpus: Corpus) -> list[Decision]:
-    """The project's own proposals that have rules."""
-    return list(corpus.proposals)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from mneme import limits
@@ -16,7 +16,7 @@ from mneme.decisions.directives import Directive, read_rule
 from mneme.drafting import history
 from mneme.drafting.proposals import as_if_accepted
 from mneme.errors import MnemeError
-from mneme.model import Decision, Finding, Part, Report, Rule, Status
+from mneme.model import Decision, Finding, Part, Report, Rule, Severity, Status
 from mneme.render import phrases
 from mneme.rules import kind_named
 from mneme.rules.kind import PathKind, ProjectKind, TextKind
@@ -47,8 +47,13 @@ class Trial:
         return self.coverage.rule
 
     def own(self, report: Report) -> list[Finding]:
-        findings = report.findings
-        return [f for f in findings if f.rule == self.rule and f.decision.path == self.coverage.decision.path]
+        """A followed linter's finding has the rule as one of its bans fills it in, so rules are told by their place."""
+
+        def place(decision: Decision, rule: Rule) -> tuple[object, ...]:
+            return decision.path, rule.line, rule.kind, rule.value
+
+        own_place = place(self.coverage.decision, self.rule)
+        return [finding for finding in report.findings if place(finding.decision, finding.rule) == own_place]
 
     def to_dict(self, most: int | None = None) -> dict[str, Any]:
         """`most` cuts each list short. The counts stay whole."""
@@ -58,6 +63,7 @@ class Trial:
             for commit, findings in self.stopped[:most]
         ]
         return {
+            "decision_id": covered.decision.id,
             "rule": self.rule.to_dict(),
             "meaning": phrases.whole_rule(self.rule),
             "files": {
@@ -90,13 +96,37 @@ def subject_of(corpus: Corpus, text: str) -> Decision:
         if " " in text.strip() and not any(decision.id == text.strip() for decision in corpus.decisions):
             remedy = "Write a kind and a value, as in 'FORBID_COMMAND: npm'. `mneme draft --reference` lists the kinds."
             raise MnemeError(f"{text.strip()!r} is no rule, and no decision's id", remedy)
-        decision = corpus.find(text.strip())
+        found = corpus.find(text.strip())
+        decision = replace(found, rules=found.rules + found.proposed_rules)
         if not decision.rules:
             raise MnemeError(
                 f"{decision.id} has no rules to try", "Give a rule, such as 'FORBID_DEPENDENCY: requests'."
             )
         return decision
     return Decision("TRIAL", "A rule on trial", Status.PROPOSED, "<rule>", (read_rule(text.strip()),))
+
+
+def whole_policy(corpus: Corpus) -> list[Decision]:
+    """The decisions in force that have rules, and then the proposals."""
+    decisions = [*(decision for decision in corpus.in_force if decision.rules), *corpus.proposals]
+    if not decisions:
+        remedy = "Give one, such as 'FORBID_DEPENDENCY: requests', or run `mneme init`."
+        raise MnemeError("the project has no rule to try", remedy)
+    return decisions
+
+
+def commits_tried(trials: Sequence[Trial]) -> int:
+    return max((trial.commits_tried for trial in trials), default=0)
+
+
+def stopped_commits(trials: Sequence[Trial]) -> set[history.Commit]:
+    """Those that some rule would have refused or put to a person. A note stops nothing."""
+    return {
+        commit
+        for trial in trials
+        for commit, findings in trial.stopped
+        if any(finding.rule.severity is not Severity.NOTE for finding in findings)
+    }
 
 
 def try_out(

@@ -2,13 +2,15 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from mneme import limits
 from mneme.check.scope import message_parts
 from mneme.decisions.composing import as_bullet
 from mneme.drafting.draft import Draft
 from mneme.drafting.proposals import by_origin
-from mneme.drafting.trial import Trial, shows_in_commits
+from mneme.drafting.trial import Trial, commits_tried, shows_in_commits, stopped_commits
+from mneme.model import Decision, Severity
 from mneme.render.phrases import counted, escaped, one_line, sample, where, whole_rule
 from mneme.rules import kind_named
 
@@ -16,11 +18,26 @@ from mneme.rules import kind_named
 def drafts(found: Sequence[Draft]) -> Iterator[str]:
     for origin, group in by_origin(found).items():
         yield one_line(f"{origin}: {origin.title}")
-        if origin.statement:
-            yield f'  "{one_line(origin.statement, 200)}"'
+        if origin.quotation:
+            yield f'  "{one_line(origin.quotation, 200)}"'
         for draft in group:
             yield from map(escaped, textwrap.indent(as_bullet(draft.text), "  ").split("\n"))
         yield ""
+
+
+def policy_trial(trials: Sequence[Trial], proposals: Sequence[Decision]) -> Iterator[str]:
+    """Each rule's trial under its decision, and then what they would have done together."""
+    waiting = {(proposal.id, proposal.rules) for proposal in proposals}
+    for decision, own in groupby(trials, key=lambda tried: tried.coverage.decision):
+        remark = " (proposed)" if (decision.id, decision.rules) in waiting else ""
+        yield one_line(f"{decision.id}{remark}: {decision.title}")
+        yield from (f"  {line}" for tried in own for line in trial(tried, limits.PLACES_IN_REVIEW))
+        yield ""
+    rules, stopped = counted(len(trials), "rule"), len(stopped_commits(trials)) or "none"
+    if commits := commits_tried(trials):
+        yield f"In all, {rules} would have stopped {stopped} of the last {counted(commits, 'commit')}."
+    else:
+        yield f"In all, {rules}, of which none was tried on a commit."
 
 
 def trial(tried: Trial, most: int = limits.PLACES_SHOWN) -> Iterator[str]:
@@ -58,7 +75,8 @@ def _history(tried: Trial, most: int) -> Iterator[str]:
     if not tried.commits_tried:
         yield "  No commit was tried."
         return
-    yield f"  Would have stopped {len(tried.stopped) or 'none'} of the last {counted(tried.commits_tried, 'commit')}."
+    verb = "remarked on" if tried.rule.severity is Severity.NOTE else "stopped"
+    yield f"  Would have {verb} {len(tried.stopped) or 'none'} of the last {counted(tried.commits_tried, 'commit')}."
     for commit, findings in tried.stopped[:most]:
         yield f"    {commit.id[:8]} {one_line(commit.subject, 60)} ({where(findings[0])})"
     yield from _more(len(tried.stopped), most)

@@ -5,6 +5,8 @@ from importlib import import_module
 
 from mneme.rules.kind import Kind
 
+FOLLOW_LINTER = "FOLLOW_LINTER"
+
 # Each module has a `KIND`. It is imported when a rule first needs it, so that a check starts quickly.
 _MODULES = {
     "FORBID_LITERAL": "text.literal",
@@ -17,6 +19,7 @@ _MODULES = {
     "REQUIRE_LAYERS": "imports.layers",
     "REQUIRE_INDEPENDENCE": "imports.independence",
     "FORBID_CYCLES": "imports.cycles",
+    FOLLOW_LINTER: "imports.linter",
     "FORBID_PATH": "files.forbidden_path",
     "FREEZE_PATH": "files.frozen_path",
     "FORBID_HAND_EDIT": "files.hand_edit",

@@ -50,8 +50,64 @@ def test_from_no_adrs_to_a_block(folder, mneme):
 def test_a_draft_that_was_edited_is_not_proposed_again(folder, mneme):
     folder.commit(INSTRUCTIONS)
     mneme("draft", "--write")
-    folder.sh("sed -i 's/FORBID_COMMAND: npm/FORBID_COMMAND: npm install/' docs/adr/0001-*")
+    folder.sh("sed -i 's/FORBID_COMMAND: npm/FORBID_COMMAND: npm install/' .mneme/rules.md")
     assert mneme("draft", "--write", "--json").json == []
+
+
+def test_adopting_with_no_adrs_adds_two_files(folder, mneme):
+    folder.commit({**INSTRUCTIONS, "uv.lock": "", "web/yarn.lock": ""})
+    for command in (["init"], ["draft", "--write"], ["accept", "--all"]):
+        mneme(*command)
+    assert folder.sh("git ls-files --others").split() == [".mneme/config.toml", ".mneme/rules.md"]
+    assert folder.read(".mneme/rules.md").count("\n## ") == 4
+
+
+def test_a_draft_goes_stale_with_its_sentence(folder, mneme):
+    folder.commit(INSTRUCTIONS)
+    mneme("draft", "--write")
+    mneme("accept", "--all")
+    assert "Source: AGENTS.md\n\n> Use pnpm, never npm.\n" in folder.read(".mneme/rules.md")
+    folder.commit({"AGENTS.md": INSTRUCTIONS["AGENTS.md"].replace("Use pnpm, never npm.", "Any manager will do.")})
+    assert mneme("check", "--command", "npm i").code == 0
+    assert "do-not-use-npm is stale" in mneme("lint").out
+    assert mneme("draft", "--json").json == []
+
+
+def test_a_draft_from_an_adr_goes_into_that_adr(folder, mneme):
+    text = "# 1. HTTP\n\n## Status\n\nAccepted\n\n## Decision\n\nNever use `requests`. Never run `curl`.\n"
+    folder.commit({"docs/adr/0001-http.md": text})
+    mneme("draft", "--write")
+    assert folder.sh("git status --porcelain") == " M docs/adr/0001-http.md\n"
+    assert "```mneme proposed\n- FORBID_DEPENDENCY: requests" in folder.read("docs/adr/0001-http.md")
+    assert mneme("check", "--command", "curl x").code == 0
+    assert mneme("draft", "--json").json == []
+    mneme("accept", "--all")
+    assert mneme("check", "--command", "curl x").code == 2
+
+
+def test_a_trial_with_no_argument_tries_the_whole_policy(folder, mneme):
+    folder.commit({"AGENTS.md": "- Never call `eval()`.\n- Avoid `print()`.\n- Never use `requests`.\n"})
+    assert "the project has no rule to try" in mneme("try").err
+    folder.commit({"a.py": "eval(x)\nimport requests\n"}).commit({"b.py": "print(1)\n"})
+    mneme("draft", "--write")
+    mneme("accept", "do-not-call-eval")
+    shown = mneme("try").out
+    assert "do-not-call-eval: Do not call `eval()`\n  FORBID_CALL" in shown
+    assert "do-not-use-requests (proposed)" in shown
+    assert shown.endswith("In all, 3 rules would have stopped 1 of the last 3 commits.\n")
+
+
+@pytest.mark.parametrize(
+    ("host", "words"),
+    [("claude", "Claude Code is not on PATH"), ("cursor", "mneme-draft skill"), ("codx", "Did you mean codex?")],
+)
+def test_an_agent_that_cannot_be_run_is_named_and_nothing_is_written(folder, mneme, monkeypatch, host, words):
+    before = tree(folder.commit(INSTRUCTIONS).root)
+    monkeypatch.setattr("mneme.hosts.drafter.run.find_program", lambda _name: None)
+    outcome = mneme("draft", "--with", host)
+    assert outcome.code == 3
+    assert words in outcome.err
+    assert tree(folder.root) == before
 
 
 def test_a_person_goes_through_the_proposals(folder, mneme):
@@ -61,7 +117,7 @@ def test_a_person_goes_through_the_proposals(folder, mneme):
     os.write(keyboard, b"y\nwhat\nn\ns\n")
     shown = subprocess.run(["mneme", "accept"], stdin=terminal, capture_output=True, text=True, check=True).stdout
     os.close(keyboard), os.close(terminal)
-    assert 'From AGENTS.md:4: "Never use `requests`."' in shown
+    assert 'From AGENTS.md: "Never use `requests`."' in shown
     assert "a.py:1: import requests" in shown
     assert statuses(mneme) == ["accepted", "rejected", "proposed"]
     assert mneme("draft", "--json").json == []

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mneme.drafting import prose
-from mneme.drafting.draft import File
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import EmptyTree
 
 TREE = EmptyTree("/").with_pending(
@@ -14,7 +14,7 @@ TREE = EmptyTree("/").with_pending(
 
 
 def drafts(text, path="AGENTS.md"):
-    return list(prose.translate(File(path, text), TREE))
+    return list(prose.translate(TextFile(path, text), TREE))
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,23 @@ def drafts(text, path="AGENTS.md"):
         ("Do not commit `it.only`.", [r"FORBID_PATTERN \bit\.only\b"]),
         ("Calls to `Math.random()` are forbidden.", ["FORBID_CALL Math.random"]),
         ("`strcpy` must not be used.", ["FORBID_CALL strcpy"]),
+        ("Use `slice()` instead of `String.substr()`.", [r"FORBID_PATTERN \.substr\("]),
+        ("Never call `Date.now()`.", ["FORBID_CALL Date.now"]),
+        ("Never call `localStorage`.", [r"FORBID_PATTERN \blocalStorage\b"]),
+        ("Don't use `json()`.", ["FORBID_CODE json($$$)"]),
+        ("Do not run `rails credentials`.", ["FORBID_COMMAND rails credentials", "FORBID_COMMAND rails credentials:*"]),
+        ("**Forbidden:** `@chains/*`, `tracer`", ["FORBID_DEPENDENCY @chains/*", "FORBID_DEPENDENCY tracer"]),
+        ("Run `make check` before committing.", ["REQUIRE_COMMAND make check"]),
+        (
+            "**Important**: always run `make a` and `make b` before you commit!",
+            ["REQUIRE_COMMAND make a", "REQUIRE_COMMAND make b"],
+        ),
+        ("`cargo test` must pass before pushing.", ["REQUIRE_COMMAND cargo test"]),
+        ("Before committing, run:\n\n- `make a`\n- `make b` if you changed the docs", ["REQUIRE_COMMAND make a"]),
+        ("NEVER commit or push unless explicitly asked.", ["FORBID_COMMAND git commit", "FORBID_COMMAND git push"]),
+        ("Do not create a pull request unless the user asks you to.", ["FORBID_COMMAND gh pr create"]),
+        ("Always run `cargo build` with `--locked`.", ["FORBID_COMMAND cargo build"]),
+        ("Tools: `uv run --frozen <tool>`. Always pass `--frozen` so the lock stays.", ["FORBID_COMMAND uv run"]),
         ("Check types with `pnpm check`, never with `tsc`.", ["FORBID_COMMAND tsc"]),
     ],
 )
@@ -100,6 +117,24 @@ def test_a_flat_ban_is_drafted(text, expected):
         "Evals in `evals/` must be run with `pnpm evals` (not `pnpm test`)",
         "## Anti-patterns\n\n- Using `axios` instead of `ky`",
         "Never commit `node_modules`.",
+        "Never use `Array.push()`.",
+        "Forbidden: `@latest` syntax",
+        "Pin the version with `uses`, never `latest`.",
+        "Use a tag such as `v1`, never `edge`.",
+        "Never create `utils_v2.py`.",
+        "Do not edit files like `gen/a.ts`.",
+        "For example:\n\n- Never create `notes.md`",
+        "If the build fails, stop. Do not run `make clean`.",
+        "Do not run `make clean` once the server is up.",
+        "Run `make docs` before committing changes to the manual.",
+        "Run `make a` or `make b` before committing.",
+        "If you changed the schema, run `make gen` before committing.",
+        "Run `pytest <file>` before committing.",
+        "## Before committing\n\n- `make clean`",
+        "Never commit secrets unless asked.",
+        "Do not push to main unless asked.",
+        "Always pass `--frozen`.",
+        "Always pass `--frozen` to `uv run` in CI.",
     ],
 )
 def test_anything_else_is_left_alone(text):
@@ -117,7 +152,14 @@ def test_anything_else_is_left_alone(text):
         ("AGENTS.md", "Never import from `@a/sdk`; use `@a/sdk/v3`.", "except", "@a/sdk/v3"),
         ("AGENTS.md", "- Use `uv`.\n- Never use `python` directly.", "unless", "uv run"),
         ("AGENTS.md", "Use `python3`, not `python`.", "unless", "python3"),
-        ("AGENTS.md", "Prefer `dayjs` over `moment`.", "severity", "warn"),
+        ("AGENTS.md", "Prefer `dayjs` over `moment`.", "severity", "note"),
+        ("AGENTS.md", "Avoid `moment`.", "severity", "note"),
+        ("AGENTS.md", "Never run `git rebase` unless the user asks for it.", "severity", "ask"),
+        ("AGENTS.md", "Do not commit without explicit permission.", "severity", "ask"),
+        ("AGENTS.md", "Before opening a PR, run `make check`.", "before", "gh pr create"),
+        ("web/AGENTS.md", "Run `pnpm lint` before you push.", "include_paths", "web/**"),
+        ("AGENTS.md", "Always pass `--frozen` to `uv run`.", "unless", "--frozen"),
+        ("HERMES.md", "Never use `glob.glob()`; use `rglob('**/*.py')`.", "instead", "`rglob('**/*.py')`"),
         ("AGENTS.md", "Only `gen/` may import `grpc`.", "exclude_paths", "gen/**"),
         ("AGENTS.md", "`grpc` may only be imported in `gen/`.", "exclude_paths", "gen/**"),
         ("AGENTS.md", "Never use `print()` in Python code.", "include_paths", "**/*.{py,pyi,pyw}"),
@@ -132,7 +174,33 @@ def test_a_rule_is_no_wider_than_its_sentence(path, text, field, expected):
 def test_a_plain_word_is_a_package_only_if_the_project_has_one_of_the_two():
     tree = TREE.with_pending({"package.json": '{"dependencies": {"dayjs": "1"}}'})
     text = "- Use `dayjs`, not `luxon`.\n- Use `left`, not `right`."
-    assert [draft.fields["value"] for draft in prose.translate(File("AGENTS.md", text), tree)] == ["luxon"]
+    assert [draft.fields["value"] for draft in prose.translate(TextFile("AGENTS.md", text), tree)] == ["luxon"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "bad", "good"),
+    [
+        ("Don't use `json()`.", ("a.tsx", "import { json } from 'x'\njson(1)"), ("a.tsx", "response.json()")),
+        (
+            "Never use the `icon` helper.",
+            ("a.erb", '<%= icon "cart" %>'),
+            ("a.rb", "t.string :icon\nrow.icon\nf(icon: 1)"),
+        ),
+    ],
+)
+def test_a_name_is_caught_where_it_is_used_and_nowhere_else(folder, mneme, sentence, bad, good):
+    folder.commit({"AGENTS.md": sentence})
+    mneme("draft", "--write")
+    mneme("accept", "--all")
+    folder.write(dict([good]))
+    assert mneme("check").code == 0
+    folder.write(dict([bad]))
+    assert mneme("check").code == 2
+
+
+def test_only_the_sentence_that_bans_is_quoted():
+    (draft,) = drafts("We like tests. Never use **`requests`**. Write plainly.")
+    assert draft.origin.quotation == "Never use `requests`."
 
 
 WORDS = [

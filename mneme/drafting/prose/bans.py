@@ -32,7 +32,7 @@ class Ban(NamedTuple):
     verb: str  # run, call, import, create, commit, edit or use.
     names: list[str]
     noun: str  # What the sentence calls them, such as "library".
-    is_soft: bool  # It says "avoid" or "prefer".
+    severity: str  # "note" for "avoid" and "prefer", "ask" for "unless asked", and "" for a flat ban.
     is_about_old_files: bool
     inside: tuple[str, ...] = ()  # Paths, modules, languages, TESTS or SHIPPED.
     outside: tuple[str, ...] = ()
@@ -42,12 +42,33 @@ class Ban(NamedTuple):
 
 def bans_in(passage: Passage) -> list[Ban]:
     passage = _with_implied_never(passage)
-    sentences = re.split(r"(?<=[.!?]) (?![a-z])", passage.text)
-    # An exception in another sentence, or a condition on the whole list or section, may take any ban back.
+    written = sentences_of(passage)
+    sentences = [grammar.UNLESS_ASKED.sub("", sentence) for sentence in written]
+    found = []
+    for number, sentence in enumerate(sentences):
+        if is_free_of_conditions(passage, written, number):
+            bans = _in_sentence(passage, sentence, is_first=number == 0)
+            found += bans if sentence == written[number] else _when_unasked(passage, written[number], list(bans))
+    if found or not all(is_free_of_conditions(passage, written, number) for number in range(len(written))):
+        return found
+    return _by_reference(passage, written) or _by_lead_in(passage)
+
+
+def sentences_of(passage: Passage) -> list[str]:
+    return re.split(r"(?<=[.!?]) (?![a-z])", passage.text)
+
+
+def is_free_of_conditions(passage: Passage, sentences: Sequence[str], number: int) -> bool:
+    """An exception in any sentence, or a case that an earlier one, the list or the section sets, may take it back."""
     if _is_under_a_condition(passage) or any(map(grammar.TAKES_IT_BACK.search, sentences)):
-        return []
-    found = [ban for sentence in sentences for ban in _in_sentence(passage, sentence, sentence is sentences[0])]
-    return found or _by_reference(passage, sentences) or _by_lead_in(passage)
+        return False
+    return not any(map(grammar.SETS_A_CASE.match, sentences[:number]))
+
+
+def _when_unasked(passage: Passage, sentence: str, bans: list[Ban]) -> list[Ban]:
+    """Only a ban that comes before "unless asked" is lifted by it."""
+    before = names_in(passage, grammar.UNLESS_ASKED.split(sentence)[0])
+    return [ban._replace(severity=ban.severity or "ask") for ban in bans if set(ban.names) <= set(before)]
 
 
 def _with_implied_never(passage: Passage) -> Passage:
@@ -59,8 +80,10 @@ def _with_implied_never(passage: Passage) -> Passage:
 
 
 def _is_under_a_condition(passage: Passage) -> bool:
-    is_for_one_case = grammar.FOR_ONE_CASE.match(passage.lead_in) or re.match(r"(when|if) ", passage.heading)
-    return bool(is_for_one_case) or _is_qualified(passage.lead_in)
+    is_for_one_case = grammar.FOR_ONE_CASE.match(passage.lead_in) or re.match(
+        r"(when|if|while|during) ", passage.heading
+    )
+    return bool(is_for_one_case or grammar.GIVES_AN_EXAMPLE.search(passage.lead_in)) or _is_qualified(passage.lead_in)
 
 
 def _is_qualified(text: str) -> bool:
@@ -81,7 +104,7 @@ def _in_sentence(passage: Passage, sentence: str, is_first: bool) -> Iterator[Ba
                 continue
             ban = _ban(passage, match)
             # A name that comes up again in its sentence is most often being allowed for something.
-            if ban and set(ban.names).isdisjoint(_names(passage, sentence[match.end() :])):
+            if ban and set(ban.names).isdisjoint(names_in(passage, sentence[match.end() :])):
                 taken.add(match["terms"])
                 yield ban
 
@@ -111,18 +134,18 @@ def _ban(passage: Passage, match: re.Match[str]) -> Ban | None:
         return None
     places = [place for place in (opening_place, *grammar.PLACE.finditer(tail)) if place]
     ban = _placed(passage, _bare_ban(passage, match["terms"], parts), places)
-    if grammar.FOR_ONE_CASE.match(head) and not opening_place:
+    if grammar.GIVES_AN_EXAMPLE.search(head) or (grammar.FOR_ONE_CASE.match(head) and not opening_place):
         return None
     if match.re is grammar.CONTRAST:
         if not _recommends_something(passage, head, parts["over"]):
             return None
-        is_soft = bool(parts["over"]) or "prefer" in head.lower()
+        severity = "note" if parts["over"] or "prefer" in head.lower() else ""
         is_for_one_purpose = bool(rest) and not grammar.EVERY_PURPOSE.match(rest)
-        return ban._replace(is_soft=is_soft, is_a_contrast=True, is_for_one_purpose=is_for_one_purpose)
+        return ban._replace(severity=severity, is_a_contrast=True, is_for_one_purpose=is_for_one_purpose)
     if _is_advice(match) and grammar.DESCRIBES.search(head):
         return None
     if match.re is grammar.DEPRECATED:
-        return ban._replace(is_soft=True)
+        return ban._replace(severity="warn")
     if subject := re.fullmatch(r"(?i)(?:(tests|test code)|(?:production|library|application) code) ", head):
         return ban._replace(inside=(TESTS if subject[1] else SHIPPED,))
     importer = grammar.IMPORTER.search(head)
@@ -168,14 +191,14 @@ def _bare_ban(passage: Passage, terms: str, parts: Mapping[str, str | None]) -> 
 
     written = part("verb") or part("done")
     verb = next((verb for verb, stems in _VERBS.items() if re.match(stems, written)), "use")
-    names = _names(passage, terms)
+    names = names_in(passage, terms)
     if part("which") and verb != "edit":  # In "do not use code in X", X is no name of code.
         names = []
     is_old = re.search("existing|applied|committed|merged", part("which")) is not None
-    return Ban(verb, names, part("noun"), part("never") == "avoid", is_old)
+    return Ban(verb, names, part("noun"), "note" if part("never") == "avoid" else "", is_old)
 
 
-def _names(passage: Passage, text: str) -> list[str]:
+def names_in(passage: Passage, text: str) -> list[str]:
     return [passage.terms[token] for token in re.findall(TERM, text)]
 
 
@@ -191,7 +214,7 @@ def _placed(passage: Passage, ban: Ban, places: Sequence[re.Match[str]]) -> Ban:
 
 def _named_by(passage: Passage, place: re.Match[str]) -> list[str]:
     if place["paths"]:
-        return _names(passage, place["paths"])
+        return names_in(passage, place["paths"])
     if place["language"]:
         return [place["language"].lower()]
     return [TESTS if place["tests"] else SHIPPED]
@@ -212,7 +235,9 @@ def _by_reference(passage: Passage, sentences: Sequence[str]) -> list[Ban]:
         if prohibition is None or not _is_said_to_anyone(sentence[: prohibition.start()]):
             continue
         subject = grammar.SUBJECT.match(sentence if prohibition.start() else before)
-        if subject and not re.search(r"\b((re)?(generates|builds|writes)|produces|creates)\b", subject.string):
+        if not subject or grammar.CONDITION.search(subject.string) or grammar.GIVES_AN_EXAMPLE.search(subject.string):
+            continue
+        if not re.search(r"\b((re)?(generates|builds|writes)|produces|creates)\b", subject.string):
             return [_bare_ban(passage, subject["terms"], prohibition.groupdict())]
     return []
 

@@ -1,4 +1,4 @@
-"""The shapes of sentence that ban something, and the phrases that may stand round them. Case does not matter."""
+"""The shapes of sentence that give a rule, and the phrases that may stand round them. Case does not matter."""
 
 import re
 
@@ -12,7 +12,7 @@ LANGUAGE_FILES = {
 }
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def shape(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
@@ -41,89 +41,104 @@ _NEVER = (
     r"(?P<never>(?:(?:must|should|shall|will) )?never|do not|don't|(?:must|should|shall|may|will) not|mustn't"
     r"|shouldn't|(?:will )?no longer|(?:have )?decided not to|avoid)(?: ever| directly| manually)?"
 )
-_FILES = r"(?P<which>(?:[\w-]+ ){0,3}(?:files?|pages|code|anything|contents|migrations) (?:in|under|inside|of|like) )?"
+_FILES = r"(?P<which>(?:[\w-]+ ){0,3}(?:files?|pages|code|anything|contents|migrations) (?:in|under|inside|of) )?"
 _FORBIDDEN = r"(?:strictly )?(?:forbidden|banned|prohibited|disallowed|(?:not|never) (?:allowed|permitted)|off.limits)"
 _THAT_THING = r"(?: (?:it|them|this|these|those|there)(?: (?:files?|scripts?|commands?|folders?|directory))?)?"
 
 # Never use X. Do not edit the generated files under X.
-IMPERATIVE = _pattern(rf"\b{_NEVER} (?:{_VERB} )?{_FILES}{_TERMS}")
+IMPERATIVE = shape(rf"\b{_NEVER} (?:{_VERB} )?{_FILES}{_TERMS}")
 # Never open connections with X.
-BY_MEANS = _pattern(rf"\b{_NEVER} (?:[\w-]+ ){{1,4}}(?:with|via|using) {_TERMS}")
+BY_MEANS = shape(rf"\b{_NEVER} (?:[\w-]+ ){{1,4}}(?:with|via|using) {_TERMS}")
 # Never edit generated files (X, Y). Do not start the server (X).
-IN_BRACKETS = _pattern(rf"\b{_NEVER} (?P<verb>edit|modify|run|start|amend) (?:[\w-]+ ){{1,3}}\({_TERMS}\)")
+IN_BRACKETS = shape(rf"\b{_NEVER} (?P<verb>edit|modify|run|start|amend) (?:[\w-]+ ){{1,3}}\({_TERMS}\)")
 # X is deprecated; use Y.
-DEPRECATED = _pattern(rf"^{_TERMS} (?:is|are) deprecated(?=(?:[;,:]| -) use {TERM})")
+DEPRECATED = shape(rf"^{_TERMS} (?:is|are) deprecated(?=(?:[;,:]| -) use {TERM})")
 # X is forbidden. Reading X outside Y is banned. X must not be used.
-PASSIVE = _pattern(
+PASSIVE = shape(
     rf"(?:^|(?<=[:;-] ))(?:direct )?(?:(?:the )?use of |using |reading "
     rf"|(?P<verb>running|calling|calls to|importing|imports (?:of|from)|editing) )?"
     rf"{_TERMS}(?P<where> (?:outside|in) [^,;]+?)?(?: directly)? (?:(?:is|are) {_FORBIDDEN}|{_DONE})"
 )
 # No X. Banned: X.
-CURT = _pattern(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
+CURT = shape(rf"(?:^|(?<=[:,;-] ))(?:no|{_FORBIDDEN}:) {_TERMS}")
 # Use Y instead of X. Use Y, not X.
-CONTRAST = _pattern(
+CONTRAST = shape(
     r"(?:\binstead of|\brather than|\bin place of|(?P<over>\bover|(?<=\d )to)|(?:[,(-] ?|\band |(?<=\d ))(?:not|never))"
     rf" (?:using |running |calling |with |via |from )?{_TERMS}"
 )
 # Instead of X, use Y.
-CONTRAST_FIRST = _pattern(rf"^instead of {_TERMS},? (?:(?:always |we )?use|the {TERM}.* be used).*")
+CONTRAST_FIRST = shape(rf"^instead of {_TERMS},? (?:(?:always |we )?use|the {TERM}.* be used).*")
 # Do not edit it. Never run these. It must not be edited.
-REFERRING_BACK = _pattern(rf"\b(?:{_NEVER} {_VERB}{_THAT_THING}|(?:it |they )?{_DONE})")
+REFERRING_BACK = shape(rf"\b(?:{_NEVER} {_VERB}{_THAT_THING}|(?:it |they )?{_DONE})")
 # Forbidden libraries:
-LIST_OF_BANS = _pattern(rf"(?:the following \w+ are )?{_FORBIDDEN}(?P<noun>{_NOUN}):?")
+LIST_OF_BANS = shape(rf"(?:the following \w+ are )?{_FORBIDDEN}(?P<noun>{_NOUN}):?")
 # A heading or a label that turns each item below it into a ban.
-LIST_OF_DONTS = _pattern(
+LIST_OF_DONTS = shape(
     r"(?:(?:what|things) (?:not to|to never|to avoid)|(?:you )?must (?:not|never)|never|do not|don'?ts?"
     r"|anti-?patterns|(?:common )?mistakes)(?: do| to avoid)?(?: this| these)?:?"
 )
-OPENS_WITH_A_VERB = _pattern(rf"{_VERB} ")
+OPENS_WITH_A_VERB = shape(rf"{_VERB} ")
 # Only X may import Y. Y may only be imported in X.
 ONLY_THERE = (
-    _pattern(rf"^only (?:code in |the )?(?P<place>{TERM}){_NOUN} (?:may|can) (?P<verb>import|call|use) {_TERMS}"),
-    _pattern(rf"^{_TERMS} (?:may|must) only be (?P<done>imported|called|used) (?:in|from) (?P<place>{TERM})"),
+    shape(rf"^only (?:code in |the )?(?P<place>{TERM}){_NOUN} (?:may|can) (?P<verb>import|call|use) {_TERMS}"),
+    shape(rf"^{_TERMS} (?:may|must) only be (?P<done>imported|called|used) (?:in|from) (?P<place>{TERM})"),
 )
 
-SUBJECT = _pattern(rf"^(?:(?:the|all|other|(?:auto-)?generated|files|code|lives?|is|are|in|under) )*{_TERMS}")
-ITEM = _pattern(rf"{_TERMS}(?= ?($|[:.(]|- ))")
-IMPORTER = _pattern(rf"(?:^|[:,-] )(?:code in |files in |the )?({TERM}){_NOUN} $")
-ANYONE = _pattern(r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all) )?code) ?)*")
-RECOMMENDS = _pattern(rf"\b(use[sd]?|using|prefer|run|call|import|always)\b|\b(with|via) {TERM}")
-FOR_ONE_CASE = _pattern(r"(in|inside|for|on|within) (?!(this|our) (project|repo|repository|codebase)\b)")
+_ASKED = r"(?:asked|requested|told|instructed|directed|approved)"
+_WHO = r"(?:the user|the human|a human|a maintainer|the developer|i)"
+_CLEARLY = r"(?:(?:explicitly|specifically|expressly|directly|first) )?"
+UNLESS_ASKED = shape(
+    rf",? (?P<asked>unless (?:(?:you are|you're|you have been|it is|it's) )?{_CLEARLY}{_ASKED}"
+    rf"(?: to(?: do so)?)?(?: by {_WHO})?(?: explicitly)?"
+    rf"|unless {_WHO} (?:has |have )?{_CLEARLY}(?:asks?|asked|requests?|requested|says? so|tells? you|approves?)"
+    r"(?: (?:you|for|it|to|one|them|this|that|do so))*"
+    rf"|without (?:being {_CLEARLY}{_ASKED}|asking(?: {_WHO})?(?: first)?"
+    r"|(?:the )?(?:explicit |user(?:'s)? |prior )*(?:permission|approval|confirmation|request)))(?=$|[.;,!]| -)"
+)
+
+SUBJECT = shape(rf"^(?:(?:the|all|other|(?:auto-)?generated|files|code|lives?|is|are|in|under) )*{_TERMS}")
+ITEM = shape(rf"{_TERMS}(?= ?($|[:.(]|- ))")
+IMPORTER = shape(rf"(?:^|[:,-] )(?:code in |files in |the )?({TERM}){_NOUN} $")
+ANYONE = shape(r"(?:(?:and|but|so|please|also|you|we|agents?|contributors|developers|(?:(?:new|all) )?code) ?)*")
+RECOMMENDS = shape(rf"\b(use[sd]?|using|prefer|run|call|import|always)\b|\b(with|via) {TERM}")
+FOR_ONE_CASE = shape(r"(in|inside|for|on|within) (?!(this|our) (project|repo|repository|codebase)\b)")
 # Words before a contrast that make it a remark, or advice for one case: a label of several words is such a case.
-WEAKENS_A_CONTRAST = _pattern(
+WEAKENS_A_CONTRAST = shape(
     r"\b(not|never|don't|can|may|could|would|might|example|e\.g|considered)\b|^(\S+ ){2,}[^\s:]*:"
     rf"|\b(in|under) {TERM} (must|should|are|is)\b"
 )
 # "CI runs X, not Y" says what happens, and not what to do.
-DESCRIBES = _pattern(r"(?<!project)(?<!repo)(?<!repository)(?<!codebase) (uses|runs|calls)\b")
+DESCRIBES = shape(r"(?<!project)(?<!repo)(?<!repository)(?<!codebase) (uses|runs|calls)\b")
 
 _PERMITS = r"(is|are) (still )?(fine|ok|okay|acceptable|allowed|permitted|exempt|(the|an) (only )?exceptions?)"
-EXCEPTION = _pattern(
+EXCEPTION = shape(
     rf"\b(unless|except|exceptions?|other than|apart from|only (for|if|when)|otherwise|ask first|{_PERMITS}"
     r"|only (\S+ ){1,3}(may|can))\b"
 )
-TAKES_IT_BACK = _pattern(rf"^(the )?(only |one |sole )?(exceptions?|except|unless|however)\b|\b{_PERMITS}\b")
-CONDITION = _pattern(
+TAKES_IT_BACK = shape(rf"^(the )?(only |one |sole )?(exceptions?|except|unless|however)\b|\b{_PERMITS}\b")
+CONDITION = shape(
     r"\b(if|when|whenever|until|while|without|before|after|during|where|sometimes|usually|generally|typically"
-    r"|yet|currently|for now|may be|can be)\b"
+    r"|yet|currently|for now|may be|can be|once|as long as|provided|in (?:that|this|such a|which) case|in case)\b"
 )
-REASON = _pattern(
+SETS_A_CASE = shape(r"(?:if|when|whenever|while|during|once|after|in case|suppose|for (?:example|instance))\b")
+GIVES_AN_EXAMPLE = shape(r"\b(?:e\.g|for example|for instance|such as|examples?|like)\b")
+ABOUT_VERSIONS = shape(r"\b(?:pin\w*|versions?|tags?|branch\w*|channels?)\b")
+REASON = shape(
     r"(?:[;:!]|\.$| - |,? (?:because|since|as (?:it|they|this|that)|which|so that)\b"
     r"|,? (?:and |but )?(?:always |just |instead )?(?:use|prefer|run|rely|call|import|rebuild|regenerate|edit)\b"
     r"|, (?:always|it|they|we)\b).*"
 )
-ADDS_NOTHING = _pattern(
+ADDS_NOTHING = shape(
     r"\b(?:directly|by hand|manually|yourself|anywhere|everywhere|ever|at all|again|here|anymore|as part of .*"
     r"|under any circumstances|for any(?:thing| reason)|in (?:any|every) \w+(?: file)?"
     r"|for (?:logging|debugging|output|(?:package|dependency) management)|to install \w+"
     r"|(?:in|for|throughout|across) (?:this|the|our) (?:project|repo|repository|codebase|code|app|service)"
     r"|in (?:new |committed )?code|in your (?:responses|answers))\b"
 )
-ONE_MORE_THING = _pattern(r"etc|(or|and) (any )?(other |similar )?(?!in |on |to )[\w-]+( [\w-]+)?")
-PURPOSE = _pattern(r"(?:for|to|as)(?: [\w/-]+){1,8}")
-EVERY_PURPOSE = _pattern(r"for (all|any|every)\b")
-PLACE = _pattern(
+ONE_MORE_THING = shape(r"etc|(or|and) (any )?(other |similar )?(?!in |on |to )[\w-]+( [\w-]+)?")
+PURPOSE = shape(r"(?:for|to|as)(?: [\w/-]+){1,8}")
+EVERY_PURPOSE = shape(r"for (all|any|every)\b")
+PLACE = shape(
     r"\b(?P<side>in|inside|under|within|from|outside(?: of)?|except (?:in|for|under)) (?:the |any )?"
     r"(?:(?P<tests>(?:unit )?tests|test (?:code|files))"
     r"|(?P<shipped>(?:production|shipped|application|app|library|source|non-test) code|production)"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mneme.decisions import markup
 from mneme.decisions.document import Block, parse
-from mneme.drafting.draft import File
+from mneme.workspace.text_file import TextFile
 
 TERM = r"§\d+"  # What stands in a passage's text for a name of code.
 
@@ -24,6 +24,7 @@ _NAME = re.compile(
 _NOT_BINDING = re.compile(
     r"context|background|problem|.*\b(options?|alternatives?)\b|pros and cons|example|trouble|faq"
 )
+_ABOUT_GIT = re.compile(r"(?i)\b(commit|push|amend|rebase|pull request|prs?\b)")
 _TOOLS_OWN_FOLDER = re.compile(r"(^|/)\.[^/]+(/(rules|instructions)(/.*)?)?$")
 _RUNNERS = ("uv run", "poetry run", "pdm run", "pipenv run", "hatch run", "pixi run", "bundle exec")
 _SCOPE_KEYS = re.compile(r"(?m)^(?:globs|paths|applyTo):(.*(?:\n\s+- .*)*)")
@@ -33,7 +34,8 @@ class Passage(NamedTuple):
     text: str  # On one line, without markup, and with a token for each term.
     terms: dict[str, str]
     line: int
-    quotation: str
+    written: str  # As the document has it.
+    in_context: str  # The same, after its lead-in.
     lead_in: str  # The text that introduces the list which it is in.
     is_an_item: bool
     heading: str
@@ -42,7 +44,7 @@ class Passage(NamedTuple):
     runners: tuple[str, ...]  # Those of the tools that the document mentions, such as `uv run`.
 
 
-def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
+def passages_in(file: TextFile, governs_its_folder: bool) -> Iterator[Passage]:
     body, front = _without_front_matter(file.text)
     folder = _TOOLS_OWN_FOLDER.sub("", file.folder) if governs_its_folder else ""
     scope = _scope(front, folder)
@@ -55,13 +57,14 @@ def passages_in(file: File, governs_its_folder: bool) -> Iterator[Passage]:
             continue
         terms: dict[str, str] = {}
         text = _tokenised(block.text, terms)
-        if not terms:
+        if not terms and not _ABOUT_GIT.search(text):
             continue
         yield Passage(
             text=text,
             terms=terms,
             line=block.line,
-            quotation=f"{lead_in} {block.text}".strip(),
+            written=block.text,
+            in_context=f"{lead_in} {block.text}".strip(),
             lead_in=_tokenised(lead_in, terms),
             is_an_item=block.line in items,
             heading=block.headings[-1].replace("\u2019", "'") if block.headings else "",

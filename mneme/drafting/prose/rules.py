@@ -8,7 +8,7 @@ from typing import Any
 
 from mneme import ecosystems, limits
 from mneme.decisions.document import plain
-from mneme.drafting.prose import places
+from mneme.drafting.prose import grammar, places
 from mneme.drafting.prose.bans import Ban
 from mneme.drafting.prose.passages import TERM, Passage
 from mneme.drafting.prose.places import FILE_NAME
@@ -41,10 +41,27 @@ _OFTEN_REPLACED = ("axios", "lodash", "underscore", "moment", "jquery", "request
 _LEFT_FROM_DEBUGGING = re.compile(r"[\w.]+(\(\)|!|\.only|\.skip)|console\.\w+")
 _CSS_FUNCTIONS = ("rgb", "rgba", "hsl", "hsla", "oklch", "calc")
 _USUAL_METHODS = ("unwrap", "expect", "forEach", "then")
+_IMPORTS_FUNCTIONS = "**/*.{py,js,jsx,mjs,cjs,ts,tsx,mts,cts}"
+_MEMBER_OF_A_TYPE = re.compile(
+    r"(?:(?:String|Array|Date|Promise|RegExp|Number|Map|Set|List|Optional|Option|Result|Vec|str|list|dict|string|array)"
+    r"(?:\.|::)|\w+(?:\.prototype\.|#))(?P<name>\w+)"
+)
+_STATIC_METHODS = re.compile(
+    r"\w+(\.|::)(from\w*|of\w*|is[A-Z]\w*|parse\w*|new|now|today|UTC|all\w*|race|any|resolve|reject|valueOf|raw)"
+    r"|String\.format|string\.[A-Z]\w+"
+)
+_UNMISTAKABLE_METHODS = (*_USUAL_METHODS, "substr", "substring", "trimLeft", "trimRight", "getYear", "hasOwnProperty")
+_GLOBAL_OBJECTS = (
+    *("localStorage", "sessionStorage", "indexedDB", "document.cookie", "window.location"),
+    *("window.localStorage", "window.sessionStorage", "process.env", "import.meta.env", "os.environ"),
+)
+_NAMESPACE_OF_TASKS = re.compile(r"(\S+ )*(\S*/)?(rails|rake|artisan) \w+")  # `rails credentials:edit` is in one.
+_MADE_UP = re.compile(r"(?i)(^|[_.-])(foo|bar|baz|example|my|some\w*|x+|name|file|v\d|new|old|fixed|final)[_.-]")
 _NOT_A_MODULE = re.compile(
     r"(?i)(camel|snake|pascal|kebab).?case|.{1,2}|var|let|const|type|interface|class|function|null|undefined|none|nil"
     r"|true|false|this|self|new|for|while|else|switch|try|catch|throw|async|await|default|export|import|require|static"
     r"|int|float|double|string|str|bool|list|dict|object|unknown|main|master|test|assert|unsafe|goto|global|return"
+    r"|latest|stable|nightly|beta|head|develop|production|staging"
 )
 # Go has packages of these names too, and its members start with a capital.
 _GO_MEMBER = re.compile(r"(os|io|time|http|json|math|sync|string)\.[A-Z].*")
@@ -61,11 +78,11 @@ class Writer:
     @property
     def title(self) -> str:
         names = ", ".join(f"`{name}`" for name in self._ban.names)
-        whole = f"Do not {self._ban.verb} {names}"
-        return textwrap.shorten(whole, limits.DRAFT_TITLE_CHARS, placeholder=" ...")
+        opening = {"ask": "Ask before you", "note": "Try not to"}.get(self._ban.severity, "Do not")
+        return f"{opening} {self._ban.verb} {names}"
 
     def rules(self) -> Iterator[Written]:
-        shared = {"severity": "warn" if self._ban.is_soft else "", "instead": self._instead()}
+        shared = {"severity": self._ban.severity, "instead": self._instead()}
         for kind, fields in self._unworded():
             yield kind, fields | shared
 
@@ -82,13 +99,27 @@ class Writer:
                 yield from self._for_command(name)
             written = None if is_command else self._for_code(name)
             if written and scope is not None:
-                kind, fields = written
-                left_out = [_NOT_CODE] if kind == "FORBID_PATTERN" else []
-                yield kind, fields | scope | {"exclude_paths": scope["exclude_paths"] + left_out}
+                for kind, fields in self._under_any_import(written):
+                    left_out = [_NOT_CODE] if kind == "FORBID_PATTERN" else fields.get("exclude_paths", [])
+                    yield kind, fields | scope | {"exclude_paths": scope["exclude_paths"] + left_out}
+
+    def _under_any_import(self, written: Written) -> Iterator[Written]:
+        """FORBID_CALL takes an imported `json` for `some_package.json`, so a lone name is matched as it is spelt."""
+        kind, fields = written
+        name = fields["value"]
+        if kind != "FORBID_CALL" or not name.isidentifier() or _BUILT_IN_FUNCTIONS.fullmatch(name):
+            yield written
+            return
+        sources = list(filter(languages.is_source, self._tree.paths()))
+        importing = [path for path in sources if globs.matches(_IMPORTS_FUNCTIONS, path)]
+        if importing or not sources:
+            yield "FORBID_CODE", {"value": f"{name}($$$)", "language": ["python", "javascript", "typescript"]}
+        if len(importing) < len(sources) or not sources:
+            yield kind, fields | {"exclude_paths": [_IMPORTS_FUNCTIONS]}
 
     def _instead(self) -> str:
         """The passage's own words, if they offer something else."""
-        text = plain(self._passage.quotation)
+        text = plain(self._passage.in_context)
         offers = re.search(r"(?i)(?<!not )(?<!never )(?<!n't )\b(use|prefer|instead|run|rebuild|regenerate)\b", text)
         return textwrap.shorten(text, limits.WHY_CHARS, placeholder=" ...") if offers and self._others else ""
 
@@ -98,6 +129,7 @@ class Writer:
             return
         if ban.verb == "create":
             file_names = [name for name in ban.names if FILE_NAME.fullmatch(name) and "/" not in name]
+            file_names = [name for name in file_names if not _MADE_UP.search(name)]
             yield from (("FORBID_PATH", {"value": f"**/{name}"}) for name in file_names)
             return
         found = [glob for name in ban.names for glob in self._existing(name)]
@@ -132,7 +164,8 @@ class Writer:
         allowed = [way for way in (_way_to_run(other, command) for other in self._others) if way]
         if _RUN_IN_AN_ENVIRONMENT.fullmatch(command):
             allowed += self._passage.runners
-        yield "FORBID_COMMAND", {"value": command, "unless": list(dict.fromkeys(allowed)), "include_paths": scope}
+        for value in [command, f"{command}:*"] if _NAMESPACE_OF_TASKS.fullmatch(command) else [command]:
+            yield "FORBID_COMMAND", {"value": value, "unless": list(dict.fromkeys(allowed)), "include_paths": scope}
 
     def _for_code(self, name: str) -> Written | None:
         if module := self._module(name):
@@ -142,6 +175,8 @@ class Writer:
             return None  # "Use X, not Y, for retries" leaves the function Y free for other jobs.
         if name in _SYNTAX:
             return self._for_syntax(name)
+        if self._is_part_of_a_command(name):
+            return None
         if name == "console.*":
             return self._pattern("console.", r"\w+\(")
         if element := re.fullmatch(r"<(\w+) ?/?>", name):
@@ -153,13 +188,31 @@ class Writer:
             return self._pattern(callee, r"\(")
         if callee in _USUAL_METHODS:
             return self._pattern(f".{callee}", r"\(")
-        if _BUILT_IN_FUNCTIONS.fullmatch(name) and len(re.findall(rf"\b{name}\b", self._passage.quotation)) > 1:
+        if (member := _MEMBER_OF_A_TYPE.fullmatch(callee)) and not _STATIC_METHODS.fullmatch(callee):
+            # It is called on a value, whose type is not known. Only a name that no other type has will do.
+            return self._pattern(f".{member['name']}", r"\(") if member["name"] in _UNMISTAKABLE_METHODS else None
+        if callee in _GLOBAL_OBJECTS:
+            return self._pattern(callee)
+        if callee == name and name.isidentifier() and re.search(r"(?i)\bhelpers?\b", self._passage.text):
+            # A helper is called with no brackets too, and a column or a key may have its name.
+            return "FORBID_PATTERN", {
+                "value": rf"""(^|[^\w.:"'-]){name}(\(| +(["':@]\w|\w+[.,]\S))""",
+                "ignore_comments": True,
+            }
+        if _BUILT_IN_FUNCTIONS.fullmatch(name) and len(re.findall(rf"\b{name}\b", self._passage.in_context)) > 1:
             return None  # It recommends a namesake, as in "no global fetch, use undici's fetch".
         if is_call and re.fullmatch(r"\.?\w+((\.|::)\w+)*", callee):
             if not callee.startswith(".") and self._tree.derive(_has_readable_code):
                 return "FORBID_CALL", {"value": callee}
             return self._pattern(callee, r"\(")
         return self._pattern(name) if _is_distinctive(name) else None
+
+    def _is_part_of_a_command(self, name: str) -> bool:
+        """As `@latest` is, in "Forbidden: `@latest` syntax"."""
+        if re.fullmatch(r"[@:](latest|next|main|master|stable)", name):
+            return True
+        is_among_commands = any(" " in other and _PROGRAMS.fullmatch(other) for other in self._others)
+        return self._ban.noun.startswith(("flag", "tag")) and is_among_commands
 
     def _for_syntax(self, word: str) -> Written | None:
         sources = list(filter(languages.is_source, self._tree.paths()))
@@ -171,8 +224,10 @@ class Writer:
         statement = re.fullmatch(r"""import (?:\.\.\. from )?['"]?([\w@./-]+)['"]?;?""", name)
         if statement:
             return statement[1]
-        if not re.fullmatch(r"@?[\w-]+([./][\w-]+)*/?", name) or _NOT_A_MODULE.fullmatch(name):
+        if not re.fullmatch(r"@?[\w-]+([./][\w-]+)*(/\*?)?", name) or _NOT_A_MODULE.fullmatch(name):
             return None
+        if re.fullmatch(r"@[\w-]+/\*", name):
+            return name
         ban = self._ban
         if ban.verb == "import" or ban.noun.startswith(("librar", "package", "module", "crate", "import")):
             is_a_member = not ban.noun.startswith(("librar", "package")) and re.fullmatch(
@@ -186,6 +241,8 @@ class Writer:
             return name
         is_package = re.fullmatch(r"[a-z][a-z0-9]+(/[a-z-]+)?|@[\w.-]+/[\w/-]+|(org|com|javax?|github)\..*", name)
         is_in_doubt = ban.is_a_contrast and name.isalnum() and not self._is_about_packages(name)
+        if name.isalnum() and name not in _OFTEN_REPLACED and grammar.ABOUT_VERSIONS.search(self._passage.text):
+            is_in_doubt = True
         return name if is_package and not ban.noun and not is_in_doubt else None
 
     def _is_about_packages(self, name: str) -> bool:
@@ -208,6 +265,14 @@ class Writer:
         # A name with dashes is most often a CSS class, in templates whose comments mneme may not know.
         is_in_comments_too = "-" in text or _COMMENT_DIRECTIVE.match(text)
         return "FORBID_PATTERN", {"value": pattern, "ignore_comments": not is_in_comments_too}
+
+
+def is_a_command_line(text: str) -> bool:
+    """Whether it is plainly a command that can be typed as it stands."""
+    if not re.fullmatch(r"[\w./][\w./:@=, -]*", text) or "..." in text.replace("./...", ""):
+        return False
+    is_known = _PROGRAMS.fullmatch(text) or _RUN_IN_AN_ENVIRONMENT.fullmatch(text) or text in _RUN_AND_IMPORTED
+    return bool(is_known or " " in text or re.match(r"(\.|bin|scripts?|tools)/", text))
 
 
 def _way_to_run(recommended: str, banned: str) -> str | None:

@@ -56,7 +56,8 @@ function connect(describe, tell) {
       const output = await runHook(payload, cwd);
       if (!output && !hasSaidAbsent) {
         hasSaidAbsent = true;
-        tell("mneme is not installed here, so the decisions of this project are not enforced.", root);
+        const remedy = "To get it, follow the note in .mneme/config.toml, or run pipx install on a clone of mneme-gate.";
+        tell(`mneme is not installed here, so the decisions of this project are not enforced. ${remedy}`, root);
       }
       const reply = JSON.parse(output);
       if (reply.systemMessage) tell(reply.systemMessage, root);

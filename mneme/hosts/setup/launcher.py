@@ -19,7 +19,10 @@ from mneme.workspace.saving import replace_atomically
 HOOK = "mneme-gate-hook"
 FOLDER = ".local/share/mneme/bin"  # From the user's home.
 
-_ABSENT = '{"systemMessage": "mneme is not installed here, so the decisions of this project are not enforced."}'
+_ABSENT = (
+    '{"systemMessage": "mneme is not installed here, so the decisions of this project are not enforced. '
+    'To get it, follow the note in .mneme/config.toml, or run pipx install on a clone of mneme-gate."}'
+)
 _USERS = "used-by"  # Beside the scripts: the files whose entries may need them, one on each line.
 
 # A host starts an MCP server with no shell. Git is on every system, and runs an alias with its own sh.

@@ -1,4 +1,4 @@
-"""dependency-cruiser's forbidden dependencies, where its settings are JSON."""
+"""dependency-cruiser's forbidden dependencies."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,16 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from mneme.drafting.draft import Draft, File, Origin, Untranslated, one_or_list
-from mneme.drafting.settings import parsing
-from mneme.drafting.settings.path_patterns import as_globs
 from mneme.errors import MnemeError
+from mneme.linters import parsing
+from mneme.linters.bans import Ban, Scope, Unfollowed, Written
+from mneme.linters.javascript import literals
+from mneme.linters.javascript.path_patterns import as_globs
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
 
 _SOURCE_FILES = "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
-_SEVERITIES = {"error": "", "warn": "warn", "info": "warn"}
+_SEVERITIES = ("error", "warn", "info")
 _EACH_FOLDER = re.compile(r"\(?\^\(?([\w./-]+?)/?\)?/?\(\[\^/\][+*]\)/?(?:\.[+*])?")
 _REFERS_BACK = re.compile(r"\$[12]/?(\.[+*])?$")
 
@@ -28,71 +30,64 @@ class _Rule(Struct):
     module: dict[str, Any] = {}
 
 
-class _Settings(Struct):
-    forbidden: list[_Rule] = []
-    options: dict[str, Any] = {}
-
-
-def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
-    if file.path.endswith(("js", "ts")):
-        yield Untranslated(file.path, None, "these settings are a program, and mneme runs none")
-        return
-    written = parsing.json(file, tree)
-    settings = parsing.shaped(written, _Settings)
-    for rule in settings.forbidden:
-        if rule.severity == "ignore":
-            continue
-        line = file.line_of(f'"{rule.name}"')
+def read(file: TextFile, tree: Tree) -> Iterator[Ban | Unfollowed]:
+    settings = parsing.shaped(literals.Loader(tree).load(file), dict[str, Any])
+    options = parsing.shaped(settings.get("options", {}), dict[str, Any])
+    for written in parsing.listed(settings.get("forbidden")):
+        name = parsing.table_at(written).get("name", "a rule")
+        line = file.line_of("forbidden", str(name))
         try:
-            kind, fields = _translated(rule, settings.options, file, tree)
+            rule = parsing.shaped(written, _Rule)
+            if rule.severity == "ignore":
+                continue
+            kind, fields, scope = _translated(rule, options, file, tree)
         except MnemeError as error:
-            yield Untranslated(file.path, line, f"in {rule.name}, {error.message}")
+            yield Unfollowed(file.path, line, f"in {name}, {error.message}")
             continue
         # Unless told otherwise, it reads TypeScript as compiled, when imports of types are gone.
         ignores_types = "type-only" in parsing.listed(rule.to.get("dependencyTypesNot"))
-        if ignores_types or not settings.options.get("tsPreCompilationDeps"):
+        if ignores_types or not options.get("tsPreCompilationDeps"):
             fields["type_imports"] = "allow"
-        origin = Origin(file.path, line, rule.name.replace("-", " ").capitalize(), rule.comment)
-        yield Draft(origin, kind, fields | {"severity": _SEVERITIES[rule.severity]})
+        yield Ban(file.path, line, rule.name, Written(kind, fields), scope, rule.comment, rule.severity != "error")
     for key in ("allowed", "required", "extends"):
-        if written.get(key):
-            yield Untranslated(file.path, file.line_of(f'"{key}"'), f"only `forbidden` is read, and not `{key}`")
+        if settings.get(key):
+            yield Unfollowed(file.path, file.line_of(key), f"only `forbidden` is read, and not `{key}`")
 
 
-def _translated(rule: _Rule, options: dict[str, Any], file: File, tree: Tree) -> tuple[str, dict[str, object]]:
+def _translated(
+    rule: _Rule, options: dict[str, Any], file: TextFile, tree: Tree
+) -> tuple[str, dict[str, object], Scope]:
     def paths(end: dict[str, Any], key: str) -> list[str]:
         below = tree.below(file.folder) if file.folder else tree
         return [_from_root(file, glob) for pattern in _patterns(end, key) for glob in as_globs(pattern, below)]
 
     _require_plain_conditions(rule)
     unseen = paths(_filter(options, "exclude"), "path")  # No import from these counts, nor any of them.
-    left_out = paths(rule.source, "pathNot") + unseen
+    left_out = (*paths(rule.source, "pathNot"), *unseen)
+    everything = (file.beside(f"**/{_SOURCE_FILES}"),)
     if folder := _folder_of_peers(rule):
         public = [pattern for pattern in _patterns(rule.to, "pathNot") if not _REFERS_BACK.search(pattern)]
         loose_files = file.beside(f"{folder}/*.*")  # A rule would take each for a member.
-        return "REQUIRE_INDEPENDENCE", {
-            "value": file.beside(f"{folder}/*"),
-            "except": [loose_files, *paths({"path": public}, "path"), *unseen],
-            "exclude_paths": [loose_files, *left_out],
-        }
+        excepted = [loose_files, *paths({"path": public}, "path"), *unseen]
+        fields: dict[str, object] = {"value": file.beside(f"{folder}/*"), "except": excepted}
+        return "REQUIRE_INDEPENDENCE", fields, Scope(everything, (loose_files, *left_out))
     scope = paths(rule.source, "path") or paths(_filter(options, "includeOnly"), "path")
     if rule.to.get("circular"):
         if rule.to.keys() & {"path", "pathNot"}:
             raise MnemeError("the circle is narrowed to some targets")
         units = [f"{glob}/{_SOURCE_FILES}" if glob.endswith("**") else glob for glob in scope or [file.beside("**")]]
-        return "FORBID_CYCLES", {"value": one_or_list(units), "exclude_paths": left_out}
+        return "FORBID_CYCLES", {"value": units}, Scope(everything, left_out)
     targets = paths(rule.to, "path")
     if not targets:
         raise MnemeError("no path is named as the target")
     if any("node_modules" in target for target in targets):
         raise MnemeError("the target is every package")
-    return "FORBID_DEPENDENCY", {
-        "value": one_or_list(targets),
+    fields = {
+        "value": targets,
         "except": paths(rule.to, "pathNot") + [glob for glob in unseen if "node_modules" not in glob],
-        "include_paths": scope or [file.beside(f"**/{_SOURCE_FILES}")],
-        "exclude_paths": left_out,
         "indirect": rule.to.get("reachable") is True,
     }
+    return "FORBID_DEPENDENCY", fields, Scope(tuple(scope) or everything, left_out)
 
 
 def _filter(options: dict[str, Any], key: str) -> dict[str, Any]:
@@ -115,7 +110,7 @@ def _require_plain_conditions(rule: _Rule) -> None:
 
 
 def _patterns(end: dict[str, Any], key: str) -> list[str]:
-    return parsing.shaped(parsing.listed(end.get(key)), list[str])
+    return parsing.texts(end.get(key))
 
 
 def _folder_of_peers(rule: _Rule) -> str | None:
@@ -128,7 +123,7 @@ def _folder_of_peers(rule: _Rule) -> str | None:
     return each[1] if is_same_folder else None
 
 
-def _from_root(file: File, glob: str) -> str:
+def _from_root(file: TextFile, glob: str) -> str:
     """A path in node_modules stands for the package."""
     _, is_package, name = glob.rpartition("node_modules/")
     package = name.removesuffix("/**")

@@ -8,12 +8,16 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from mneme.drafting.draft import Draft, File, Origin, Untranslated, one_or_list
-from mneme.drafting.settings import parsing
-from mneme.drafting.settings.python_modules import Modules
 from mneme.errors import MnemeError
+from mneme.languages.source import Source
+from mneme.linters import comments, parsing
+from mneme.linters.bans import Ban, Scope, Unfollowed, Written
+from mneme.linters.python.modules import Modules
 from mneme.workspace import globs
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
+
+_IGNORE = re.compile(r"# *tach-ignore\b")
 
 
 class _Reference(Struct):
@@ -50,7 +54,7 @@ class _Settings(Struct):
     root_module: str = "ignore"
 
 
-def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
+def read(file: TextFile, tree: Tree) -> Iterator[Ban | Unfollowed]:
     settings = parsing.shaped(parsing.toml(file), _Settings)
     places = Modules(tree, [file.beside(root) for root in settings.source_roots or ["."]])
     left_out = _left_out(file, settings)
@@ -66,13 +70,13 @@ def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
         domain = places.name_of(posixpath.dirname(path))
         if domain and not globs.first_match(left_out, path):
             declared[domain] = _Module(domain, unchecked=True, utility=True)
-            yield Untranslated(path, None, "a domain's own settings are not read, so imports to and from it are free")
+            yield Unfollowed(path, None, "a domain's own settings are not read, so imports to and from it are free")
     for module in declared.values():
         forbidden = [other.path for other in declared.values() if _is_forbidden(settings, places, module, other)]
         if forbidden and not module.unchecked:
-            yield _draft(file, settings, places, module.path, forbidden, list(declared))
+            yield _ban(file, settings, places, module.path, forbidden, list(declared))
     for key in _without_counterpart(settings):
-        yield Untranslated(file.path, file.line_of(key), f"{key} has no exact counterpart")
+        yield Unfollowed(file.path, file.line_of(key), f"{key} has no exact counterpart")
 
 
 def _without_counterpart(settings: _Settings) -> list[str]:
@@ -86,7 +90,7 @@ def _without_counterpart(settings: _Settings) -> list[str]:
     return [key for key in is_set if is_set[key]]
 
 
-def _left_out(file: File, settings: _Settings) -> tuple[str, ...]:
+def _left_out(file: TextFile, settings: _Settings) -> tuple[str, ...]:
     patterns = [pattern.strip("/") for pattern in settings.exclude if re.fullmatch(r"[\w./*-]+", pattern)]
     return tuple(file.beside(pattern).removesuffix("/**") + "/**" for pattern in patterns)
 
@@ -120,27 +124,33 @@ def _is_forbidden(settings: _Settings, places: Modules, module: _Module, other: 
     return module.depends_on is not None and not other.utility and not among(module.depends_on, other.path)
 
 
-def _left_out_of(file: File, settings: _Settings, places: Modules, name: str) -> list[str]:
+def _left_out_of(file: TextFile, settings: _Settings, places: Modules, name: str) -> list[str]:
     """The exclusions that can reach into one module. Tach's usual ones are too many to repeat in every rule."""
     folder = f"{places.place(name)}/"
     return [glob for glob in _left_out(file, settings) if glob.startswith(folder) or "*" in glob.removesuffix("/**")]
 
 
-def _draft(
-    file: File, settings: _Settings, places: Modules, name: str, forbidden: list[str], declared: list[str]
-) -> Draft:
+def _ban(
+    file: TextFile, settings: _Settings, places: Modules, name: str, forbidden: list[str], declared: list[str]
+) -> Ban:
     """A module that is declared inside another is not a part of it."""
     allowed = [other for other in declared if other not in forbidden]
     inner = places.globs([other for other in declared if other.startswith(f"{name}.")])
     fields: dict[str, object] = {
-        "value": one_or_list(forbidden),
+        "value": forbidden,
         "except": [other for other in allowed if other.startswith(tuple(f"{outer}." for outer in forbidden))],
-        "include_paths": places.globs([name]),
-        "exclude_paths": inner + _left_out_of(file, settings, places, name),
     }
     if settings.ignore_type_checking_imports:
         fields["type_imports"] = "allow"
+    scope = Scope(places.globs([name]), (*inner, *_left_out_of(file, settings, places, name)))
     line = file.line_of("[[modules]]", f'path = "{name}"\n')
-    return Draft(
-        Origin(file.path, line, f"Modules depend only on what {file.path} allows"), "FORBID_DEPENDENCY", fields
-    )
+    return Ban(file.path, line, name, Written("FORBID_DEPENDENCY", fields), scope)
+
+
+def suppression(source: Source, line: int, check: str) -> int | None:
+    lines = comments.statement_lines(source, line)
+    for comment in comments.directives(source, _IGNORE):
+        meant = comment.line + 1 if comment.stands_alone else comment.line
+        if meant in lines:
+            return comment.line
+    return None

@@ -5,27 +5,36 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from mneme.drafting.draft import File
 from mneme.errors import MnemeError
 from mneme.languages import jsonc
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
 
 T = TypeVar("T")
 
 
-def toml(file: File) -> dict[str, Any]:
+def toml(file: TextFile) -> dict[str, Any]:
     try:
         return tomllib.loads(file.text)
-    except (ValueError, RecursionError) as error:
-        raise MnemeError(f"it is not valid TOML ({error})") from error
+    except ValueError as error:
+        raise MnemeError(f"it is not valid TOML ({error})", path=file.path) from error
 
 
-def json(file: File, tree: Tree) -> dict[str, Any]:
+def json(file: TextFile, tree: Tree) -> dict[str, Any]:
     """A JSON object, which may have comments."""
     value = jsonc.read(tree, file.path)
     if value is None:
-        raise MnemeError("it is not valid JSON")
+        raise MnemeError("it is not valid JSON", path=file.path)
     return value
+
+
+def yaml(file: TextFile) -> dict[str, Any]:
+    import yaml
+
+    try:
+        return table_at(yaml.load(file.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    except (yaml.YAMLError, ValueError) as error:
+        raise MnemeError(f"it is not valid YAML ({getattr(error, 'problem', error)})", path=file.path) from error
 
 
 def table_at(settings: object, *keys: str) -> dict[str, Any]:
@@ -39,6 +48,8 @@ def shaped(value: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
+        if "Computed" in str(error):
+            raise MnemeError("a value is worked out when the settings run, and mneme runs none") from error
         raise MnemeError(f"a setting is not as its tool documents it ({error})") from error
 
 
@@ -47,3 +58,7 @@ def listed(value: T | list[T] | None) -> list[T]:
     if value is None:
         return []
     return value if isinstance(value, list) else [value]
+
+
+def texts(value: object) -> list[str]:
+    return shaped(listed(value), list[str])

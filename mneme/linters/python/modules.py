@@ -37,10 +37,10 @@ class Modules:
                     return file
         return None
 
-    def globs(self, patterns: Sequence[str]) -> list[str]:
+    def globs(self, patterns: Sequence[str]) -> tuple[str, ...]:
         """The files of these modules, and of all that is below them."""
         places = [self.place(module) for pattern in patterns for module in self.expand(pattern)]
-        return [place if self._tree.is_file(place) else f"{place}/**/*.py" for place in places if place]
+        return tuple(place if self._tree.is_file(place) else f"{place}/**/*.py" for place in places if place)
 
     def name_of(self, folder: str) -> str | None:
         """The package that a folder is, if it lies in a root."""

@@ -4,10 +4,11 @@ import configparser
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from mneme.drafting.draft import Draft, File, Origin, Untranslated, one_or_list
-from mneme.drafting.settings import parsing
-from mneme.drafting.settings.python_modules import Modules
 from mneme.errors import MnemeError
+from mneme.linters import parsing
+from mneme.linters.bans import Ban, Scope, Unfollowed, Written
+from mneme.linters.python.modules import Modules
+from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
 
 _IGNORING = ("ignore_imports", "ignored_imports", "allowed_imports")
@@ -30,51 +31,54 @@ class _Options(NamedTuple):
 class _Contract(NamedTuple):
     options: _Options
     session: _Options
-    origin: Origin
+    file: TextFile
     modules: Modules
 
-    def draft(self, kind: str, fields: Mapping[str, object]) -> Draft:
+    @property
+    def name(self) -> str:
+        return " ".join(self.options.texts("name"))
+
+    @property
+    def line(self) -> int:
+        return self.file.line_of("importlinter", "contract", self.name)
+
+    def ban(self, kind: str, fields: Mapping[str, object], scope: Scope | None = None) -> Ban:
         edges = [edge for name in _IGNORING for edge in self.options.texts(name)]
-        shared: dict[str, object] = {
-            "ignore_imports": [self._edge(edge) for edge in edges],
-            "instead": " ".join(self.options.texts("broken_contract_guidance")),
-        }
+        shared: dict[str, object] = {"ignore_imports": [self._edge(edge) for edge in edges]}
         if self.session.flag("exclude_type_checking_imports"):
             shared["type_imports"] = "allow"
-        return Draft(self.origin, kind, {**fields, **shared})
+        written = Written(kind, {**fields, **shared})
+        guidance = " ".join(self.options.texts("broken_contract_guidance"))
+        return Ban(self.file.path, self.line, self.name, written, scope or Scope((self.file.beside("**"),)), guidance)
 
-    def untranslated(self, reason: str) -> Untranslated:
-        return Untranslated(self.origin.path, self.origin.line, f'in "{self.origin.title}", {reason}')
+    def unfollowed(self, reason: str) -> Unfollowed:
+        return Unfollowed(self.file.path, self.line, f'in "{self.name}", {reason}')
 
     def _edge(self, written: str) -> str:
         return " -> ".join(self.modules.exactly(end.strip()) for end in written.split("->"))
 
 
-def translate(file: File, tree: Tree) -> Iterator[Draft | Untranslated]:
-    if "importlinter" not in file.text:
-        return
+def read(file: TextFile, tree: Tree) -> Iterator[Ban | Unfollowed]:
     session, contracts = _from_toml(file) if file.path.endswith(".toml") else _from_ini(file)
     modules = Modules(tree, [file.folder, file.beside("src"), file.beside("lib")])
     for options in contracts:
-        name = " ".join(options.texts("name")) or "An import contract"
         kind = " ".join(options.texts("type"))
-        origin = Origin(file.path, file.line_of("importlinter", "contract", name), name)
-        contract = _Contract(options, session, origin, modules)
-        if kind not in _TRANSLATORS:
-            yield contract.untranslated(f"the type {kind!r} has no counterpart")
+        contract = _Contract(options, session, file, modules)
+        if kind not in _READERS:
+            yield contract.unfollowed(f"the type {kind!r} has no counterpart")
         elif not options.flag("as_packages", default=True):
-            yield contract.untranslated("as_packages is off, and a rule's name always covers what is below it")
+            yield contract.unfollowed("as_packages is off, and a rule's name always covers what is below it")
         else:
-            yield from _TRANSLATORS[kind](contract)
+            yield from _READERS[kind](contract)
 
 
-def _from_toml(file: File) -> tuple[_Options, list[_Options]]:
+def _from_toml(file: TextFile) -> tuple[_Options, list[_Options]]:
     session = parsing.table_at(parsing.toml(file), "tool", "importlinter")
     contracts = parsing.shaped(session.get("contracts", []), list[dict[str, Any]])
     return _Options(session), [_Options(contract) for contract in contracts]
 
 
-def _from_ini(file: File) -> tuple[_Options, list[_Options]]:
+def _from_ini(file: TextFile) -> tuple[_Options, list[_Options]]:
     parser = configparser.ConfigParser(interpolation=None)
     try:
         parser.read_string(file.text, file.path)
@@ -85,33 +89,27 @@ def _from_ini(file: File) -> tuple[_Options, list[_Options]]:
     return _Options(session), [_Options(contract) for contract in contracts]
 
 
-def _forbidden(contract: _Contract) -> Iterator[Draft | Untranslated]:
+def _forbidden(contract: _Contract) -> Iterator[Ban | Unfollowed]:
     modules = contract.modules
     sources = [name for pattern in contract.options.texts("source_modules") for name in modules.expand(pattern)]
     sources = list(filter(modules.place, sources))
     if not sources:
-        yield contract.untranslated("none of the source modules was found")
+        yield contract.unfollowed("none of the source modules was found")
         return
     forbidden = [name for written in contract.options.texts("forbidden_modules") for name in _names(contract, written)]
     indirect = not contract.options.flag("allow_indirect_imports")
 
-    def draft(importers: list[str], names: list[str], more: Mapping[str, object]) -> Draft:
-        fields = {"value": one_or_list(names), "include_paths": modules.globs(importers), "indirect": indirect}
-        return contract.draft("FORBID_DEPENDENCY", {**fields, **more})
+    def ban(source: str, names: list[str], excepted: list[str], left_out: list[str]) -> Ban:
+        fields = {"value": names, "except": excepted, "indirect": indirect}
+        return contract.ban("FORBID_DEPENDENCY", fields, Scope(modules.globs([source]), modules.globs(left_out)))
 
     # Where a source and a forbidden module overlap, imports within the overlap are allowed.
-    overlapping = [source for source in sources if any(_overlap(source, name) for name in forbidden)]
-    if apart := [source for source in sources if source not in overlapping]:
-        yield draft(apart, forbidden, {})
-    for source in overlapping:
+    for source in sources:
         if outer := [name for name in forbidden if not _is_within(name, source)]:
-            yield draft([source], outer, {"except": [source]})
+            lies_in_one = any(_is_within(source, name) for name in outer)
+            yield ban(source, outer, [source] if lies_in_one else [], [])
         for inner in (name for name in forbidden if name.startswith(f"{source}.")):
-            yield draft([source], [inner], {"exclude_paths": modules.globs([inner])})
-
-
-def _overlap(one: str, other: str) -> bool:
-    return _is_within(one, other) or _is_within(other, one)
+            yield ban(source, [inner], [], [inner])
 
 
 def _is_within(module: str, package: str) -> bool:
@@ -124,34 +122,33 @@ def _names(contract: _Contract, written: str) -> list[str]:
     return spelt_out or [written]
 
 
-def _protected(contract: _Contract) -> Iterator[Draft | Untranslated]:
+def _protected(contract: _Contract) -> Iterator[Ban | Unfollowed]:
     roots = contract.modules.globs(contract.session.texts("root_package") + contract.session.texts("root_packages"))
     allowed = contract.modules.globs(contract.options.texts("allowed_importers"))
     for written in contract.options.texts("protected_modules"):
         for module in _names(contract, written):
             own = contract.modules.globs([module])
-            fields: dict[str, object] = {"value": module, "include_paths": roots, "exclude_paths": own + allowed}
-            yield contract.draft("FORBID_DEPENDENCY", fields)
+            yield contract.ban("FORBID_DEPENDENCY", {"value": module}, Scope(roots, own + allowed))
 
 
-def _independence(contract: _Contract) -> Iterator[Draft | Untranslated]:
-    members = one_or_list(contract.options.texts("modules"))
-    yield contract.draft("REQUIRE_INDEPENDENCE", {"value": members, "indirect": True})
+def _independence(contract: _Contract) -> Iterator[Ban | Unfollowed]:
+    members = contract.options.texts("modules")
+    yield contract.ban("REQUIRE_INDEPENDENCE", {"value": members, "indirect": True})
 
 
-def _layers(contract: _Contract) -> Iterator[Draft | Untranslated]:
+def _layers(contract: _Contract) -> Iterator[Ban | Unfollowed]:
     written = contract.options.texts("containers")
     prefixes = [f"{container}." for pattern in written for container in contract.modules.expand(pattern)]
     if written and not prefixes:
-        yield contract.untranslated("none of the containers was found")
+        yield contract.unfollowed("none of the containers was found")
         return
     for prefix in prefixes or [""]:
         layers = [_layer(contract.modules, prefix, line) for line in contract.options.texts("layers")]
         present = [layer for layer in layers if layer]
         if len(present) > 1 or any(isinstance(layer, list) for layer in present):
-            yield contract.draft("REQUIRE_LAYERS", {"value": present, "indirect": True})
+            yield contract.ban("REQUIRE_LAYERS", {"value": present, "indirect": True})
     if contract.options.flag("exhaustive"):
-        yield contract.untranslated("no rule says that the layers are exhaustive")
+        yield contract.unfollowed("no rule says that the layers are exhaustive")
 
 
 def _layer(modules: Modules, prefix: str, line: str) -> str | list[str]:
@@ -163,19 +160,19 @@ def _layer(modules: Modules, prefix: str, line: str) -> str | list[str]:
             names.append(name)
     if ":" in line and len(names) > 1:
         return prefix + "{" + ",".join(names) + "}"
-    return one_or_list([prefix + name for name in names])
+    return prefix + names[0] if len(names) == 1 else [prefix + name for name in names]
 
 
-def _acyclic_siblings(contract: _Contract) -> Iterator[Draft | Untranslated]:
+def _acyclic_siblings(contract: _Contract) -> Iterator[Ban | Unfollowed]:
     for pattern in contract.options.texts("ancestors"):
         for ancestor in contract.modules.expand(pattern):
             if folder := contract.modules.place(ancestor):
-                yield contract.draft("FORBID_CYCLES", {"value": f"{folder}/*"})
+                yield contract.ban("FORBID_CYCLES", {"value": f"{folder}/*"})
     if contract.options.texts("depth") != ["0"]:
-        yield contract.untranslated("only circles among each ancestor's own children are drafted, not deeper ones")
+        yield contract.unfollowed("only circles among each ancestor's own children are followed, not deeper ones")
 
 
-_TRANSLATORS: dict[str, Callable[[_Contract], Iterator[Draft | Untranslated]]] = {
+_READERS: dict[str, Callable[[_Contract], Iterator[Ban | Unfollowed]]] = {
     "forbidden": _forbidden,
     "protected": _protected,
     "independence": _independence,

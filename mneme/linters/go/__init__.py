@@ -1,0 +1,1 @@
+"""golangci-lint, and the two of its linters that ban things."""

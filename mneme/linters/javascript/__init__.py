@@ -1,0 +1,1 @@
+"""The linters of JavaScript and TypeScript."""
