@@ -13,6 +13,7 @@ from mneme.drafting import discovery, proposals
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
 from mneme.hosts.drafter import run as drafter
+from mneme.hosts.drafter.launches import LAUNCHES
 from mneme.model import Problem
 from mneme.render.phrases import counted, one_line
 from mneme.render.tally import tally
@@ -100,7 +101,7 @@ def _agents_drafts(project: Project) -> int:
     if not documents:
         print("There is no AGENTS.md, guide for contributors or ADR to draft from.")
     elif not agents:
-        print(f"No agent that can draft is on PATH: {', '.join(drafter.LAUNCHES)}.")
+        print(f"No agent that can draft is on PATH: {', '.join(LAUNCHES)}.")
     else:
         more = f" and {counted(len(documents) - 1, 'more document')}" if documents[1:] else ""
         print_wrapped(

@@ -44,7 +44,7 @@ def bans_in(passage: Passage) -> list[Ban]:
     passage = _with_implied_never(passage)
     written = sentences_of(passage)
     sentences = [grammar.UNLESS_ASKED.sub("", sentence) for sentence in written]
-    found = []
+    found: list[Ban] = []
     for number, sentence in enumerate(sentences):
         if is_free_of_conditions(passage, written, number):
             bans = _in_sentence(passage, sentence, is_first=number == 0)

@@ -6,7 +6,7 @@ from mneme import limits
 from mneme.api.tools import Result, Tools
 from mneme.drafting import proposals
 from mneme.gate.project import Project
-from mneme.rules.text.pattern import compiled
+from mneme.rules.patterns import compiled
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 

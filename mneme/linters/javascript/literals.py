@@ -175,7 +175,7 @@ class _Module:
         return "".join(pieces)
 
     def _list(self, elements: list["Node"]) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for element in elements:
             if element.type == "spread_element":
                 spread = self._value(_parts(element)[0])
