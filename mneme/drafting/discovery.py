@@ -13,7 +13,7 @@ from mneme.decisions.sheet import slug_of
 from mneme.drafting import generated, linters, proposals, prose
 from mneme.drafting.draft import Draft, Untranslated
 from mneme.errors import MnemeError
-from mneme.model import Decision, Rule
+from mneme.model import Decision, Rule, Status
 from mneme.rules import FOLLOW_LINTER, kind_named
 from mneme.workspace import globs
 from mneme.workspace.instructions import is_instruction_file
@@ -138,4 +138,4 @@ def _was_edited(draft: Draft, drafted: Rule, decision: Decision, rule: Rule) -> 
     has_the_title = slug_of(decision.title) == slug_of(origin.title)
     if origin.quotation:
         return has_the_title and decision.source in ("", origin.path)
-    return has_the_title and is_on_the_same_thing
+    return has_the_title and (is_on_the_same_thing or decision.status is Status.REJECTED)

@@ -102,11 +102,9 @@ def from_markers(tree: Tree, candidates: Sequence[str], paths: Collection[str]) 
     by_folder: dict[str, list[str]] = {}
     for glob in by_glob:
         by_folder.setdefault(glob if "*" in glob else posixpath.dirname(glob), []).append(glob)
-    for place, members in by_folder.items():
+    for members in by_folder.values():
         first = by_glob[members[0]]
-        line, marker = marked[first]
-        subject = members[0] if len(members) == 1 else f"the generated files in {place or 'the top folder'}"
-        origin = Origin(first, line, f"Do not edit {subject} by hand", why=f'{first} says "{marker}".')
+        origin = Origin(first, marked[first], "Do not edit generated files by hand", why="Each says so at its top.")
         yield Draft(origin, KIND, {"value": _as_one_glob(members), "instead": _RUN_THE_GENERATOR})
 
 
@@ -117,12 +115,12 @@ def _as_one_glob(neighbours: list[str]) -> str:
     return posixpath.join(posixpath.dirname(neighbours[0]), "{" + names + "}")
 
 
-def _markers(tree: Tree, paths: Sequence[str]) -> Iterator[tuple[str, tuple[int, str]]]:
-    """Each marked file, with the number and the text of its marker's line."""
+def _markers(tree: Tree, paths: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Each marked file, with its marker's line."""
     for path in _with_the_word(tree, paths):
         text = None if is_lock_file(path) else tree.read(path)
         if isinstance(text, str) and (line := marker_line(text)):
-            yield path, (line, text.split("\n", line)[line - 1].strip(" \t\r/*#;<!->\ufeff"))
+            yield path, line
 
 
 def _with_the_word(tree: Tree, paths: Sequence[str]) -> Sequence[str]:
