@@ -18,6 +18,8 @@ from mneme.model import Problem
 from mneme.render.phrases import counted, one_line
 from mneme.render.tally import tally
 
+_QUIET_PACKS = ("safe-git", "secrets")  # The others can ask at one commit in ten, so Enter leaves them out.
+
 
 def walk_through(project: Project) -> int:
     """A step that fails is reported, and the others go on. Returns the doctor's exit code, or 3 after a failure."""
@@ -52,8 +54,10 @@ def _run(command: ModuleType) -> int:
     return int(command.run(parser.parse_args([])))
 
 
-def _agrees(question: str) -> bool:
-    return _choice(f"{question} [Y/n]", ["yes", "no"]) == "yes"
+def _agrees(question: str, by_default: bool = True) -> bool:
+    if by_default:
+        return _choice(f"{question} [Y/n]", ["yes", "no"]) == "yes"
+    return _choice(f"{question} [y/N]", ["no", "yes"]) == "yes"
 
 
 def _choice(question: str, choices: Sequence[str]) -> str:
@@ -68,12 +72,13 @@ def _choice(question: str, choices: Sequence[str]) -> str:
 def _packs(project: Project) -> int:
     present = {decision.id.partition("/")[0] for decision in project.corpus.decisions}
     chosen = []
-    for name in sources.pack_names():
+    for name in dict.fromkeys([*_QUIET_PACKS, *sources.pack_names()]):
         if name in present:
             print(f"{name} is here already.")
             continue
         print_wrapped([f"{name}: {_purpose(name)}"])
-        if _agrees("Add it?"):
+        is_quiet = name in _QUIET_PACKS
+        if _agrees("Add it?" if is_quiet else "It may ask during everyday work. Add it?", by_default=is_quiet):
             chosen.append(name)
     add.add_sources(project.root, chosen)
     return 0

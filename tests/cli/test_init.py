@@ -45,7 +45,7 @@ def on_a_terminal(folder, tmp_path):
 
 
 def test_it_walks_from_nothing_to_a_proved_gate(on_a_terminal, folder, mneme):
-    packs, drafts, agent, accepting, installing = ["n", "no", "", "what", "n"], ["y"], [""], ["y", "y"], ["y"]
+    packs, drafts, agent, accepting, installing = ["", "what", "no", "", "n"], ["y"], [""], ["y", "y"], ["y"]
     shown = on_a_terminal(*packs, *drafts, *agent, *accepting, *installing)
     assert "safe-git: A person is asked before" in shown
     assert 'Gemini CLI exited with the status 41, and said "Please log in."' in shown
