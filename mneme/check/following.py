@@ -1,5 +1,6 @@
 """Judging by a linter's settings: its bans as rules, its comments as waivers, and its loosening as a weakening."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
+_SUPPRESSION = re.compile(r"(?i)(?:noqa|ruff *:|lint-disable|eslint |biome-ignore|nolint|tach-ignore).*")
 _Origins = dict[tuple[str, Rule], tuple[Decision, Rule, Followed]]  # By a decision's id and the rule that holds a ban.
 
 
@@ -151,3 +153,13 @@ def _files_to_come(named: Sequence[str], suffixes: Sequence[str]) -> Iterator[st
     for choice in {choice for glob in named for choice in globs.alternatives(glob)}:
         path = choice.replace("**/", "").replace("**", "x").replace("*", "x")
         yield from (path + suffix for suffix in ("", *suffixes))
+
+
+def left_by(change: PolicyChange, tree: Tree, policy: Corpus) -> list[str]:
+    """What a loosening or a comment leaves of a linter's bans, so that an approval covers no further one."""
+    rules = [rule for owner, rule in policy.rules if owner.id == change.decision_id and rule.kind == FOLLOW_LINTER]
+    if change.kind == "waiver":
+        source = source_in(tree, change.path) if rules else None
+        return sorted(_SUPPRESSION.findall(source.text(0, len(source.data)))) if source else []
+    bans = [each for rule in rules for each in followed(rule, tree)[0] if change.message.endswith(each.demand)]
+    return sorted(ascii((each.ban.is_warning, each.ban.scope)) for each in bans)

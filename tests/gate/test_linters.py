@@ -5,6 +5,7 @@ import pytest
 from tests.support.projects import ADR_PATH, adr
 
 BANS = '[lint.flake8-tidy-imports.banned-api]\nrequests.msg = "Use httpx."\n'
+MORE_BANS = BANS + 'pickle.msg = "No."\n'
 BY_A_SCRIPT = "git config --default '# Nothing.' no.such | rev | rev > ruff.toml"
 PUBLISH = "git add -A && git commit -qm x && git push -q"
 
@@ -22,7 +23,7 @@ def test_a_ban_blocks_with_the_linters_message(agent):
 
 
 def test_a_new_ban_holds_at_once(agent):
-    assert agent.write("ruff.toml", BANS + 'pickle.msg = "No."\n') == "allow"
+    assert agent.write("ruff.toml", MORE_BANS) == "allow"
     assert agent.write("a.py", "import pickle\n") == "block"
 
 
@@ -58,3 +59,17 @@ def test_a_comment_and_then_the_import_is_not_published_unasked(agent):
     assert agent.write("a.py", "# ruff: noqa\n") == "allow"
     agent.write("a.py", "# ruff: noqa\nimport requests\n")
     assert agent.sh(PUBLISH) in ("block", "approve")
+
+
+@pytest.mark.parametrize(
+    ("path", "approved", "further"),
+    [
+        ("a.py", "import requests  # noqa\n", "import requests  # noqa\ndef f():\n    import pickle  # noqa\n"),
+        ("ruff.toml", f'exclude = ["a"]\n{MORE_BANS}', f'exclude = ["a", "b"]\n{MORE_BANS}'),
+    ],
+)
+def test_an_approval_covers_no_further_exception(agent, published, path, approved, further):
+    published.commit({"ruff.toml": MORE_BANS}).sh("git push -q")
+    assert agent.write(path, approved, approving=True) == "allow"
+    published.write({path: further})
+    assert agent.sh(PUBLISH) == "approve"

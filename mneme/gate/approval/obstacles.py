@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from mneme.check import following
 from mneme.check.changed_files import source_in
 from mneme.check.waivers import valid_waivers
 from mneme.decisions.corpus import Corpus
@@ -74,7 +75,10 @@ def seal_of(change: PolicyChange, tree: Tree, policy: Corpus) -> str:
     if change.kind == "waiver":
         source = source_in(tree, change.path)
         waivers = source.derive(valid_waivers) if source else []
-        return digest(change.path, key, sorted(ascii(waiver.terms) for waiver in waivers if waiver.is_for(key)))
+        terms = sorted(ascii(waiver.terms) for waiver in waivers if waiver.is_for(key))
+        return digest(change.path, key, [*terms, *following.left_by(change, tree, policy)])
+    if change.kind == "linter":
+        return digest(change.message, following.left_by(change, tree, policy))
     if change.kind in _LOSSES_OF_A_DECISION:
         rules = [rule for decision, rule in policy.rules if id_key(decision.id) == key]
         return digest(key, [(whole_rule(rule), rule.severity.value) for rule in rules])
