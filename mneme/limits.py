@@ -106,7 +106,15 @@ TRIAL_REVIEW_SECONDS = 20.0  # The same in `mneme accept`.
 DRAFT_SOURCE_BYTES = 1 * MIB
 DRAFT_TITLE_CHARS = 80
 BANNED_TEXT_CHARS = 40  # Longer code in a sentence is an illustration, and no text to ban.
-MARKER_LINES = 10  # A comment further down does not mark a file as generated.
+MARKER_CHARS = 10_000  # A comment further down does not mark a file as generated.
+MARKER_LINES = 4  # How far apart "generated" and "do not edit" may be.
+QUOTATION_LETTERS = 5  # Fewer quote nothing.
+DRAFTER_LINES = 300  # Of paths or of matches, in one answer to an unattended agent.
+DRAFTER_SECONDS = 30 * 60  # It is then stopped, and what it has proposed is kept.
+DRAFTER_IDLE_SECONDS = 5 * 60  # The same, if it calls no tool for so long.
+DRAFTER_EXIT_SECONDS = 5
+DRAFTER_COMPLAINT_CHARS = 400  # Of the output of an agent that has failed.
+LINTER_VALUES = 100_000  # In a linter's settings that are a program.
 PATTERN_SPELLINGS = 64  # A path pattern with more alternatives is not translated.
 PLACES_IN_REVIEW = 3  # Of each rule's debt and stopped commits, in `mneme accept`.
 

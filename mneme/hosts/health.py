@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from mneme import limits
 from mneme.check.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus
-from mneme.drafting import proposals
 from mneme.gate.project import Project
 from mneme.hosts.hooks.memory import strangers
 from mneme.hosts.host import Host, Result
@@ -67,7 +66,7 @@ def _rules_in_force(corpus: Corpus, hosts: Sequence[Host]) -> Iterator[Result]:
 
 
 def _way_to_a_rule(corpus: Corpus) -> str:
-    if waiting := proposals.waiting(corpus):
+    if waiting := corpus.proposals:
         return f"Run `mneme accept` to go through {counted(len(waiting), 'proposed decision')}."
     return (
         "Run `mneme draft --write`, or under `## Constraints` in an accepted ADR, "
