@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mneme import limits
 from mneme.check.coverage import Coverage, coverage
-from mneme.decisions.corpus import Corpus
+from mneme.decisions.corpus import Corpus, is_editable
 from mneme.gate.project import Project
 from mneme.hosts.hooks.memory import strangers
 from mneme.hosts.host import Host, Result
@@ -47,7 +47,9 @@ def _policy(root: str | None, hosts: Sequence[Host]) -> Iterator[Result]:
         yield Result(str(problem._replace(remedy="")), problem.remedy)
     yield from _rules_in_force(corpus, hosts)
     entries = [entry for entry in coverage(corpus, project.disk()) if entry.reads_files]
-    yield from (_reach(entry) for entry in entries if entry.unreadable or len(entries) <= limits.DOCTOR_RULES)
+    own = [entry for entry in entries if is_editable(entry.decision)]  # A pack has rules for every language.
+    listed = own if len(own) <= limits.DOCTOR_RULES else []
+    yield from (_reach(entry) for entry in entries if entry.unreadable or entry in listed)
     for host in hosts:
         if seconds > host.deadline():
             text = f"the policy takes {seconds:.2f} s to load, and the gate has {host.deadline():g} s in {host.title}"
