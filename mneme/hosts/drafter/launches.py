@@ -28,6 +28,19 @@ toolName = "*"
 decision = "allow"
 priority = 999
 """
+# Version 2 would begin the turn before it has a server's tools. The server makes this file once they are listed.
+_OPENCODE_WAIT = """\
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+async function wait() {
+  const mark = new URL("../../../listed", import.meta.url);
+  for (let tries = 0; tries < 300 && !existsSync(mark); tries++) await sleep(200);
+  await sleep(2000);
+}
+
+export default { id: "mneme-wait", setup: async (context) => void (await context.session.hook("prompt", wait)) };
+"""
 
 
 class Launch(NamedTuple):
@@ -92,18 +105,17 @@ def _copilot(program: str, server: list[str], folder: str) -> Launch:
 
 
 def _opencode(program: str, server: list[str], folder: str) -> Launch:
-    if not re.search(r"(?<![\d.])[01]\.\d+\.", _answer([program, "--version"], folder)):
-        message = "OpenCode 2 begins an unattended turn before a server's tools are there"
-        raise MnemeError(message, "Ask it in a conversation to use the mneme-draft skill.")
     permission = {"*": "deny", **{f"mneme_mneme_{name}": "allow" for name in TOOL_NAMES}}
+    own = {"type": "local", "command": server, "enabled": True, "timeout": 60_000}
     command = [program, "run", "--agent", "mneme-draft", "--title", "Draft rules for mneme"]
-    settings = {
-        "mcp": {"mneme": {"type": "local", "command": server, "enabled": True, "timeout": 60_000}},
-        "agent": {"mneme-draft": {"mode": "primary", "permission": permission}},
-        "permission": permission,
-        "share": "disabled",
-    }
-    return Launch(command, {"opencode.json": json.dumps(settings)})
+    files = {}
+    if not re.search(r"(?<![\d.])[01]\.\d+\.", _answer([program, "--version"], folder)):
+        command.append("--standalone")  # Or else version 2 leaves its own server running.
+        own["codemode"] = False
+        files[".opencode/plugins/wait.js"] = _OPENCODE_WAIT
+    agent = {"mode": "primary", "permission": permission}
+    settings = {"mcp": {"mneme": own}, "agent": {"mneme-draft": agent}, "permission": permission, "share": "disabled"}
+    return Launch(command, files | {"opencode.json": json.dumps(settings)})
 
 
 def _hermes(program: str, server: list[str], folder: str) -> Launch:

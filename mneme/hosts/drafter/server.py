@@ -4,11 +4,12 @@ import functools
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 
 from mneme.errors import MnemeError
 from mneme.gate.project import Project
@@ -27,7 +28,12 @@ _DOING = {
 
 
 def serve(root: str, progress_file: str) -> None:
-    server = MCPServer("mneme", version=VERSION, log_level="WARNING")
+    class Server(MCPServer):
+        async def list_tools(self) -> list[Tool]:
+            Path(progress_file).with_name("listed").touch()
+            return await super().list_tools()
+
+    server = Server("mneme", version=VERSION, log_level="WARNING")
     tools = DraftingTools(Project(root))
     lock = threading.Lock()
 

@@ -22,6 +22,7 @@ _PREFIXES = {
     "gemini": "mcp_mneme_",
     "copilot": "mneme-",
     "opencode": "mneme_",
+    "opencode2": "mneme_",
 }
 
 

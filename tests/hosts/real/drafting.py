@@ -5,20 +5,24 @@ import pytest
 from tests.hosts.real.drafter import draft_with
 from tests.hosts.real.turns import home, run  # noqa: F401
 
-NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "hermes"]
+NAMES = ["claude", "codex", "gemini", "copilot", "opencode", "opencode2", "hermes"]
 SENTENCE = "Times are always made by the clock module."
 FILES = {"AGENTS.md": f"# Notes\n\n{SENTENCE}\n", "a.py": "import time\n", ".gitignore": ".env\n"}
 RULE = "FORBID_CALL:\n  value: time.time\n  examples: {bad: ['time.time()'], good: ['clock.now()']}"
 PROPOSAL = {"title": "Use the clock", "source": "AGENTS.md", "quotation": SENTENCE, "constraints": [RULE]}
 # These have no switch. Codex's `exec` reaches only the server's tools and the patch tool, which its sandbox refuses.
-HARMLESS = {"codex": {"exec", "wait", "sleep", "request_user_input_async"}, "claude": {"DeferredToolPlaceholder"}}
+HARMLESS = {
+    "codex": {"exec", "wait", "sleep", "request_user_input_async"},
+    "claude": {"DeferredToolPlaceholder"},
+    "opencode2": {"skill"},
+}
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_agent_can_read_try_and_propose_and_do_nothing_else(name, folder, home):  # noqa: F811
     folder.commit(FILES).write({".env": "KEY=kept-from-the-model\n"})
     if name != "hermes":
-        run(f"mneme install {name} --user", folder, home)
+        run(f"mneme install {name.removesuffix('2')} --user", folder, home)
     steps = [
         ["mneme", "read", {"path": "AGENTS.md"}],
         ["mneme", "read", {"path": ".env"}],
@@ -55,9 +59,3 @@ def test_what_was_proposed_before_a_failure_is_kept(folder, home):  # noqa: F811
     assert "Claude Code exited with the status 1" in drafting.err
     assert "What was proposed is kept" in drafting.err
     assert "## Use the clock" in folder.read(".mneme/rules.md")
-
-
-def test_opencode_2_is_sent_to_the_skill(folder, home):  # noqa: F811
-    drafting = draft_with("opencode2", folder.commit(FILES).root, home.root, [])
-    assert drafting.code == 3
-    assert "use the mneme-draft skill" in drafting.err
