@@ -44,16 +44,16 @@ def is_version(data, version):
     return data is not None and re.fullmatch(pattern, data, re.DOTALL) is not None
 
 
-def compare(command, git=False):
+def compare(command, git=False, predict=predict_command, shell=("bash", "-c")):
     """Return the prediction, having compared it with every file that it does not report as unevaluated."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Folder(f"{scratch}/up/project").write({**START, ".mneme/keep": ""})
         root = str(folder.commit().root if git else folder.root)
         before = tree(scratch)
-        prediction = predict_command(command, root, root)
+        prediction = predict(command, root, root)
         assert tree(scratch) == before, "predicting changed the disk"
         subprocess.run(
-            ["bash", "-c", command + "\n"],
+            [*shell, command + "\n"],
             cwd=root,
             env={**os.environ, "HOME": root},
             input=b"",

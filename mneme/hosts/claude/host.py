@@ -197,12 +197,14 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
         case "NotebookEdit", {"notebook_path": str(path)} as fields:
             return tools.edit(path, lambda text: notebook.edited(text, fields))
         case "Bash", {"command": str(command)}:
-            return tools.shell(command, in_background=bool(arguments.get("run_in_background")))
+            return tools.bash(command, in_background=bool(arguments.get("run_in_background")))
+        case "PowerShell", {"command": str(command)}:
+            return tools.powershell(command, in_background=bool(arguments.get("run_in_background")))
         case "Monitor", {"command": str(command)}:
-            return tools.shell(command, in_background=True)
+            return tools.bash(command, in_background=True)
         case "Agent" | "Task" | "Workflow" | "SendMessage", dict():
             return calls.delegation(in_background=arguments.get("run_in_background") is not False)
-        case "Write" | "Edit" | "NotebookEdit" | "Bash", _:
+        case "Write" | "Edit" | "NotebookEdit" | "Bash" | "PowerShell", _:
             return calls.MALFORMED
     return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
 

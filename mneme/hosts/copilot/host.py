@@ -28,7 +28,7 @@ from mneme.workspace.root import git_top
 
 _READING = re.compile(
     r"view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|skill|sql|session_store_sql|ask_user"
-    r"|report_intent|update_todo|task_complete|exit_plan_mode|list_bash|list_agents|read_agent"
+    r"|report_intent|update_todo|task_complete|exit_plan_mode|list_(bash|powershell)|list_agents|read_agent"
 )
 _EXIT_STATUS = re.compile(r"with exit code (-?\d+)>\s*\Z")
 
@@ -188,7 +188,7 @@ def _first_session(payload: _Payload) -> str:
 
 
 def _has_succeeded(payload: _Payload) -> bool | None:
-    if payload.tool_name != "bash":
+    if payload.tool_name not in ("bash", "powershell"):
         return True
     status = _EXIT_STATUS.search(str(value_at(payload.tool_result, "textResultForLlm"))[-200:])
     return status[1] == "0" if status else None  # Without one, it is still running.
@@ -214,14 +214,15 @@ def predict_call(tool: str, arguments: Any, tools: Tools) -> Call:
             return tools.edit(path, lambda text: edit.edited(text, old, str(fields.get("new_str") or "")))
         case "apply_patch" | "edit", str(patch) | {"input": str(patch)}:
             return tools.patch(patch)
-        case "bash", {"command": str(command)}:
+        case "bash" | "powershell", {"command": str(command)}:
             in_background = arguments.get("mode") in ("async", "background") or bool(arguments.get("detach"))
-            return tools.shell(command, in_background=in_background)
-        case "write_bash", {"input": str(text)}:
+            run = tools.powershell if tool == "powershell" else tools.shell
+            return run(command, in_background=in_background)
+        case "write_bash" | "write_powershell", {"input": str(text)}:
             return tools.typed(text)
         case "task" | "write_agent", dict():
             return calls.delegation(in_background=tool != "task" or arguments.get("mode") == "background")
-        case "create" | "edit" | "apply_patch" | "bash", _:
+        case "create" | "edit" | "apply_patch" | "bash" | "powershell", _:
             return calls.MALFORMED
     return calls.READ_ONLY if _READING.fullmatch(tool) else calls.other_tool(tool)
 

@@ -13,9 +13,9 @@ from mneme.predict.overlay import Overlay
 from mneme.predict.patches.apply_patch import apply_patch
 from mneme.predict.patches.unified_diff import known_text
 from mneme.predict.prediction import Prediction, predict
-from mneme.predict.shell import predict_command
+from mneme.predict.shell import predict_command, predict_powershell
 from mneme.workspace import files
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import IS_WINDOWS, native
 
 _BOM = "\ufeff"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -102,7 +102,7 @@ class Tools(NamedTuple):
     home: str
 
     def absolute(self, path: str) -> str:
-        return native.join(self.cwd, path)
+        return native.join(self.cwd, native.from_git_bash(path))
 
     def _from_home(self, path: str) -> str:
         """The tools that read take `~` for the home folder."""
@@ -173,10 +173,18 @@ class Tools(NamedTuple):
         return Call(predict(act))
 
     def shell(self, command: str, folder: object = None, in_background: bool = False) -> Call:
+        """A line for the system's usual shell, which on Windows is PowerShell."""
         cwd = native.normpath(self.absolute(folder)) if isinstance(folder, str) else self.cwd
-        return Call(predict_command(command, cwd, self.home), leaves_work_running=in_background)
+        tools = self._replace(cwd=cwd)
+        return tools.powershell(command, in_background) if IS_WINDOWS else tools.bash(command, in_background)
+
+    def bash(self, command: str, in_background: bool = False) -> Call:
+        return Call(predict_command(command, self.cwd, self.home), leaves_work_running=in_background)
+
+    def powershell(self, command: str, in_background: bool = False) -> Call:
+        return Call(predict_powershell(command, self.cwd, self.home), leaves_work_running=in_background)
 
     def typed(self, text: str) -> Call:
         """Input for a running process. Whether a shell reads it is not known, but a forbidden command is refused."""
-        commands = predict_command(text, None, self.home).commands
+        commands = (predict_powershell if IS_WINDOWS else predict_command)(text, None, self.home).commands
         return Call(Prediction.unknown("it types into a running process")._replace(commands=commands))

@@ -7,7 +7,7 @@ from mneme.gate.events import Origin
 from mneme.hosts.hooks.calls import Call, Tools
 from mneme.hosts.hooks.memory import memos
 
-_MOVES = re.compile(r"\b(cd|pushd|popd)\b")
+_MOVES = re.compile(r"(?i)\b(cd|pushd|popd|chdir|sl|(set|push|pop)-location)\b")
 _LAST_WORD = "mneme-end-of-line"
 
 

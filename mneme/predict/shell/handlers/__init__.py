@@ -8,6 +8,7 @@ from mneme.commands.wrappers import guessed_from, is_wrapper, started_by
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers import (
+    bsd,
     builtins,
     conditions,
     editors,
@@ -20,6 +21,7 @@ from mneme.predict.shell.handlers import (
     runners,
     sed,
     text,
+    windows_shells,
     wrappers,
 )
 from mneme.predict.shell.handlers.process import Handler, Process, Reach, has_option
@@ -27,6 +29,7 @@ from mneme.predict.shell.redirects import WillFail
 from mneme.predict.shell.restating import restated
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
+from mneme.workspace.platforms import IS_MAC
 
 READS, CHECKS, RUNS, NAMED, ANYWHERE = Reach
 
@@ -70,6 +73,8 @@ _TABLE: tuple[tuple[str, Handler | None, Reach], ...] = (
     ("patch", patches.patch, ANYWHERE),
     ("apply_patch applypatch", patches.v4a, ANYWHERE),
     (" ".join(runners.SHELLS), runners.shell, NAMED),
+    ("pwsh powershell", windows_shells.powershell, ANYWHERE),
+    ("cmd", windows_shells.cmd, ANYWHERE),
     ("eval", runners.evaluate, ANYWHERE),
     ("source .", runners.source, ANYWHERE),
     ("python", runners.python, NAMED),
@@ -121,6 +126,8 @@ def _follow(process: Process, program: str) -> Outcome:
             started = started or guessed_from((process.name, *process.args))
         if started and handler not in (find.xargs, runners.python):
             return wrappers.follow(process, started, reach)
+        if IS_MAC and bsd.differs(process.name, process.args):
+            raise CannotTell(f"BSD's {process.label} does not take these arguments as GNU's does")
         editors.note_filtered(process)
         return handler(process) if handler else process.give_up(reach)
     except WillFail:
@@ -144,6 +151,8 @@ def _lookup(program: str, args: list[str]) -> tuple[Handler | None, Reach]:
     name = usual_name(os.path.basename(program))
     if UNKNOWN in program:
         return None, ANYWHERE
+    if program.lower().endswith(".ps1"):
+        return partial(windows_shells.script, program), ANYWHERE
     if not _is_known_by_name(program):
         return partial(runners.executable, program), NAMED
     if name in _WRITES_IF:

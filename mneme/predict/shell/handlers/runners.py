@@ -15,7 +15,7 @@ from mneme.predict.shell.handlers import builtins, editors, scripts
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import IS_MAC, native
 from mneme.workspace.programs import find_program
 
 # The others are read as bash, whose syntax they share for plain commands.
@@ -95,7 +95,7 @@ def _new_shell(process: Process, code: str, arguments: list[str], settings: list
         child.functions = {}
         child.in_condition = False
         child.options = {"dash"} if is_dash else set()
-        if process.name not in ("bash", "sh", "dash"):
+        if process.name not in ("bash", "sh", "dash") or (IS_MAC and process.name == "sh"):
             child.options.add("another shell")
         builtins.set_options(Process(child, "set", [*settings, "--", *arguments], process.start))
         return child.interpret(child, code)

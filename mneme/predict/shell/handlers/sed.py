@@ -1,18 +1,18 @@
-"""sed, answered by GNU sed itself. Its sandbox mode refuses scripts that read, write or run anything."""
+"""sed: GNU's, or BSD's as macOS has it. Which it is goes by the program on PATH."""
 
-import os
 import re
-import subprocess
-import tempfile
+from collections.abc import Callable
 from functools import partial
 
-from mneme import limits
 from mneme.errors import CannotTell, OverLimit
 from mneme.model import UNKNOWN
 from mneme.predict.shell.handlers.process import Process, Reach, has_any
+from mneme.predict.shell.sed import editing, gnu, script
 from mneme.predict.shell.status import Outcome
-from mneme.workspace import files
+from mneme.workspace.platforms import IS_WINDOWS
 from mneme.workspace.programs import find_program
+
+Edit = Callable[[str], str]
 
 _PASSED_ON = {
     "n": "-n",
@@ -27,10 +27,6 @@ _PASSED_ON = {
 }
 _SHORT = "nErzsue:f:"
 _LONG = "quiet silent regexp-extended null-data posix separate follow-symlinks expression= file= in-place="
-_UNDER_LIMITS = (
-    f"ulimit -v {limits.SED_MEMORY_BYTES // 1024}; ulimit -f {limits.FILE_BYTES // 512}; "
-    f'ulimit -t {limits.SED_CPU_SECONDS}; ulimit -c 0; exec "$@"'
-)
 _SHORT_IN_PLACE = re.compile(r"-([nErzsu]*)i(.*)")
 _ONLY_PRINTS = re.compile(r"[\d,$;p ]*")
 # In the listing that `sed --debug` prints: commands that see a file's name, or reach past its end.
@@ -38,7 +34,8 @@ _SPANS_FILES = re.compile(r"(?m)(^|[ !])([FgGx]|[qQ]( \d+)?)$")
 
 
 def sed(process: Process) -> Outcome:
-    process.args = _with_long_in_place(process.args)
+    program, is_bsd = _program(process.name)
+    process.args = _from_bsd(process) if is_bsd else _with_long_in_place(process.args)
     if process.has_unknown_argument:
         return _give_up(process)
     options, names = process.parse(_SHORT, _LONG)
@@ -46,26 +43,71 @@ def sed(process: Process) -> Outcome:
     scripts = _scripts_in(process, options)
     if not scripts and names:
         scripts = [names.pop(0)]
-    if not scripts or any(UNKNOWN in script for script in scripts):
+    if not scripts or any(UNKNOWN in text for text in scripts):
         raise CannotTell("the script of `sed` is not known")
-    arguments = [_PASSED_ON[name] for name in given if name in _PASSED_ON]
-    arguments += [f"--expression={script}" for script in scripts]
-
-    if "in-place" not in given and not process.shell.keeps_output:
-        if not _ONLY_PRINTS.fullmatch("".join(scripts)):
-            _run(arguments, "")  # Proves that the script writes no file.
+    modes = [_PASSED_ON[name] for name in given if name in _PASSED_ON]
+    only_shows = "in-place" not in given and not process.shell.keeps_output
+    if only_shows and _ONLY_PRINTS.fullmatch("".join(scripts)):
         return process.give_up(Reach.READS)
-    may_span_files = len(names) > 1 or "F" in "".join(scripts)
-    if may_span_files and _SPANS_FILES.search(_run(["--debug", *arguments], "")):
-        raise CannotTell("the script of `sed` depends on which file it reads")
+    try:
+        edit = _by_gnu(program, modes, scripts, names) if program else _by_itself(process, modes, scripts, is_bsd)
+    except OverLimit:
+        raise
+    except CannotTell as error:
+        if program or "in-place" not in given:
+            raise
+        return process.give_up_on_edit(names, Reach.NAMED, str(error))
+
+    if only_shows:
+        edit("")  # Proves that the script writes no file.
+        return process.give_up(Reach.READS)
     if "in-place" in given:
-        outcomes = [_in_place(process, name, arguments, given) for name in names]
+        outcomes = [_in_place(process, name, edit, given) for name in names]
         return all(outcomes) if names else process.fail()
     if len(names) > 1 and has_any(given, "s", "separate", "z", "null-data"):
         raise CannotTell("`sed` reads several files apart")
     *earlier, last = [process.read(name) for name in names or ["-"]]
-    process.shell.emit(_run(arguments, "".join(map(_with_final_newline, earlier)) + last))
+    process.shell.emit(edit("".join(map(_with_final_newline, earlier)) + last))
     return True
+
+
+def _program(name: str) -> tuple[str | None, bool]:
+    """The program, if it is a GNU sed that can be run in a sandbox, and whether it is BSD's."""
+    program = None if IS_WINDOWS else find_program(name)  # Git Bash has GNU's, but Windows sets it no limits.
+    if program is None:
+        return None, False
+    version = gnu.version_of(program)
+    return (program if "(GNU sed)" in version else None), not version
+
+
+def _by_gnu(program: str, modes: list[str], scripts: list[str], names: list[str]) -> Edit:
+    arguments = [*modes, *(f"--expression={text}" for text in scripts)]
+    may_span_files = len(names) > 1 or "F" in "".join(scripts)
+    if may_span_files and _SPANS_FILES.search(gnu.run(program, ["--debug", *arguments], "")):
+        raise CannotTell("the script of `sed` depends on which file it reads")
+    return partial(gnu.run, program, arguments)
+
+
+def _by_itself(process: Process, modes: list[str], scripts: list[str], is_bsd: bool) -> Edit:
+    if set(modes) - {"-n", "-E"}:
+        raise CannotTell("`sed` has an option that is not followed")
+    commands = script.parse("\n".join(scripts), is_extended="-E" in modes, is_gnu=not is_bsd)
+    edit = partial(editing.edited, commands, "-n" in modes, process.shell.overlay.budget)
+    if IS_WINDOWS:  # Git Bash's sed reads a file as text, and so drops its carriage returns.
+        return lambda text: edit(text.replace("\r\n", "\n"))
+    return edit
+
+
+def _from_bsd(process: Process) -> list[str]:
+    """The arguments as GNU's sed would have them. In BSD's, `-i` must have a value, and options come first."""
+    options, operands = process.parse("nErui:e:f:", in_order=True)
+    spelt = []
+    for name, value in options:
+        if name == "i":
+            spelt.append(f"--in-place={value}")
+        else:
+            spelt += [f"-{name}", value] if name in "ef" else [f"-{name}"]
+    return [*spelt, "--", *operands]
 
 
 def _give_up(process: Process) -> Outcome:
@@ -111,7 +153,7 @@ def _with_long_in_place(args: list[str]) -> list[str]:
     return spelt
 
 
-def _in_place(process: Process, name: str, arguments: list[str], given: dict[str, str]) -> Outcome:
+def _in_place(process: Process, name: str, edit: Edit, given: dict[str, str]) -> Outcome:
     overlay = process.shell.overlay
     path = process.shell.path(name)
     suffix = given["in-place"]
@@ -125,33 +167,6 @@ def _in_place(process: Process, name: str, arguments: list[str], given: dict[str
     if target != path:  # sed replaces a link with a file.
         overlay.put(target, overlay.entry(path)._replace(origin=None))
     overlay.trace.removals.append(target)
-    overlay.edit(target, partial(_run, arguments))
+    overlay.edit(target, edit)
     overlay.mark_by_hand(target)
     return True
-
-
-def _run(arguments: list[str], text: str) -> str:
-    program = find_program("gsed") or find_program("sed")
-    if program is None:
-        raise CannotTell("GNU sed is not installed")
-    locale = {name: value for name, value in os.environ.items() if name == "LANG" or name.startswith("LC_")}
-    try:
-        with tempfile.TemporaryFile() as output:  # Unlike a pipe, a file obeys the limit on size.
-            done = subprocess.run(
-                ["/bin/sh", "-c", _UNDER_LIMITS, "sh", program, "--sandbox", *arguments],
-                input=b"" if UNKNOWN in text else files.encode(text),
-                stdout=output,
-                stderr=subprocess.DEVNULL,
-                env=locale,
-                cwd="/",
-                timeout=limits.SED_SECONDS,
-            )
-            output.seek(0)
-            result = files.decode_text(output.read())
-    except subprocess.TimeoutExpired as error:
-        raise OverLimit(f"`sed` took more than {limits.SED_SECONDS:g} s") from error
-    except (OSError, ValueError) as error:
-        raise CannotTell("`sed` could not be started") from error
-    if done.returncode:
-        raise CannotTell("GNU `sed --sandbox` refused the script, or is not installed")
-    return UNKNOWN if UNKNOWN in text else result

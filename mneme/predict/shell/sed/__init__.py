@@ -1,0 +1,1 @@
+"""Working out what a script of sed does to a text."""
