@@ -117,7 +117,7 @@ def write_adr(corpus: Corpus, title: str, text: str, rules_wanted: int = 0) -> D
     decision = load_composed(text, path, rules_wanted)
     require_inside(corpus.root, path)
     os.makedirs(native.join(corpus.root, folder), exist_ok=True)
-    with open(native.join(corpus.root, path), "x", encoding="utf-8") as file:
+    with open(native.join(corpus.root, path), "x", encoding="utf-8", newline="\n") as file:
         file.write(text)
     return decision
 

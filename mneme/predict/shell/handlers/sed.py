@@ -73,9 +73,11 @@ def sed(process: Process) -> Outcome:
 
 def _program(name: str) -> tuple[str | None, bool]:
     """The program, if it is a GNU sed that can be run in a sandbox, and whether it is BSD's."""
-    program = None if IS_WINDOWS else find_program(name)  # Git Bash has GNU's, but Windows sets it no limits.
-    if program is None:
+    if IS_WINDOWS:  # Git Bash has GNU's, but Windows sets it no limits.
         return None, False
+    program = find_program(name)
+    if program is None:
+        raise CannotTell("`sed` is not installed")
     version = gnu.version_of(program)
     return (program if "(GNU sed)" in version else None), not version
 
