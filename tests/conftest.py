@@ -18,6 +18,21 @@ settings.register_profile("long", max_examples=int(os.environ.get("EXAMPLES", "1
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--without-hermes", action="store_true", help="for Python 3.14, on which Hermes does not run")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if config.option.without_hermes and "hermes" in collection_path.name else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.without_hermes:
+        needing = [item for item in items if "hermes" in item.fixturenames or "hermes" in item.originalname]
+        config.hook.pytest_deselected(items=needing)
+        items[:] = [item for item in items if item not in needing]
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")

@@ -3,21 +3,25 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
 from mneme.hosts.setup import launcher
 from mneme.predict.shell import predict_powershell
+from tests.hosts.real.turn import play
+from tests.hosts.real.turns import DONE, install
 from tests.predict.powershell_cases import DOUBTFUL, EXACT
 from tests.predict.test_against_bash import compare
-from tests.support.projects import Folder
+from tests.support.projects import Folder, adr
 
 PWSH = ["pwsh", "-NoProfile", "-NonInteractive", "-Command"]
 
 
 @pytest.fixture(autouse=True)
 def _own_powershell(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("PATH", os.environ["REAL_HOSTS"], prepend=os.pathsep)
+    folders = [os.environ["REAL_HOSTS"], os.path.dirname(sys.executable)]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders), prepend=os.pathsep)
     monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
     monkeypatch.setenv("POWERSHELL_UPDATECHECK", "Off")
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
@@ -61,3 +65,24 @@ def test_the_entry_says_so_where_there_is_no_working_mneme(script, tmp_path):
     home = Folder(tmp_path / "home")
     reply = run_entry(with_a_hook(home, script) if script else home)
     assert "not installed" in json.loads(reply)["systemMessage"]
+
+
+def test_a_turn_through_claude_codes_powershell_tool(project, tmp_path):
+    home = Folder(tmp_path / "home")
+    project.commit({"adrs/0002-pushes.md": adr("FORBID_COMMAND: git push --force", title="2. Pushes")})
+    install("claude", project, home)
+    commands = [
+        "@'\nimport legacy_client\n'@ | Set-Content src/a.py",
+        "git push -f; New-Item pushed",
+        "'x = 1' | Out-File src/b.py",
+        "'LEGACY_CLIENT' | ForEach-Object { $_.ToLower() } > src/c.py",
+        "git add -A; if ($?) { git commit -qm x }",
+    ]
+    steps = [*(["tool", "PowerShell", {"command": command}] for command in commands), *[DONE] * 4]
+    line = 'CLAUDE_CODE_USE_POWERSHELL_TOOL=1 POWERSHELL_TELEMETRY_OPTOUT=1 exec "$@" PowerShell'  # An allowed tool.
+    turn = play("claude", project.root, steps, home.root, line=line)
+    assert "ADR-0001" in turn.results[0]
+    assert "ADR-0002" in turn.results[1]
+    assert "src/c.py" in turn.results[4]
+    assert project.sh("git status --porcelain").split() == ["??", "src/b.py", "??", "src/c.py"]
+    assert turn.unused_replies < 3  # The turn was held.

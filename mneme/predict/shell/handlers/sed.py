@@ -77,7 +77,7 @@ def _program(name: str) -> tuple[str | None, bool]:
         return None, False
     program = find_program(name)
     if program is None:
-        raise CannotTell("`sed` is not installed")
+        raise CannotTell("sed is not installed")
     version = gnu.version_of(program)
     return (program if "(GNU sed)" in version else None), not version
 
