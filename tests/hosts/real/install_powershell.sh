@@ -9,5 +9,5 @@ cd "$1"
 echo "Installing PowerShell into $PWD/powershell." >&2
 rm -rf powershell
 micromamba create --quiet --yes --prefix "$PWD/powershell" --channel conda-forge "powershell=$version" >&2
-ln -sf ../powershell/bin/pwsh bin/pwsh
+ln -sf ../powershell/powershell/pwsh bin/pwsh
 echo "$version" >powershell/installed
