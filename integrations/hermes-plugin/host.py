@@ -5,6 +5,8 @@ import re
 import sys
 from typing import Any, NamedTuple
 
+from . import platforms
+
 _USUAL_FOLDERS = ("adrs", "adr", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions")
 _TRUE = ("1", "true", "yes", "on")
 _LAST_VERSION_RUN = (0, 19)
@@ -76,7 +78,7 @@ def is_later_version() -> bool:
 
 
 def home() -> str:
-    fallback = os.environ.get("HERMES_HOME") or os.path.expanduser("~/.hermes")
+    fallback = os.environ.get("HERMES_HOME") or platforms.default_home()
     return os.path.realpath(_call(_HOME) or fallback)
 
 
@@ -84,7 +86,7 @@ def place(task_id: str) -> dict[str, Any]:
     """Where each of Hermes's tools would act."""
     task_id = task_id or "default"
     start = _starting_folder(task_id)
-    cwd = os.path.abspath(_call(_SESSION_CWD, task_id) or start)
+    cwd = platforms.absolute(_call(_SESSION_CWD, task_id) or start)
     session_key = _call(_SESSION_KEY, "") or task_id
     environment = _call(_ENVIRONMENT, task_id)
     backend = type(environment).__name__.removesuffix("Environment") if environment else os.environ.get("TERMINAL_ENV")
@@ -95,8 +97,8 @@ def place(task_id: str) -> dict[str, Any]:
     shared_cwd = None if is_later_version() else getattr(environment, "cwd", None)
     return {
         "cwd": cwd,
-        "terminal_cwd": os.path.abspath(_call(_SESSION_CWD, session_key) or start),
-        "patch_cwd": os.path.abspath(shared_cwd or cwd),
+        "terminal_cwd": platforms.absolute(_call(_SESSION_CWD, session_key) or start),
+        "patch_cwd": platforms.absolute(shared_cwd or cwd),
         "home": str(_call(_SUBPROCESS_HOME) or os.path.expanduser("~")),
         "backend": backend,
     }

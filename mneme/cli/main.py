@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from typing import NoReturn
 from mneme.errors import MnemeError, did_you_mean
 from mneme.render.phrases import one_line
 from mneme.version import VERSION
+from mneme.workspace.platforms.console import prepare_streams
 
 CANNOT_EVALUATE = 3
 
@@ -72,8 +72,7 @@ def start() -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     name, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         status = _run(name, arguments)
         sys.stdout.flush()

@@ -108,7 +108,10 @@ class Overlay:
             remaining += reversed(target.split("/"))
             if target.startswith("/"):
                 resolved = drive = target_drive or drive
-        return resolved if resolved != drive else f"{drive}/"
+        if resolved == drive:
+            return f"{drive}/"
+        is_a_link = not follow and self.kind(resolved) == "link"
+        return resolved if is_a_link else native.on_disk(resolved)
 
     def note_read(self, cwd: str | None, name: str, is_shown: bool = False) -> None:
         """Record that a file's content is read by this name, if the name tells which file that is."""

@@ -17,6 +17,7 @@ from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.launch import is_true, profiles_in
 from mneme.workspace import files
+from mneme.workspace.platforms import IS_WINDOWS, PROGRAM_SUFFIX
 from mneme.workspace.programs import find_program
 from mneme.workspace.saving import replace_atomically
 
@@ -97,9 +98,13 @@ def _backend(terminal: object, environment: dict[str, str]) -> Iterator[Result]:
 
 def _hermes_python() -> list[str]:
     """Hermes's own interpreter, or else one that, like it, cannot import mneme."""
-    launcher = files.read_text(find_program("hermes") or os.devnull)
-    folders = [*_LAUNCHED.findall(launcher), f"{install.hermes_home()}/hermes-agent/venv/bin/"]
-    for python in (folder + name for folder in folders for name in ("python", "python3")):
+    launcher = find_program("hermes") or os.devnull
+    own_environment = f"{install.hermes_home()}/hermes-agent/venv"
+    if IS_WINDOWS:  # There the launcher is an .exe, beside the Python that it starts.
+        folders = [f"{os.path.dirname(launcher)}/", f"{own_environment}/Scripts/"]
+    else:
+        folders = [*_LAUNCHED.findall(files.read_text(launcher)), f"{own_environment}/bin/"]
+    for python in (folder + name + PROGRAM_SUFFIX for folder in folders for name in ("python", "python3")):
         if os.access(python, os.X_OK):
             return [python, "-P"]
     return [sys.executable, "-I", "-S"]
@@ -107,7 +112,7 @@ def _hermes_python() -> list[str]:
 
 def _run_probe(folder: Path, environment: dict[str, str]) -> dict[str, Any]:
     command = [*_hermes_python(), "-B", str(Path(__file__).with_name("probe.py")), str(folder)]
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         project = f"{scratch}/project"
         replace_atomically(f"{project}/adrs/0001-doctor.md", _PROBE_ADR)
         os.mkdir(f"{project}/.mneme")

@@ -10,7 +10,7 @@ import msgspec
 from mneme.gate.events import Origin
 from mneme.gate.storage.journal import digest
 from mneme.render.messages import HOLD_HEADING
-from mneme.workspace.platforms import native
+from mneme.workspace.platforms import HOME_VARIABLE, native
 
 Json = dict[str, Any]
 _Shape = TypeVar("_Shape")
@@ -38,7 +38,7 @@ class Firing:
 
 
 def home_in(environment: Mapping[str, str]) -> str:
-    return environment.get("HOME") or native.expanduser("~")
+    return native.spelt(environment.get(HOME_VARIABLE) or native.expanduser("~"))
 
 
 def call_id_of(*parts: object) -> str:
