@@ -16,7 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    install.require_posix()
     root = find_root(native.getcwd())
 
     def has_gate(host: Host) -> bool:

@@ -1,7 +1,6 @@
 """Wire the gate into an agent: its hooks or plugin, its tools, and the skill that drafts rules."""
 
 import argparse
-import sys
 from collections.abc import Callable, Sequence
 
 from mneme import hosts
@@ -18,11 +17,6 @@ def add_hosts_argument(parser: argparse.ArgumentParser, default: str) -> None:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_hosts_argument(parser, default="those on this machine")
     parser.add_argument("--user", action="store_true", help="in your home, for every project, not in this one")
-
-
-def require_posix() -> None:
-    if sys.platform == "win32":
-        raise MnemeError("the gate does not run on native Windows", "Run mneme and the agent inside WSL.")
 
 
 def chosen_hosts(names: Sequence[str], by_default: Callable[[Host], bool]) -> list[Host]:
@@ -47,7 +41,6 @@ def change_each(chosen: Sequence[Host], change: Callable[[Host], list[str]]) -> 
 
 
 def run(args: argparse.Namespace) -> int:
-    require_posix()
     chosen = chosen_hosts(args.hosts, by_default=lambda host: host.is_present())
     root = common.chosen_root(args.user)
     if not chosen:

@@ -11,7 +11,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    install.require_posix()
     root = common.chosen_root(args.user)
     chosen = install.chosen_hosts(args.hosts, by_default=lambda host: host.is_installed(root))
     status = install.change_each(chosen, lambda host: host.uninstall(root))

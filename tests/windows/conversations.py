@@ -94,7 +94,7 @@ def test_a_file_is_judged_by_any_of_its_names(spell, project, home):
         ("Bash", "echo legacy_client > /c/elsewhere.py", "allow"),
         ("PowerShell", "'legacy_client' > {native}\\SRC\\a.py", "deny"),
         ("PowerShell", "'legacy_client' | tee src\\a.py", "deny"),
-        ("PowerShell", "mkdir src\\b; cp src\\debt.py src\\b", "deny"),
+        ("PowerShell", "mkdir src\\b; 'legacy_client' > a.py; cp a.py src\\b", "deny"),
         ("PowerShell", "mv src\\debt.py src\\moved.py", "allow"),
         ("PowerShell", "'legacy_client' > C:\\elsewhere.py", "allow"),
         ("PowerShell", "rm -r -fo $HOME\\.local\\share\\mneme\\bin\\mneme-gate-hook.exe", "ask"),
