@@ -35,6 +35,7 @@ class Rule(NamedTuple):
     bad_examples: tuple[str, ...] = ()
     good_examples: tuple[str, ...] = ()
     line: int | None = None
+    before: tuple[str, ...] = ()  # If it names commands, what the rule requires is owed at those, and at no other time.
 
     @property
     def typed(self) -> bool:

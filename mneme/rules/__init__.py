@@ -28,6 +28,7 @@ _MODULES = {
     "REQUIRE_CHANGE": "work.required_change",
     "FORBID_REMOVAL": "work.removal",
     "FORBID_READ": "work.forbidden_read",
+    "REQUIRE_READ": "work.required_read",
     "FORBID_TOOL": "work.tool",
     "FORBID_COMMAND": "work.command",
     "REQUIRE_COMMAND": "work.required_command",

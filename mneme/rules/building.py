@@ -34,7 +34,16 @@ def build_rule(kind_name: str, fields: Fields, line: int | None = None) -> Rule:
         bad_examples=bad_examples,
         good_examples=good_examples,
         line=line,
+        before=_before(fields),
     )
+
+
+def _before(fields: Fields) -> tuple[str, ...]:
+    if "before" not in fields.names():
+        return ()
+    from mneme.rules.work import due  # It loads the tables of commands, which most rules do without.
+
+    return due.read(fields)
 
 
 def _examples(fields: Fields) -> tuple[tuple[str, ...], tuple[str, ...]]:

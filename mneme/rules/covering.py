@@ -14,6 +14,7 @@ def covers(new: Rule, old: Rule) -> bool:
     return (
         new.kind == old.kind
         and kind_named(new.kind).is_as_strict(new, old)
+        and (set(old.before) <= set(new.before) if old.before else not new.before)
         and _within(old.include_paths or ("**",), new.include_paths or ("**",))
         and _within(new.exclude_paths, old.exclude_paths)
         and _SERIOUSNESS.index(new.severity) >= _SERIOUSNESS.index(old.severity)

@@ -201,6 +201,14 @@ class RunKind(Kind):
         """The rule as it holds for one changed file, where its value names that file."""
 
 
+class GuideKind(Kind):
+    """It names files that the agent must have read before it writes in scope."""
+
+    @abstractmethod
+    def guides_for(self, rule: Rule, path: str, tree: Tree) -> list[str]:
+        """Those that exist, for a write to this file."""
+
+
 class OwnExamples(Kind):
     """Its `examples` are not simply a file's text, a path or a command, so it tries them itself."""
 

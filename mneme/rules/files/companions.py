@@ -19,7 +19,7 @@ _FROM_THE_FOLDER = re.compile(r"\{dir\}(/\.\.)*")
 
 def read_value(fields: Fields) -> str:
     value = fields.text("value")
-    placeholders.check_names(fields)
+    placeholders.check_names(fields, "value", value)
     try:
         globs.validate(_FROM_THE_FOLDER.sub("{dir}", value))
     except MnemeError as error:

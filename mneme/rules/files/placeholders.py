@@ -11,8 +11,8 @@ _NAMES = ("{dir}", "{name}", "{stem}")
 _PLACEHOLDER = re.compile(r"(?<!\$)\{\w+\}")
 
 
-def check_names(fields: Fields, name: str = "value") -> None:
-    for written in _PLACEHOLDER.findall(fields.text(name)):
+def check_names(fields: Fields, name: str, text: str) -> None:
+    for written in _PLACEHOLDER.findall(text):
         if written not in _NAMES:
             raise fields.error(name, f"{written} stands for nothing", did_you_mean(written, _NAMES))
 

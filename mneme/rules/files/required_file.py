@@ -97,7 +97,7 @@ class RequireFile(ChangeKind, OwnExamples):
     fields = ("contains",)
 
     def read(self, fields: Fields) -> tuple[str, Options]:
-        placeholders.check_names(fields, "contains")
+        placeholders.check_names(fields, "contains", fields.text("contains"))
         return companions.read_value(fields), Options(fields.text("contains"))
 
     def describe(self, rule: Rule) -> str:

@@ -10,6 +10,7 @@ from mneme.rules.fields import Fields
 from mneme.rules.files import companions, new_files, paths, placeholders
 from mneme.rules.kind import Breach, ChangeKind, Doubt, Hit, OwnExamples
 from mneme.rules.patterns import compiled
+from mneme.rules.work import due
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
@@ -93,14 +94,19 @@ def _is_added_or_edited(before: Content | None, after: Content | None) -> bool:
 
 
 class RequireChange(ChangeKind, OwnExamples):
-    fields = ("when",)
+    fields = ("when", "before")
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         return companions.read_value(fields), Options(fields.pattern("when"))
 
     def describe(self, rule: Rule) -> str:
         what = f"a line that matches `{rule.options.when}`" if rule.options.when else "a file"
-        return f"before you commit, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change {what}"
+        moment = due.described(rule, "before you commit")
+        return f"{moment}, add or edit `{rule.value}`{placeholders.explained(rule.value)} if you change {what}"
+
+    def needs_project(self, rule: Rule) -> bool:
+        """With `before` it is owed only at an agent's command, so no commit or branch is judged by it."""
+        return not rule.before
 
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
         if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.

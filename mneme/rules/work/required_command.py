@@ -14,7 +14,7 @@ from mneme.model import UNKNOWN, Command, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.files import placeholders
 from mneme.rules.kind import Doubt, OwnExamples, Run, RunKind
-from mneme.rules.work import command_lines
+from mneme.rules.work import command_lines, due
 from mneme.rules.work.command_lines import Written, check_quotes, commands_in, operator_in, spellings_of, words_of
 from mneme.workspace.tree import Tree
 
@@ -72,7 +72,7 @@ def _folders(wanted: Written, command: Command, tree: Tree) -> tuple[str, ...]:
 
 
 class RequireCommand(RunKind, OwnExamples):
-    fields = ("partial",)
+    fields = ("partial", "before")
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         written = fields.text("value")
@@ -86,8 +86,9 @@ class RequireCommand(RunKind, OwnExamples):
         return written, Options(fields.choice("partial", ("forbid", "allow")) == "allow")
 
     def describe(self, rule: Rule) -> str:
+        when = due.described(rule, "before you commit or finish")
         return (
-            f"before you commit or finish, run `{rule.value}`{placeholders.explained(rule.value)} "
+            f"{when}, run `{rule.value}`{placeholders.explained(rule.value)} "
             "and see it succeed, after your last change to a file"
         )
 
