@@ -202,10 +202,15 @@ def test_the_examples_of_every_recipe_hold(folder, mneme):
         "docs/en/a.md",
         "migrations/0001_start.sql",
         "tests/test_db.py",
+        "CONTRIBUTING.md",
+        "docs/ui.md",
+        "docs/intro.mdx",
+        "ui/app.tsx",
+        ".claude/skills/migrate/SKILL.md",
     ]
     folder.commit(decisions | dict.fromkeys(files, ""))
     outcome = mneme("lint")
-    assert outcome.code == 0 and "warning" not in outcome.out + outcome.err
+    assert outcome.code == 0 and "warning" not in outcome.out + outcome.err, outcome.out
     assert f"{len(recipes)} enforced" in outcome.out
 
 
