@@ -100,9 +100,20 @@ class Hooks:
 
     @_safely
     def llm_request(self, **payload: Any) -> dict[str, Any] | None:
+        self._note_compaction(payload)
         context = self._held_context.get(str(payload.get("session_id")))
         request = messages.with_context(payload["request"], context) if context else None
         return {"request": request} if request else None
+
+    def _note_compaction(self, payload: Payload) -> None:
+        """Hermes has no hook for a compaction, but the next request holds a new summary."""
+        summary = messages.summary_in(payload["request"])
+        if not summary:
+            return
+        conversation, _ = self._identify(payload)
+        if hash(summary) not in conversation.summaries:
+            conversation.summaries.add(hash(summary))
+            self._ask("compacted", payload)
 
     @_safely
     def pre_tool_call(self, **payload: Any) -> dict[str, str] | None:

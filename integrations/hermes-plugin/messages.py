@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 _INJECTED = re.compile(r"<mneme-decisions>.*?</mneme-decisions>", re.DOTALL)
+_SUMMARY = "[CONTEXT COMPACTION"
 
 
 def text_of(content: Any) -> str:
@@ -17,6 +18,13 @@ def injected(history: list[Any]) -> str:
     users = (message for message in history if isinstance(message, dict) and message.get("role") == "user")
     sent = (text_of(message.get("api_content") or message.get("content")) for message in users)
     return "\n".join(block for text in sent for block in _INJECTED.findall(text))
+
+
+def summary_in(request: dict[str, Any]) -> str:
+    """The message in which a compaction has summed up the earlier turns, or ""."""
+    sent = (message for message in request.get("messages") or request.get("input") or [] if isinstance(message, dict))
+    texts = (text_of(message.get("content")) for message in sent if message.get("role") in ("user", "assistant"))
+    return "\n".join(text for text in texts if _SUMMARY in text)
 
 
 def with_context(request: dict[str, Any], context: str) -> dict[str, Any] | None:

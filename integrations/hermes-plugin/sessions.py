@@ -17,6 +17,7 @@ class Conversation:
     for_user: list[str] = field(default_factory=list)  # Not shown yet.
     for_model: list[str] = field(default_factory=list)  # What looks found after their calls had been answered.
     outages: set[str] = field(default_factory=set)  # Those that have been reported and have not ended.
+    summaries: set[int] = field(default_factory=set)  # The hashes of those that compactions have made.
     said_once: set[str] = field(default_factory=set)
 
     def tell_user(self, text: str) -> None:

@@ -42,9 +42,8 @@ def judge_commits(
     founds_a_project = any(change.kind == "root" for change in report.policy_changes)
     if 1 < len(span.commits) <= limits.REPLAYED_COMMITS and not founds_a_project:
         report = _without_what_only_moved(report, judged, span.commits)
-    if made := [commit.id for commit in span.commits if commit.id]:
-        revisions = [*made, *(f"^{base.id}" for base in span.bases)]
-        report = Report.joined([report, check_commits(policy, span.tip.history.repository, revisions)])
+    made = [commit for commit in span.commits if commit.id]  # A planned one's message is judged with its call.
+    report = Report.joined([report, check_commits(policy, made)])
     return with_trailers(report, policy, span.commits)
 
 

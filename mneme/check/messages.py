@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from mneme import limits
 from mneme.check import reporting
 from mneme.check.scope import index_of
 from mneme.decisions.corpus import Corpus
 from mneme.model import Finding, Message, Part, Report
 from mneme.model.report import BRANCH_PATH, COMMIT_PATH, PULL_REQUEST_PATH
 from mneme.rules.kind import MessageKind
-from mneme.workspace.git.repository import Repository
+from mneme.workspace.git.commits import Commit
 
 _PATHS = {
     Part.COMMIT: COMMIT_PATH,
@@ -22,7 +23,6 @@ _WRITTEN_BY_GIT = re.compile(
       | Merge\ (remote-tracking\ )?(branch|branches|tag|tags|commit|commits)\ '""",
     re.VERBOSE,
 )
-_NEXT_HEADER = re.compile(r"commit [0-9a-f]+\n\Z")  # rev-list prints it before each record.
 _TRUNKS = ("main", "master")
 
 
@@ -31,20 +31,16 @@ def parts_judged(policy: Corpus) -> frozenset[Part]:
     return frozenset(index_of(policy).message_rules)
 
 
-def check_commits(policy: Corpus, repository: Repository, revisions: Sequence[str]) -> Report:
-    """Judge the messages of the commits that `git rev-list` gives for these revisions, such as `HEAD` and `^main`."""
+def check_commits(policy: Corpus, commits: Sequence[Commit]) -> Report:
+    """Judge the messages of commits, which come newest first. A merge's is exempt."""
     if Part.COMMIT not in parts_judged(policy):
         return Report()
-    # A project in a subfolder answers only for the commits that touch it.
-    folder = ["--full-history", "--", repository.prefix] if repository.prefix else ["--"]
-    options = ["--no-merges", "--reverse", "--encoding=UTF-8", "--format=%x00%H%n%B", "--stdin"]
-    listed = repository.run(
-        "--literal-pathspecs", "rev-list", *options, *folder, stdin="\n".join([*revisions, ""]).encode()
-    )
     messages = []
-    for record in listed.decode(errors="replace").split("\0")[1:]:
-        commit, _, text = _NEXT_HEADER.sub("", record).partition("\n")
-        messages.append(Message(Part.COMMIT, text, commit))
+    for commit in reversed(commits):
+        # A project in a subfolder answers only for the commits that touch it.
+        is_the_projects = not commit.history.repository.prefix or commit.changed_paths
+        if len(commit.parents) < 2 and is_the_projects:
+            messages.append(Message(Part.COMMIT, commit.message, commit.id or ""))
     return check_messages(policy, messages)
 
 
@@ -61,7 +57,7 @@ def check_messages(policy: Corpus, messages: Iterable[Message]) -> Report:
         message = written._replace(text=_tidied(written.text))
         if message.part is Part.COMMIT and _WRITTEN_BY_GIT.match(message.text):
             continue
-        commit = message.commit[:10]
+        commit = message.commit[: limits.COMMIT_ID_CHARS]
         advice = (
             f"Reword commit {commit}: with `git commit --amend` if it is the last, or by a rebase." if commit else ""
         )

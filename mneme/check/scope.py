@@ -12,7 +12,17 @@ from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.model import Decision, Part, Rule
 from mneme.rules import kind_named
-from mneme.rules.kind import CommandKind, Kind, MessageKind, PathKind, ProjectKind, ReadKind, TextKind, ToolKind
+from mneme.rules.kind import (
+    CommandKind,
+    GuideKind,
+    Kind,
+    MessageKind,
+    PathKind,
+    ProjectKind,
+    ReadKind,
+    TextKind,
+    ToolKind,
+)
 from mneme.workspace import globs
 
 _ANYWHERE = "**/"
@@ -83,6 +93,8 @@ class RuleIndex:
         self.command_rules = [entry for entry in self.entries if isinstance(entry.kind, CommandKind)]
         self.read_rules = [entry for entry in self.entries if isinstance(entry.kind, ReadKind)]
         self.tool_rules = [entry for entry in self.entries if isinstance(entry.kind, ToolKind)]
+        self.guide_rules = [entry for entry in self.entries if isinstance(entry.kind, GuideKind)]
+        self.rules_with_before = [entry for entry in self.entries if entry.rule.before]
         self.message_rules: dict[Part, list[Entry]] = {}
         for entry in self.entries:
             for part in message_parts(entry.rule):

@@ -9,6 +9,8 @@ from mneme.workspace.git.command import GitCommand
 
 ReadFile = Callable[[str], str]  # The text of a file, or with `-` of the standard input. It may hold UNKNOWN.
 
+SIGN_OFF = f"Signed-off-by: {UNKNOWN}"
+
 _GH = (
     "-t|--title= -b|--body= -F|--body-file= -R|--repo= -B|--base= -H|--head= -l|--label= -a|--assignee= "
     "-r|--reviewer= -m|--milestone= -p|--project= -T|--template= -n|--name="
@@ -67,7 +69,7 @@ def _is_tool(use: ToolUse, pattern: str) -> bool:
 def _by_git(git: GitCommand, read: ReadFile) -> Iterator[Message]:
     if git.verb == "commit" and not git.has("--fixup", "--squash", "--dry-run"):
         text = _commit_message(git, read)
-        if text != UNKNOWN:
+        if text != UNKNOWN or git.has("-m", "--message", "-F", "--file"):
             yield Message(Part.COMMIT, text)
     elif name := _new_branch(git):
         yield Message(Part.BRANCH, name)
@@ -78,7 +80,7 @@ def _commit_message(git: GitCommand, read: ReadFile) -> str:
     paragraphs = [read(file)] if file else git.values("-m", "--message") or [UNKNOWN]
     trailers = [re.sub(r"\s*[=:]\s*", ": ", trailer, count=1) for trailer in git.values("--trailer")]
     if git.has("-s", "--signoff"):
-        trailers.insert(0, f"Signed-off-by: {UNKNOWN}")
+        trailers.insert(0, SIGN_OFF)
     if trailers:
         paragraphs.append("\n".join(trailers))
     return "\n\n".join(paragraph.rstrip() for paragraph in paragraphs)

@@ -11,13 +11,14 @@ from cachetools import LRUCache
 
 from mneme import limits
 from mneme.check.judge import judge
-from mneme.check.messages import check_commits
+from mneme.check.messages import check_commits, parts_judged
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.model import Content, Report
+from mneme.model import Content, Part, Report
 from mneme.workspace import helpers
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.disk_tree import DiskTree
+from mneme.workspace.git.commits import History
 from mneme.workspace.git.git_tree import GitTree
 from mneme.workspace.git.repository import Blob, Repository
 from mneme.workspace.tree import folders_of
@@ -191,9 +192,15 @@ def _reports(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterable[R
         yield from [None] * len(commits)
         return
     for step in in_turn:
-        brought = [step.commit.id, f"^{step.commit.parent}"] if step.commit.parent else [step.commit.id]
         try:
-            messages = check_commits(policy, repository, brought)
+            messages = _judge_messages(policy, History(root, repository), step.commit)
             yield Report.joined([judge(policy, step.comparison(), policy_tree=disk), messages])
         except MnemeError:  # A partial clone lacks some of its history.
             yield None
+
+
+def _judge_messages(policy: Corpus, history: History, commit: Commit) -> Report:
+    if Part.COMMIT not in parts_judged(policy):
+        return Report()
+    brought = history.range(history.commit(commit.id), [commit.parent] if commit.parent else [])
+    return check_commits(policy, brought.commits)

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import TypeAlias
 
 from mneme.predict.prediction import Prediction
+from mneme.workspace.instructions import NO_LOADING, Loading
 
 MAIN_AGENT = "main"
 
@@ -36,7 +37,7 @@ class CallStarting:
     tool: str
     prediction: Prediction
     can_ask: bool = False  # Only if the host would put the question to a person, or refuse the call.
-    reads: tuple[str, ...] = ()  # The files that the call shows to the model, as absolute paths.
+    loading: Loading = NO_LOADING  # The instructions that the host gives its model unasked.
     leaves_work_running: bool = False
     has_background_work: bool | None = None  # Whether earlier work still runs, if the host can tell.
     caveat: str = ""  # For the person, once in a conversation: what the gate cannot see of calls such as this.

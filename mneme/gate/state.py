@@ -56,6 +56,8 @@ class RunningCall(Struct):
     is_overtaken: bool = False  # Its agent has begun another call, so it may have been interrupted.
     writes: list[str] = []
     reads: list[str] = []
+    skill: str = ""
+    judged_messages: list[str] = []  # The keys of the findings in its commit messages, which are no news afterwards.
     others_writes: list[str] = []  # What other calls have written while it ran.
     consents: dict[str, Consent] = {}  # By the project's root.
     required_runs: dict[str, list[RequiredRun]] = {}  # By the project's root.
@@ -79,6 +81,7 @@ class Told(Struct):
     findings: set[str] = set()
     weakenings: list[PolicyChange] = []
     files: list[str] = []  # Those whose rules it has been given.
+    read: list[str] = []  # The files that it has seen, and the skills that it has used, while a rule requires any.
 
 
 class WatchState(Struct):

@@ -9,7 +9,6 @@ from mneme.check.branch import can_move
 from mneme.check.moved.moves import Moves
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.gate import required_runs
 from mneme.gate.approval import obstacles
 from mneme.gate.approval.approvals import Approvals
 from mneme.gate.approval.obstacles import Obstacle
@@ -22,6 +21,7 @@ from mneme.gate.baseline.saved_policy import LoadedPolicy
 from mneme.gate.baseline.tracker import Tracker
 from mneme.gate.baseline.trees import Baseline, Baselines
 from mneme.gate.baseline.work import Work
+from mneme.gate.duties import required_runs
 from mneme.gate.events import MAIN_AGENT
 from mneme.gate.notices import Notices
 from mneme.gate.project import Project

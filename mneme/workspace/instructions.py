@@ -51,6 +51,9 @@ class Loading(NamedTuple):
         return loaded
 
 
+NO_LOADING = Loading()
+
+
 def _up_to_the_top(cwd: str) -> Iterator[str]:
     top = git_top(cwd) or cwd
     for folder in ancestors(cwd):

@@ -19,7 +19,8 @@ from mneme.gate.events import (
 from mneme.gate.keeper import Gatekeeper
 from mneme.gate.storage.journal import Recorder
 from mneme.gate.storage.store import Store
-from mneme.predict.prediction import Prediction, predict
+from mneme.hosts.hooks.calls import Tools
+from mneme.predict.prediction import predict
 from mneme.predict.shell import predict_command
 
 _NUMBERS = itertools.count()
@@ -106,7 +107,7 @@ class Driver:
 
     def read(self, name):
         """The rules that come with the file."""
-        call_id, _ = self.start(Prediction(read_only=True), reads=(str(Path(self.origin.cwd, name)),))
+        call_id, _ = self.start(Tools(self.origin.cwd, os.path.expanduser("~")).read(name).prediction)
         self.end(call_id)
         return self.guidance
 

@@ -3,9 +3,11 @@
 import os
 
 from mneme import limits
-from mneme.gate import file_rules, required_runs
+from mneme.check.messages import check_commits
+from mneme.gate import file_rules
 from mneme.gate.approval.obstacles import by_name, seal_of
 from mneme.gate.conversation import Conversation, merged
+from mneme.gate.duties import guides, required_runs
 from mneme.gate.events import CallEnded, Outcome
 from mneme.gate.originals import with_originals
 from mneme.gate.state import Consent, RunningCall, Told, keep_latest
@@ -15,6 +17,7 @@ from mneme.render import messages
 from mneme.render.context import byte_size
 from mneme.render.phrases import paragraphs
 from mneme.workspace.comparison import Occasion
+from mneme.workspace.git.commits import History
 from mneme.workspace.root import relative_to
 
 
@@ -34,6 +37,8 @@ def call_ended(conversation: Conversation, event: CallEnded) -> Outcome:
     agent = event.origin.agent
     if not agent:
         return Outcome()
+    for watch in conversation.watches() if call.reads or call.skill else ():
+        guides.note_read(watch, agent, call.reads, [call.skill])
     news = "" if call.is_read_only else _news_for(conversation, agent, reports)
     message = paragraphs(news, call.warning, conversation.take_doubts())
     room = limits.CONTEXT_BYTES - byte_size(message)
@@ -67,9 +72,23 @@ def _look_after(conversation: Conversation, event: CallEnded, call: RunningCall)
         earlier = dict(watch.state.written)
         conversation.catch_up(watch, claims_unsure=was_overtaken)
         reports[watch] = conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool).report
+        reports[watch] = Report.joined([reports[watch], _unforeseen_messages(conversation, watch, event, call)])
         written = {path for path, version in watch.state.written.items() if earlier.get(path) != version}
         _note_runs(watch, event, call, unpredicted=written - _within(watch, call.writes))
     return reports
+
+
+def _unforeseen_messages(conversation: Conversation, watch: Watch, event: CallEnded, call: RunningCall) -> Report:
+    """What is wrong with the messages of the commits that the call made, and was not known beforehand."""
+    repository = watch.project.repository
+    if repository is None or not watch.new_commits:
+        return Report()
+    history = History(watch.root, repository)
+    report = check_commits(watch.policy, [history.commit(commit) for commit in reversed(watch.new_commits)])
+    findings = [finding for finding in report.findings if finding.key not in call.judged_messages]
+    is_strict = conversation.mode(watch) == "strict"
+    conversation.records(watch, event.call_id, event.tool).found_afterwards(findings, [], is_strict)
+    return Report(tuple(findings))
 
 
 def _note_runs(watch: Watch, event: CallEnded, call: RunningCall, unpredicted: set[str]) -> None:

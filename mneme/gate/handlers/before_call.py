@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.check.quoting import withheld
+from mneme.check.scope import index_of
 from mneme.errors import MnemeError
-from mneme.gate import required_runs
 from mneme.gate.approval import obstacles
 from mneme.gate.approval.asking import Asking
 from mneme.gate.baseline import authors
 from mneme.gate.calls import Effects, effects_in, judge_call
 from mneme.gate.conversation import Conversation, merged
+from mneme.gate.duties import before, guides, required_runs
 from mneme.gate.events import Action, CallStarting, CallUnchecked, Outcome
 from mneme.gate.originals import with_originals
 from mneme.gate.publishing.rehearsal import publishes
@@ -23,12 +24,13 @@ from mneme.gate.publishing.verdict import Verdict, judge_publications
 from mneme.gate.state import RunningCall, keep_latest
 from mneme.gate.watch import Watch
 from mneme.model import FileChange, Finding, Report
+from mneme.model.report import COMMIT_PATH
 from mneme.render import messages, questions
 from mneme.render.phrases import paragraphs
 from mneme.rules import kind_named
 from mneme.workspace.git.command import GitCommand
 from mneme.workspace.platforms import native
-from mneme.workspace.root import git_top
+from mneme.workspace.root import find_root, git_top
 
 _NOTHING_PUBLISHED = Verdict([], Report())
 
@@ -54,7 +56,7 @@ def call_starting(conversation: Conversation, event: CallStarting) -> Outcome:
         return refusal
 
     _catch_up(conversation, event, parts)
-    published = {part.watch: _judge_publications(conversation, part) for part in parts}
+    published = {part.watch: _with_duties(_judge_publications(conversation, part), part) for part in parts}
     asking = Asking(conversation, event)
     for watch, effects, report in parts:
         asking.add(watch, obstacles.in_call(report, effects.changes), published[watch].obstacles)
@@ -89,6 +91,7 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
         conversation.records(home, event.call_id, event.tool).plain("consulted")
     command_folders = {native.realpath(cwd) for cwd in {command.cwd for command in commands if command.cwd}}
     folders = {*map(os.path.dirname, _written_paths(event)), *command_folders} - {event.origin.cwd}
+    folders |= _folders_that_guard_reads(conversation, event, home)
     watches = [home, *map(conversation.watch_at, sorted(folders))]
     if any(GitCommand.parse(command.words) for command in commands):
         tops = {git_top(folder) for folder in command_folders}
@@ -99,6 +102,13 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
     return effects
 
 
+def _folders_that_guard_reads(conversation: Conversation, event: CallStarting, home: Watch | None) -> set[str]:
+    """Reading in another project begins a watch over it only if it has a rule about reading."""
+    roots = {find_root(path) for read in event.prediction.reads for path in (read.named, read.target)}
+    policies = (conversation.unwatched_policy(root) for root in roots if root and not (home and root == home.root))
+    return {policy.root for policy in policies if policy and index_of(policy).read_rules}
+
+
 def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, effects: Effects) -> Report:
     """What the call would introduce, less what it only puts back and what a person has approved in this turn."""
     if watch.guard.has_changed:
@@ -106,7 +116,8 @@ def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, e
     conversation.note_policy_trouble(watch)
     report = judge_call(watch.project, watch.policy, effects)
     findings = [finding for finding in report.findings if not watch.is_approved_for_the_turn(finding)]
-    report = replace(report, findings=tuple(_not_only_put_back(watch, findings, effects)))
+    unread = [*guides.owed_for_writes(watch, event, effects.paths), *before.guides_owed(watch, event, effects)]
+    report = replace(report, findings=(*_not_only_put_back(watch, findings, effects), *unread))
     report = withheld(report, event.prediction, watch.project.disk())
     conversation.notices.add_gaps(report)
     if threats := tuple(conversation.switches.threatened_by(event.prediction)):
@@ -166,6 +177,16 @@ def _judge_publications(conversation: Conversation, part: _Part) -> Verdict:
     return verdict
 
 
+def _with_duties(verdict: Verdict, part: _Part) -> Verdict:
+    """Work that a rule's `before` makes due stands in the way as it does at a push, so a person can let it through."""
+    watch = part.watch
+    owed = before.work_owed(watch, part.effects)
+    if not owed.findings:
+        return verdict
+    standing = watch.unapproved(owed, watch.project.disk(), watch.policy)
+    return verdict._replace(obstacles=[*verdict.obstacles, *standing], whole=Report.joined([verdict.whole, owed]))
+
+
 def _note_running(conversation: Conversation, event: CallStarting) -> RunningCall:
     state, prediction = conversation.state, event.prediction
     shown = [read.target for read in prediction.reads if read.is_shown and os.path.isfile(read.target)]
@@ -178,7 +199,8 @@ def _note_running(conversation: Conversation, event: CallStarting) -> RunningCal
         unnamed_writes=authors.author_of_unnamed_writes(prediction.commands),
         reverts=authors.reverts(prediction.commands),
         writes=_written_paths(event),
-        reads=[*event.reads, *shown],
+        reads=shown,
+        skill=prediction.skill,
     )
     state.running[event.call_id] = call
     keep_latest(state.running, limits.RUNNING_CALLS)
@@ -198,6 +220,8 @@ def _let_through(conversation: Conversation, part: _Part, event: CallStarting, p
     # The look finds what was written. Nothing is left for it to find of a command, or of a commit as a whole.
     unseen = [finding for finding in report.findings if not finding.is_in_a_file]
     unseen += [finding for finding in published.whole.notes if kind_named(finding.rule.kind).waits_for_the_end]
+    unseen += [f for f in published.whole.violations if f.rule.before and not conversation.enforces(watch, f)]
+    call.judged_messages += [finding.key for finding in report.findings if finding.path == COMMIT_PATH]
     told = Report(tuple(dict.fromkeys(unseen)))
     if told.violations:
         call.warning = paragraphs(call.warning, messages.caught(told.violations))

@@ -6,6 +6,7 @@ from mneme import limits
 from mneme.gate import guidance
 from mneme.gate.approval.obstacles import Obstacle, report_of
 from mneme.gate.conversation import Conversation, merged
+from mneme.gate.duties import guides
 from mneme.gate.events import MAIN_AGENT, Action, Outcome, PromptSubmitted, TurnEnding
 from mneme.gate.handlers.after_call import call_did_not_run
 from mneme.gate.originals import with_originals
@@ -26,6 +27,7 @@ def prompt_submitted(conversation: Conversation, event: PromptSubmitted) -> Outc
         return Outcome()
     conversation.note_policy_trouble(watch)
     agent = event.origin.agent
+    guides.note_read(watch, agent, (), guides.skills_in(event.prompt))
     sent = conversation.state.contexts.get(agent, "") if event.history is None else event.history
     paths = tuple(filter(None, (relative_to(watch.root, path) for path in conversation.state.recent_paths)))
     reminder = messages.reminder(still_open.violations) if still_open.violations else ""

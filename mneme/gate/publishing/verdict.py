@@ -1,32 +1,33 @@
 """Judging a commit or a push from git alone, by the function that CI uses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import limits
 from mneme.check.branch import judge_commits
 from mneme.check.judge import judge
-from mneme.check.messages import check_branch_name
+from mneme.check.messages import check_branch_name, check_commits, parts_judged
 from mneme.check.moved.moves import Moves
 from mneme.check.target import with_rules_of
 from mneme.commands.git.checkout import HEADS
+from mneme.commands.messages import SIGN_OFF
 from mneme.decisions.corpus import Corpus
-from mneme.gate import required_runs
 from mneme.gate.approval import obstacles
 from mneme.gate.approval.obstacles import ONCE, Obstacle
 from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
+from mneme.gate.duties import required_runs
 from mneme.gate.publishing.rehearsal import Committing, Pushing, Rehearsal
 from mneme.gate.publishing.remotes import Remotes
 from mneme.gate.storage.journal import digest
 from mneme.gate.watch import Watch
-from mneme.model import UNKNOWN, Finding, PolicyChange, Report
+from mneme.model import UNKNOWN, Finding, Part, PolicyChange, Report
 from mneme.model.report import COMMIT_PATH
 from mneme.rules import kind_named
 from mneme.rules.kind import PathKind, ProjectKind, TextKind
 from mneme.workspace.comparison import Comparison, changes_between
-from mneme.workspace.git.commits import History, Range
+from mneme.workspace.git.commits import Commit, History, Range
 from mneme.workspace.tree import Tree
 
 
@@ -117,8 +118,15 @@ class _Judging:
         policy = with_rules_of(own_policy, target, Moves.of(comparison))
         report = self._judged(policy, comparison, span, target)
         findings = [f for f in report.findings if not self._is_under_a_rule_given_up(f, own_policy, comparison)]
-        report = replace(report, findings=(*findings, *named.findings))
-        return Verdict(self._obstacles(report, policy, comparison), report, push.is_known)
+        planned = [commit for commit in span.commits if not commit.id and commit.message]
+        report = replace(report, findings=(*findings, *named.findings, *self._in_reused_messages(policy, planned)))
+        is_known = push.is_known and not _hide_a_message(policy, planned)
+        return Verdict(self._obstacles(report, policy, comparison), report, is_known)
+
+    def _in_reused_messages(self, policy: Corpus, planned: Sequence[Commit]) -> tuple[Finding, ...]:
+        """A cherry-pick or an amendment takes over a message that the line does not spell out."""
+        spelt_out = {message.text for command in self._effects.commands for message in command.messages}
+        return check_commits(policy, [commit for commit in planned if commit.message not in spelt_out]).findings
 
     def _is_under_a_rule_given_up(self, finding: Finding, own_policy: Corpus, comparison: Comparison) -> bool:
         """The target's rule holds against the branch, unless a person has approved its loss."""
@@ -168,6 +176,11 @@ class _Judging:
             return finding in introduced or (is_about_the_change and finding.path in own_paths)
 
         return set(filter(is_own, findings))
+
+
+def _hide_a_message(policy: Corpus, planned: Sequence[Commit]) -> bool:
+    is_unknown = any(UNKNOWN in commit.message.replace(SIGN_OFF, "") for commit in planned)
+    return is_unknown and Part.COMMIT in parts_judged(policy)
 
 
 def _is_trailer(subject: Finding | PolicyChange) -> bool:

@@ -19,6 +19,7 @@ from mneme.hosts.host import Result
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
 from mneme.workspace import files
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
@@ -50,6 +51,9 @@ class _Payload(Struct):
 
 class Claude(HookHost):
     name, title = "claude", "Claude Code"
+    loading = Loading(
+        ("CLAUDE.md|AGENTS.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"), follows_imports=True
+    )
     hooked_events = (
         "SessionStart",
         "UserPromptSubmit",

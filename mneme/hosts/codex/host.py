@@ -22,6 +22,7 @@ from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import value_at
 from mneme.hosts.setup.launch import Launch
 from mneme.hosts.setup.parts import JsonHooks, TomlServer, load_toml
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import IS_WINDOWS, native
 
 _READING = re.compile(
@@ -48,6 +49,7 @@ class _Payload(Struct):
 
 class Codex(HookHost):
     name, title = "codex", "Codex"
+    loading = Loading(("AGENTS.override.md|AGENTS.md",))
     hooked_events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop")
     advice = "Codex skips hooks until you trust them. Start it, and accept them when it asks or under /hooks."
     reads_a_bom = False

@@ -22,6 +22,7 @@ from mneme.hosts.hooks.installable import Layout, Settings
 from mneme.hosts.hooks.memory.tables import shared_table
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonServer
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 from mneme.workspace.root import git_top
@@ -78,6 +79,10 @@ class _Payload(Struct, rename="camel"):
 
 class Copilot(CopilotEntries):
     name, title = "copilot", "Copilot CLI"
+    loading = Loading(
+        ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".claude/rules/**/*.md"),
+        follows_imports=True,
+    )
     hooked_events = (*_CLAUDE_EVENTS.values(), "preCompact")
     conversation_field = "sessionId"
     borrows = ("claude", "vscode")

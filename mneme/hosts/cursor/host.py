@@ -22,6 +22,7 @@ from mneme.hosts.hooks.terminal import Terminal
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonServer, UngroupedHooks
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 
 _READING = re.compile(
@@ -52,6 +53,7 @@ class _Payload(Struct):
 
 class Cursor(HookHost):
     name, title = "cursor", "Cursor"
+    loading = Loading(("AGENTS.md", "CLAUDE.md", ".cursorrules"))
     hooked_events = ("beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "preCompact", "stop")
     conversation_field = "conversation_id"
     borrows = ("claude",)

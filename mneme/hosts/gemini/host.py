@@ -21,6 +21,7 @@ from mneme.hosts.setup.json_text import load_or_empty, value_at
 from mneme.hosts.setup.parts import JsonHooks, JsonServer
 from mneme.model import ToolUse
 from mneme.render import context
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 
 _READING = re.compile(
@@ -51,6 +52,7 @@ class _Payload(Struct):
 
 class Gemini(HookHost):
     name, title = "gemini", "Gemini CLI"
+    loading = Loading(("GEMINI.md",), follows_imports=True)
     hooked_events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress")
     loads_from_subfolders = False
     reads_a_bom = False

@@ -19,11 +19,13 @@ from mneme.hosts.hooks import tool_use
 from mneme.model import ToolUse
 from mneme.render.phrases import counted
 from mneme.render.questions import closing_report
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 
 Reply = dict[str, Any]
 
 _ACTIONS = {Action.DENY: "block", Action.ASK: "approve"}
+_LOADING = Loading((".hermes.md|HERMES.md|AGENTS.md|CLAUDE.md|.cursorrules",))
 _NO_PROJECT = "There is no project here. Run `mneme init` at its top."
 
 
@@ -66,6 +68,8 @@ def _event(request: Request, origin: Origin) -> Event | None:
         case "after":
             may_write = calls.may_write(request.tool) and backends.sees_files(request.place)
             return events.CallEnded(origin, request.call, request.tool, may_write, request.succeeded)
+        case "compacted":
+            return events.ContextCleared(origin)
         case "refused":
             return events.CallRefused(origin, request.call)
         case "verify":
@@ -85,6 +89,7 @@ def _starting(request: Request, origin: Origin) -> events.CallStarting:
         request.tool,
         backends.predict_call(request.tool, request.args, request.place)._replace(tool=use),
         can_ask=request.can_ask,
+        loading=_LOADING,
         leaves_work_running=calls.leaves_work_running(request.tool, request.args),
         has_background_work=request.has_background_work,
         caveat=_caveat(request, use),

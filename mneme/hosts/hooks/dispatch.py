@@ -76,8 +76,10 @@ def _handle(keeper: Gatekeeper, host: HookHost, firing: Firing) -> Outcome:
     outcome, notices = Outcome(), list[str]()
     switches = host.switches(firing)
     for event in host.events(firing):
-        if isinstance(event, CallStarting) and not event.tool:
-            raise _NotUnderstood("its payload names no tool")
+        if isinstance(event, CallStarting):
+            if not event.tool:
+                raise _NotUnderstood("its payload names no tool")
+            event = replace(event, loading=host.loading)
         outcome = keeper.handle(event, switches)
         notices += outcome.notices
     return replace(outcome, notices=tuple(notices))

@@ -14,6 +14,7 @@ from mneme.hosts.hooks.firing import Firing, Json
 from mneme.hosts.hooks.installable import Settings
 from mneme.hosts.setup import launcher
 from mneme.hosts.setup.parts import JsonHooks, OwnFile
+from mneme.workspace.instructions import NO_LOADING
 from mneme.workspace.platforms import PROGRAM_SUFFIX, native
 from mneme.workspace.root import find_root, git_top
 
@@ -26,6 +27,7 @@ class HookHost(Diagnosable):
 
     conversation_field = "session_id"
     borrows: tuple[str, ...] = ()
+    loading = NO_LOADING
     off_commands: tuple[tuple[str, ...], ...] = ()
 
     @abstractmethod

@@ -25,6 +25,7 @@ from mneme.hosts.setup.json_text import load_leniently
 from mneme.hosts.setup.launch import Launch
 from mneme.hosts.setup.ownership import sealed
 from mneme.hosts.setup.parts import OwnFile
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 
 _READING = re.compile(r"read|list|glob|grep|lsp|webfetch|websearch|codesearch|skill|todo(read|write)|question|plan_\w+")
@@ -51,6 +52,7 @@ class _Payload(Struct):
 
 class OpenCode(HookHost):
     name, title = "opencode", "OpenCode"
+    loading = Loading(("AGENTS.md|CLAUDE.md",))
     hooked_events = ("prompt", "before", "after", "failed", "compacted", "idle")
     conversation_field = "session"
     launch = Launch("opencode", variables=("OPENCODE_PURE",), flags=("--pure",))

@@ -22,6 +22,7 @@ from mneme.hosts.hooks.terminal import Terminal
 from mneme.hosts.setup.json_text import load_leniently, value_at
 from mneme.hosts.setup.parts import JsonServer
 from mneme.hosts.vscode import tools
+from mneme.workspace.instructions import Loading
 from mneme.workspace.platforms import native
 from mneme.workspace.programs import find_program
 
@@ -50,6 +51,7 @@ class _Payload(Struct):
 
 class VSCode(CopilotEntries):
     name, title = "vscode", "VS Code"
+    loading = Loading(("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"))
     hooked_events = ("userPromptSubmitted", "preToolUse", "postToolUse", "agentStop", "preCompact")
     borrows = ("copilot", "claude")
 

@@ -175,7 +175,8 @@ def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Re
     own = {change.path: state.written[change.path].digest for change in changes if change.path in state.written}
     findings = []
     for requirement, paths in _requirements(policy, own).items():
-        findings += _findings(requirement, state, _unseen(requirement, state, paths, own))
+        if not requirement.rule.before:
+            findings += _findings(requirement, state, _unseen(requirement, state, paths, own))
     return Report(tuple(findings))
 
 
@@ -189,6 +190,8 @@ def owed_at(
             own[path] = digest_of(content)
     findings = []
     for requirement, covered in _requirements(policy, own).items():
+        if requirement.rule.before:
+            continue
         unseen = _unseen(requirement, state, covered, own)
         flaw = ""
         for command in effects.commands:

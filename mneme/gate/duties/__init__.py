@@ -1,0 +1,1 @@
+"""What an agent owes besides clean files: commands to run, and guides to read."""
