@@ -85,7 +85,7 @@ def test_a_broken_config_is_left_alone(home, mneme):
         ({"../hermes/.env": "HERMES_SAFE_MODE=1\n"}, {}, "HERMES_SAFE_MODE is set"),
         ({"../hermes/config.yaml": ""}, {}, "not enabled"),
         ({".hermes/plugins/mneme/tools.json": "[]"}, {}, "stale"),
-        ({"../hermes/config.yaml": "terminal: {backend: docker}"}, {}, "backend is docker, so"),
+        ({"../hermes/config.yaml": "terminal: {backend: docker}"}, {"TERMINAL_DOCKER_VOLUMES": "[]"}, "docker, so"),
         ({"../hermes/.env": "# x\nMNEME_BIN=/absent\n"}, {}, "/absent could not be started"),
         ({ADR_PATH: adr()}, {}, "no enforceable rule"),
     ],

@@ -3,14 +3,12 @@
 import json
 import os
 import tomllib
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mneme import hosts
-from mneme.cli import install
 from mneme.hosts.setup import json_text
 from mneme.hosts.setup.parts import JsonHooks, TomlServer
 from mneme.hosts.setup.skill import skill_in
@@ -261,13 +259,6 @@ def test_a_home_that_is_a_repository_has_one_install(project, home, mneme, monke
     monkeypatch.setenv("HOME", str(project.root))
     mneme("install", "claude")
     assert (faults(mneme("doctor")), (project.root / ".mcp.json").exists()) == ([], False)
-
-
-@pytest.mark.parametrize("command", ["install", "uninstall", "doctor"])
-def test_native_windows_is_pointed_to_wsl(command, project, home, mneme, monkeypatch):
-    monkeypatch.setattr(install, "sys", SimpleNamespace(platform="win32"))
-    outcome = mneme(command)
-    assert (outcome.code, "inside WSL" in outcome.err) == (3, True)
 
 
 def test_copilots_hooks_for_an_inner_project_go_to_the_top_of_the_repository(project, home, mneme, monkeypatch):

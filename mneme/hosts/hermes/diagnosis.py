@@ -88,7 +88,8 @@ def _backend(terminal: object, environment: dict[str, str]) -> Iterator[Result]:
 
     backend = str(setting("backend", "TERMINAL_ENV") or "local")
     is_mounted = is_true(setting("docker_mount_cwd_to_workspace", "TERMINAL_DOCKER_MOUNT_CWD_TO_WORKSPACE"))
-    if backend == "docker" and (is_mounted or setting("docker_volumes", "TERMINAL_DOCKER_VOLUMES")):
+    has_volumes = ":" in str(setting("docker_volumes", "TERMINAL_DOCKER_VOLUMES"))  # For none, Hermes exports `[]`.
+    if backend == "docker" and (is_mounted or has_volumes):
         yield Result("the terminal backend is docker; the gate sees the project's files if a mount holds them")
     elif backend != "local":
         text = f"the terminal backend is {backend}, so the gate sees only commands, tools and the text of a write"
