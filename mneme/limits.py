@@ -209,6 +209,7 @@ TABLE_LOCK_SECONDS = 5.0  # For the small tables that servers share.
 SERVER_GRACE_SECONDS = 1.0  # For a late server to show that it is alive.
 LATE_WORK_SECONDS = 120.0  # How long a server goes on with an event that its hook has given up on.
 LATE_LOCK_SECONDS = 3.0  # How long the conversation's next events wait for that one.
+BEHIND_LOCK_SECONDS = 0.1  # The same in Hermes, which waits less.
 HEAVY_EVENT_SECONDS = 0.5  # After a longer one, memory is collected at once.
 LATE_OUTCOMES = 64  # Conversations for which what came too late is kept.
 SOCKET_PATH_BYTES = 100  # Linux allows 107, and macOS 103.

@@ -39,7 +39,8 @@ class Client:
         self._changed = threading.Condition()
         self._idle: list[Process] = []
         self._busy: set[Process] = set()
-        self._in_flight: Counter[str] = Counter()  # By project, as are the failures.
+        self._in_flight: Counter[str] = Counter()  # By project, as are the next two.
+        self._overdue: Counter[str] = Counter()  # Requests that a worker is still busy with, past their deadline.
         self._failures: dict[str, _Failures] = {}
         atexit.register(self.close)
 
@@ -47,7 +48,7 @@ class Client:
         """A worker that misses the deadline goes on, and its reply is handed to `on_late_reply`."""
         failures = self._failures.get(project)
         seconds = _seconds()
-        if failures and time.monotonic() < failures.at + limits.PAUSE_SECONDS:
+        if failures and (self._overdue[project] or time.monotonic() < failures.at + limits.PAUSE_SECONDS):
             if failures.in_a_row >= limits.FAILURES_BEFORE_PAUSE:
                 raise failures.last
             if isinstance(failures.last, Late):  # A worker that hangs costs the user one time-out, and not one a hook.
@@ -66,7 +67,7 @@ class Client:
         self, request: dict[str, Any], project: str, seconds: float, on_late_reply: Callable[[Reply], None]
     ) -> Reply:
         number, deadline = next(self._numbers), time.monotonic() + seconds
-        numbered = {**request, "id": number, "ends": deadline}
+        numbered = {**request, "id": number, "ends": deadline, "is_behind": self._overdue[project] > 0}
         line = json.dumps(numbered, default=lambda _: None, skipkeys=True).encode() + b"\n"
         process = self._take(project, deadline)
         try:
@@ -78,6 +79,8 @@ class Client:
             reply = _checked(process.receive(deadline), number)
         except BaseException as error:  # After Ctrl-C too, a late reply must not be taken for the next one's.
             if isinstance(error, Late):
+                with self._changed:
+                    self._overdue[project] += 1
                 arguments = (process, project, number, on_late_reply)
                 threading.Thread(target=self._await_late, args=arguments, name="mneme", daemon=True).start()
             else:
@@ -92,6 +95,9 @@ class Client:
         except Unavailable:
             self._release(process, project, is_sound=False)
             return
+        finally:
+            with self._changed:
+                self._overdue[project] -= 1
         self._failures.pop(project, None)
         deliver(reply)
         self._release(process, project, is_sound=True)
@@ -104,7 +110,8 @@ class Client:
             if not self._changed.wait_for(has_room, deadline - time.monotonic()):
                 raise Late
             self._in_flight[project] += 1
-            self._changed.wait_for(lambda: self._idle or not self._busy, limits.BUSY_WORKER_SECONDS)
+            if not self._overdue[project]:
+                self._changed.wait_for(lambda: self._idle or not self._busy, limits.BUSY_WORKER_SECONDS)
             try:
                 process = self._living_idle_worker() or Process()
             except BaseException:

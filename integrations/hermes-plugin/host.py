@@ -184,6 +184,7 @@ def show_now(text: str) -> bool:
 
 
 def project_root(path: str) -> str | None:
+    path = os.path.normpath(path)
     while not any(os.path.exists(os.path.join(path, name)) for name in (".git", ".mneme")):
         parent = os.path.dirname(path)
         if parent == path:

@@ -242,6 +242,51 @@ def test_a_worker_that_is_late_with_a_call_is_kept(hooks, project, tmp_path, mon
     assert "in time" in told(hooks)
 
 
+@pytest.fixture
+def time_outs(hooks, monkeypatch):
+    """The wait that was allowed, for each request that has used all of it."""
+    waits, exchange = [], hooks.client._exchange
+
+    def counted(request, project, seconds, on_late_reply):
+        try:
+            return exchange(request, project, seconds, on_late_reply)
+        except sys.modules["plugin.process"].Late:
+            waits.append(seconds)
+            raise
+
+    monkeypatch.setattr(hooks.client, "_exchange", counted)
+    return waits
+
+
+@pytest.mark.parametrize("pause", [30, 0], ids=["a quick model", "a slow model"])
+def test_a_checker_that_hangs_costs_a_turn_one_time_out(hooks, time_outs, tmp_path, monkeypatch, pause):
+    monkeypatch.setenv("MNEME_BIN", str(script(tmp_path, f"{GREETING}; exec sleep 60")))
+    monkeypatch.setenv("MNEME_TIMEOUT", "2")
+    monkeypatch.setattr(sys.modules["plugin.limits"], "PAUSE_SECONDS", pause)
+    hooks.pre_llm_call(user_message="go on", **IDS)
+    assert write(hooks) is None
+    hooks.transform_tool_result(tool_name="write_file", args={}, result="{}", **IDS)
+    hooks.pre_verify(**IDS)
+    assert "in time" in told(hooks)
+    assert time_outs == [2, 0.2, 0.2]
+
+
+def test_another_worker_does_not_wait_for_a_look_that_hangs(hooks, time_outs, project, tmp_path, monkeypatch):
+    flag = hang_git_in(project, tmp_path, monkeypatch)
+    flag.unlink()
+    monkeypatch.setenv("MNEME_TIMEOUT", "30")
+    hooks.pre_llm_call(user_message="go on", **IDS)
+    flag.touch()
+    monkeypatch.setenv("MNEME_TIMEOUT", "0.5")
+    hooks.transform_tool_result(tool_name="terminal", args={}, result="{}", **IDS)
+    monkeypatch.setenv("MNEME_TIMEOUT", "300")
+    hooks.pre_verify(**IDS)
+    answer = told(hooks)
+    flag.unlink()
+    assert "an earlier one is still running" in answer
+    assert time_outs == [0.5]
+
+
 def test_a_look_that_overruns_goes_on_and_reports_with_a_later_call(hooks, project, tmp_path, monkeypatch):
     flag = hang_git_in(project, tmp_path, monkeypatch)
     flag.unlink()

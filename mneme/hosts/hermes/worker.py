@@ -60,7 +60,7 @@ def _reply(line: bytes, keeper: ResidentKeeper, switches: Switches) -> Reply:
     message: Reply = {}
     try:
         message = dict(json.loads(line))  # Unlike msgspec, json takes the lone surrogates that a model may send.
-        with keeper.awaited_until(message.get("ends", math.inf)):
+        with keeper.awaited_until(message.get("ends", math.inf), is_behind=bool(message.get("is_behind"))):
             return {"id": message.get("id"), **answer(msgspec.convert(message, Request), keeper, switches)}
     except Exception as error:
         traceback.print_exc()

@@ -31,23 +31,30 @@ class ResidentKeeper(Gatekeeper):
         self._lock = threading.Lock()
         self._deadlines: dict[int, float] = {}  # By thread, as are the conversations that are being served.
         self._serving: dict[int, str] = {}
+        self._behind: set[int] = set()
         self._untold: LRUCache[str, Outcome] = LRUCache(limits.LATE_OUTCOMES)
         self._folders: LRUCache[str, bool] = LRUCache(limits.CACHED_PROJECTS)  # Whether each is to be prepared.
         self._prepared: WeakSet[Corpus] = WeakSet()
         self._has_garbage = False
 
     @contextmanager
-    def awaited_until(self, deadline: float) -> Iterator[None]:
-        """The host gives up on this thread's events at that reading of the monotonic clock."""
+    def awaited_until(self, deadline: float, is_behind: bool = False) -> Iterator[None]:
+        """The host gives up on this thread's events at that reading of the monotonic clock.
+
+        `is_behind` says that another process is overdue with an event of the same project.
+        """
         began = time.monotonic()
         with self._lock:
             self._deadlines[threading.get_ident()] = deadline
+            if is_behind:
+                self._behind.add(threading.get_ident())
         try:
             yield
         finally:
             with self._lock:
                 del self._deadlines[threading.get_ident()]
                 self._serving.pop(threading.get_ident(), None)
+                self._behind.discard(threading.get_ident())
                 self._has_garbage |= time.monotonic() - began > limits.HEAVY_EVENT_SECONDS
 
     def handle(self, event: Event, switches: Switches = NO_SWITCHES) -> Outcome:
@@ -63,6 +70,8 @@ class ResidentKeeper(Gatekeeper):
 
     def _patience(self, event: Event) -> float:
         """An event that is overdue may have hung, and must not cost each later one a time-out too."""
+        if threading.get_ident() in self._behind:
+            return limits.BEHIND_LOCK_SECONDS
         with self._lock:
             overdue = [thread for thread, deadline in self._deadlines.items() if deadline < time.monotonic()]
             is_behind_one = event.origin.conversation in map(self._serving.get, overdue)
