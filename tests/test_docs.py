@@ -27,6 +27,7 @@ def test_each_kind_has_a_bad_and_a_good_example_that_hold(folder, mneme, kind):
     ]
     folder.write({f"app/{name}/__init__.py": "" for name in ("web", "billing", "orders", "db")})
     folder.write({"migrations/1.sql": "", "docs/ui.md": "", "src/features/cart/public.ts": ""})
+    folder.write({"ruff.toml": '[lint.flake8-tidy-imports.banned-api]\nrequests.msg = "Use httpx."\n'})
     folder.commit({"adrs/0001-a.md": adr() + f"```mneme\n{block}```\n"})
     assert "bad:" in block and "good:" in block
     linted = mneme("lint")

@@ -92,6 +92,8 @@ class Directive(NamedTuple):
             return False
         if is_shouted and re.match(r"(FORBID|REQUIRE|FREEZE|BAN|DENY|DISALLOW)_|FORBID$", self.kind):
             return True
+        if self.kind in _USUAL_WORD:  # A word by itself, such as REQUIRED, is only half of a kind's name.
+            return False
         # Prose with a colon is common, so a name must be close to a kind of its own shape.
         cutoff = 0.65 if is_shouted and "_" in self.name else 0.8
         return bool(get_close_matches(self.kind, DIRECTIVES, cutoff=cutoff))

@@ -21,6 +21,7 @@ def asked(report):
 
 def test_their_examples_hold(folder, mneme):
     project_with_packs(folder.root)
+    folder.commit({"tests/test_cart.py": "def test_total(): ...\n"})
     linted = mneme("lint")
     assert linted.code == 0, linted.out
     assert linted.out.endswith("14 decisions in force: 14 enforced, 0 guidance only\n")
