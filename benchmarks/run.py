@@ -12,6 +12,7 @@ from benchmarks import (
     graph,
     hooks,
     kinds,
+    linters,
     loads,
     monorepo,
     packs,
@@ -39,6 +40,7 @@ PARTS = {
     "resolution": resolution.measure,
     "contracts": contracts.measure,
     "cycles": cycles.measure,
+    "linters": linters.measure,
     "packs": packs.measure,
 }
 
