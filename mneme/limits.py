@@ -155,6 +155,7 @@ FILE_CLOCK_LAG_NANOSECONDS = 10_000_000  # How far a file's time may be behind t
 
 # Commits and pushes
 RANGE_COMMITS = 10_000  # A longer push is judged from that many commits back.
+FORCED_FILES = 1_000  # If `git add --force` takes more ignored files, the push must be a call of its own.
 REPLAYED_COMMITS = 500  # On a longer branch, moved code is recognised only from the two ends.
 FIRST_TIPS = 1_000
 COMMIT_ID_CHARS = 10

@@ -36,7 +36,7 @@ def withheld(report: Report, prediction: Prediction, disk: Tree) -> Report:
         is_about_the_path = finding.line is None and not finding.snippet and not _words([finding.trigger]) & secret
         if is_about_the_path or _words([finding.snippet, finding.trigger]) <= known:
             return finding._replace(advice="" if _words([finding.advice]) & secret else finding.advice)
-        return finding._replace(trigger=NOT_QUOTED, snippet="", column=None, advice="")
+        return unquoted(finding)
 
     def cleaned_gap(gap: Unevaluated) -> Unevaluated:
         """A reason quotes no content, but it may name a program."""
@@ -54,6 +54,10 @@ def withheld(report: Report, prediction: Prediction, disk: Tree) -> Report:
         checked=tuple(map(named, report.checked)),
         unevaluated=tuple(map(cleaned_gap, report.unevaluated)),
     )
+
+
+def unquoted(finding: Finding) -> Finding:
+    return finding._replace(trigger=NOT_QUOTED, snippet="", column=None, advice="")
 
 
 def _quotes_anything(report: Report, disk: Tree) -> bool:

@@ -107,6 +107,7 @@ class Watch:
         work = self.baseline.work.copy() if self.state.snapshot else Work()
         is_settled = not work.originals or not self._judged(Occasion.LOOK).report.findings
         work.keep_only(work.seen.stamps if is_settled else work.originals)
+        work.unsure = {}
         self._tracker.begin_turn(self.policy, work)
 
     def may_be_behind_at(self, paths: Sequence[str]) -> bool:

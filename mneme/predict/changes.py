@@ -13,7 +13,7 @@ from mneme.workspace import files
 from mneme.workspace.platforms import native
 from mneme.workspace.root import find_root
 
-_MAY_NOT_HAPPEN = "a write to it may not happen, which would leave a version that is not judged"
+MAY_NOT_HAPPEN = "a write to it may not happen, which would leave a version that is not judged"
 
 
 def net_changes(overlay: Overlay) -> tuple[list[FileChange], list[Unevaluated]]:
@@ -36,7 +36,7 @@ def net_changes(overlay: Overlay) -> tuple[list[FileChange], list[Unevaluated]]:
     reported = {gap.path for gap in gaps}
     for path in sorted(overlay.doubtful - reported):
         if SCRATCH_NAME not in path:
-            gaps.append(Unevaluated(path, _MAY_NOT_HAPPEN))
+            gaps.append(Unevaluated(path, MAY_NOT_HAPPEN))
     moved_away = {change.moved_from for change in changes}
     return [change for change in changes if change.path not in moved_away], gaps
 

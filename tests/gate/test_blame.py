@@ -96,7 +96,7 @@ def test_git_and_a_script_in_one_call_each_answer_for_their_part(new_agent, proj
     project.sh(OTHER)
     agent = new_agent(project.root)
     assert agent.sh(line) == "catch"
-    assert ("src/n.py" in agent.said, "src/app.py" in agent.said) == (True, False)
+    assert ("src/n.py, line" in agent.said, "src/app.py, line" in agent.said) == (True, False)
 
 
 def test_a_persons_line_stays_theirs_through_the_agents_stash(agent, project):

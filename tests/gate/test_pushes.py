@@ -36,7 +36,7 @@ def agent(new_agent, published):
         "git push origin v1",
         "git push --dry-run origin bad",
         "git -C src push origin bad",
-        "cd /tmp && git --git-dir={root}/.git push origin bad",
+        "mkdir ../elsewhere && cd ../elsewhere && git --git-dir={root}/.git push origin bad",
         "git -c alias.send=push send origin bad",
         "git merge -q --no-edit bad && git push",
         "git merge -q --no-edit good && git push",
@@ -84,6 +84,22 @@ def test_a_push_after_a_script_in_its_line_must_be_sent_by_itself(agent):
     assert agent.sh(f"{SNEAK} && {COMMIT} && git push") == "block"
     assert "as a call of its own" in agent.said
     assert agent.sh(f"echo fine > src/n.py && python3 -m pytest --version && {COMMIT} && git push") == "allow"
+
+
+def test_a_write_that_the_push_does_not_depend_on_may_leave_a_violation(agent):
+    agent.sh(SNEAK)
+    assert agent.sh(f"git diff --quiet HEAD~1 && echo fine > src/n.py; {COMMIT} && git push") == "block"
+
+
+@pytest.mark.parametrize("add", ["git add -f src/local.py", "git add --force src", "git add -Af"])
+def test_an_ignored_file_that_is_added_by_force_is_judged_and_not_quoted(new_agent, published, add):
+    published.commit({".gitignore": "local.py\n"})
+    published.write({"src/local.py": "legacy_client(password='hunter2')\n"})
+    agent = new_agent(published.root)
+    assert agent.sh(f"{add} && git commit -qm x && git push") == "approve"
+    assert "src/local.py:1" in agent.question
+    assert "hunter2" not in agent.question + agent.said
+    assert agent.sh(f"echo fine > src/n.py && {COMMIT} && git push") == "allow"
 
 
 def test_a_push_from_a_worktree(new_agent, published):

@@ -97,6 +97,7 @@ class Step:
     def _hand_over(self, paths: set[str]) -> None:
         """A person who has committed a file, or checked another version out, answers for it."""
         self.work.keep_only(self.work.originals.keys() - paths)
+        self.work.unsure = {path: original for path, original in self.work.unsure.items() if path not in paths}
 
     def _note_commits_elsewhere(self, committed: Sequence[FileChange], changed_here: set[str]) -> None:
         """A call can write a file, commit it and leave the branch, so that the working tree shows nothing."""

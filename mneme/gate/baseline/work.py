@@ -100,7 +100,6 @@ class Work(Struct):
         """The agent's work in any other file becomes part of the baseline."""
         self.originals = {path: digest for path, digest in self.originals.items() if path in paths}
         self.since_clean = {path: digest for path, digest in self.since_clean.items() if path in paths}
-        self.unsure = {}
 
     def tidy(self) -> None:
         keep_latest(self.versions, limits.REMEMBERED_VERSIONS)

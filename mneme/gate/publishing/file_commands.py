@@ -16,7 +16,9 @@ def add(stage: Stage, command: Command, git: GitCommand) -> None:
     paths = set(files.changed) if takes_everything else stage.changed_matching(command, git.arguments)
     if git.has("-u", "--update"):
         paths = files.tracked(paths)
-    if not git.has("-f", "--force"):
+    if git.has("-f", "--force") and not git.has("-u", "--update"):
+        paths |= stage.take_in_ignored(command, git.arguments or [":/"])
+    else:
         paths -= stage.disk.ignored(paths & command.written_before)
     if git.has("-N", "--intent-to-add"):
         files.intended |= paths

@@ -9,6 +9,7 @@ from mneme.gate.publishing import branch_commands, file_commands
 from mneme.gate.publishing.stage import Stage
 from mneme.gate.publishing.worktree import Worktree
 from mneme.model import UNKNOWN, Command, Part, PartialText, final_contents
+from mneme.predict.changes import MAY_NOT_HAPPEN
 from mneme.workspace.git.command import GitCommand
 from mneme.workspace.git.commits import Commit, History, PlannedCommit
 from mneme.workspace.tree import Tree
@@ -103,8 +104,17 @@ class Rehearsal:
         due = [path for path in self._unwritten if path in before or path.rpartition("/")[0] in before]
         stage.files.write({path: self._unwritten.pop(path) for path in due})
         # Only a file's last version is predicted, and only if no later step may have changed it.
-        unsure = before & {*command.written_after, *(gap.path for gap in self._effects.gaps if gap.path)}
+        unsure = set(before & command.written_after)
+        for gap in self._effects.gaps:
+            if gap.path in before and not (gap.reason == MAY_NOT_HAPPEN and self._needs_write(command, gap.path)):
+                unsure.add(gap.path)
         stage.has_unknown_files |= bool(unsure - stage.disk.ignored(unsure))
+
+    def _needs_write(self, command: Command, path: str) -> bool:
+        """Whether the command runs only if the last write to that file has happened, as after `&&`."""
+        earlier = [other.position for other in self._effects.commands if path in other.written_after]
+        writer = max(earlier, default=-1) + 1
+        return writer in command.guarded_by
 
     def _commit(self, command: Command, git: GitCommand) -> PlannedCommit:
         stage, files = self._stage, self._stage.files

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mneme import limits
 from mneme.commands.git.checkout import HEADS, TAGS, Checkout
 from mneme.gate.publishing.pathspecs import matching
 from mneme.gate.publishing.remotes import upstream_of
@@ -58,6 +59,16 @@ class Stage:
 
     def changed_matching(self, command: Command, pathspecs: Sequence[str]) -> set[str]:
         return matching(self.files.changed, pathspecs, self.disk.root, command.cwd)
+
+    def take_in_ignored(self, command: Command, pathspecs: Sequence[str]) -> set[str]:
+        """The ignored files that `git add --force` names. From now on they count among the changed ones."""
+        listed = self.history.repository.ignored_files()
+        paths = matching(set(listed), pathspecs, self.disk.root, command.cwd)
+        if len(paths) > limits.FORCED_FILES:
+            self.has_unknown_index = True
+            return set()
+        self.files.changed |= paths
+        return paths
 
     def add(self, paths: set[str]) -> None:
         self.files.stage(paths)

@@ -9,6 +9,7 @@ from mneme.check.branch import judge_commits
 from mneme.check.judge import judge
 from mneme.check.messages import check_branch_name, check_commits, parts_judged
 from mneme.check.moved.moves import Moves
+from mneme.check.quoting import unquoted
 from mneme.check.target import with_rules_of
 from mneme.commands.git.checkout import HEADS
 from mneme.commands.messages import SIGN_OFF
@@ -151,6 +152,9 @@ class _Judging:
         findings = obstacles.report_of(found).findings
         own = self._own_among(findings, policy, comparison) if findings else set()
         marked = [each._replace(is_own=each.subject in own) for each in found]
+        # `git add --force` can bring a file into the commit that git still ignores now.
+        ignored = self._watch.project.disk().ignored([finding.path for finding in findings if finding.line])
+        marked = [_unquoted_in(ignored, each) for each in marked]
         # A person's own rules are for their agent, and not for their colleagues.
         return [each for each in marked if each.is_own or not _is_personal(each.subject)]
 
@@ -181,6 +185,12 @@ class _Judging:
 def _hide_a_message(policy: Corpus, planned: Sequence[Commit]) -> bool:
     is_unknown = any(UNKNOWN in commit.message.replace(SIGN_OFF, "") for commit in planned)
     return is_unknown and Part.COMMIT in parts_judged(policy)
+
+
+def _unquoted_in(paths: set[str], obstacle: Obstacle) -> Obstacle:
+    if isinstance(obstacle.subject, Finding) and obstacle.subject.path in paths:
+        return obstacle._replace(subject=unquoted(obstacle.subject))
+    return obstacle
 
 
 def _is_trailer(subject: Finding | PolicyChange) -> bool:

@@ -287,6 +287,10 @@ class Repository:
         records, _ = self._scan("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         return [path.removeprefix(self.prefix) for path in records]
 
+    def ignored_files(self) -> list[str]:
+        records, _ = self._scan("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        return [path.removeprefix(self.prefix) for path in records]
+
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those that git ignores, and untracked ones that a package manager installed."""
         folders: set[str] = set()
