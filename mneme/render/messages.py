@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from mneme import limits
-from mneme.model import Finding, PolicyChange, Report, Severity
+from mneme.model import COMMAND_PATH, Finding, PolicyChange, Report, Severity
 from mneme.render.phrases import by_rule, chain, one_line, paragraphs, rule_in_words, why
 from mneme.render.questions import bulleted, left_off, listing, losses, subjects
 from mneme.rules import kind_named
+from mneme.rules.kind import GuideKind
 
 HOLD_HEADING = "mneme: your changes still break a decision."
 PUSH_BY_ITSELF = (
@@ -45,6 +46,10 @@ def _exception(findings: Sequence[Finding]) -> str:
     """How a waiver is written, in one line. The person is asked before one counts."""
     first = findings[0]
     decision = one_line(first.decision.id)
+    if isinstance(kind_named(first.rule.kind), GuideKind):  # Its advice is the whole way on.
+        return ""
+    if not first.is_in_a_file and first.path != COMMAND_PATH:
+        return "Word it as the rule asks. If the user wants it as it is, they can write it themselves."
     if not first.is_in_a_file:
         return "If the user wants it all the same, they can do it themselves. Do not try another way."
     if first.line is None and kind_named(first.rule.kind).waits_for_the_end:
