@@ -81,7 +81,8 @@ def _take_options(remaining: list[str], with_values: set[str]) -> list[tuple[str
     """Remove the first word, and the next if that is its value."""
     word = remaining.pop(0)
     if word.startswith("--"):
-        name, equals, value = word.partition("=")
+        typed, equals, value = word.partition("=")
+        name = _in_full(typed, with_values)
         if not equals and name in with_values and remaining:
             value = remaining.pop(0)
         return [(name, value)]
@@ -93,3 +94,9 @@ def _take_options(remaining: list[str], with_values: set[str]) -> list[tuple[str
             return [*options, (name, value)]
         options.append((name, ""))
     return options
+
+
+def _in_full(name: str, with_values: set[str]) -> str:
+    """Git takes `--mess` for `--message`. It refuses a start that two options share, unless one is just that."""
+    longer = [option for option in with_values if option.startswith(name)]
+    return longer[0] if len(longer) == 1 and name not in ("--force", "--set-upstream") else name
