@@ -132,7 +132,7 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
 def _callees(source: Source) -> list[Spelt]:
     syntax = syntax_of(source)
     callees = []
-    for captures in source.captures(syntax.calls):
+    for captures in source.captures(syntax.calls) if syntax.calls else ():
         callee = captures["callee"][0]
         receiver = captures.get("receiver", [callee])[0]
         if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:

@@ -216,7 +216,7 @@ def test_the_examples_of_every_recipe_hold(folder, mneme):
 
 def test_the_table_of_spellings_holds(folder):
     rows = re.findall(
-        r"(?m)^\| [A-Z][^|]+ \| `([^`]+)` \| `([^`]+)` \|$", (REPOSITORY / "docs/work-rules.md").read_text()
+        r"(?m)^\| [A-Z][^|]+ \| `([^`]+)` \| `([^`]+)` \|$", (REPOSITORY / "docs/commands.md").read_text()
     )
     assert len(rows) > 5
     folder.commit()

@@ -96,7 +96,7 @@ def _clues_in(source: Source) -> set[_Clue]:
     assert source.language
     tree = source.project
     firsts = [*(tree.children("") or ()), *source.derive(source.language.reader.aliased)]
-    words = _words(source.path.encode(errors="replace") + b" " + source.code)
+    words = _words(source.path.encode(errors="replace") + b" " + (source.data if source.unparsed else source.code))
     return {(_FIRST, first.encode(errors="replace")) for first in firsts} | {(_LAST, word) for word in set(words)}
 
 
