@@ -1,6 +1,7 @@
 """A settings file as typed values. Whatever is wrong with it is raised as a MnemeError."""
 
 import tomllib
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,9 +15,13 @@ T = TypeVar("T")
 
 
 def toml(file: TextFile) -> dict[str, Any]:
-    try:
+    with suppress(ValueError):
         return tomllib.loads(file.text)
-    except ValueError as error:
+    import tomlkit  # It is far slower, but reads TOML 1.1, as Ruff does.
+
+    try:
+        return tomlkit.parse(file.text).unwrap()
+    except tomlkit.exceptions.TOMLKitError as error:
         raise MnemeError(f"it is not valid TOML ({error})", path=file.path) from error
 
 

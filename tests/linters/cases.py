@@ -113,6 +113,16 @@ CASES = {
         [(path, "import requests") for path in ("src/app/a.pyi", "src/heir/a.py")],
         [(path, "import requests") for path in ("a.py", "src/app/tests/a.py", "src/own/a.py")],
     ),
+    "ruff below an excluded folder, in TOML 1.1": (
+        {
+            "ruff.toml": 'exclude = ["samples"]\nlint.per-file-ignores = {\n  "a.py" = ["TID251"],\n}\n' + BANNED,
+            "samples/one/ruff.toml": BANNED,
+            "samples/one/two/ruff.toml": BANNED,
+            "tools/ruff.toml": BANNED,
+        },
+        [(path, "import requests") for path in ("b.py", "tools/a.py")],
+        [(path, "import requests") for path in ("a.py", "samples/one/b.py", "samples/one/two/b.py")],
+    ),
     "eslint below a package": (
         {".eslintrc.json": json.dumps(restricted({"patterns": ["lodash/*", "!lodash/fp", "@mui/*/*/*"]}))},
         [("a.ts", "import 'lodash/get'"), ("a.ts", "import '@mui/material/Button/x'")],

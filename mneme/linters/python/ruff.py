@@ -1,5 +1,6 @@
 """Ruff's banned-api and banned-module-level-imports."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,6 +9,8 @@ from mneme.errors import MnemeError
 from mneme.languages.source import Source
 from mneme.linters import comments, parsing
 from mneme.linters.bans import Ban, Scope, Unfollowed, Written
+from mneme.linters.reading import settings_in
+from mneme.workspace import globs
 from mneme.workspace.text_file import TextFile
 from mneme.workspace.tree import Tree
 
@@ -29,6 +32,8 @@ class _Layer(NamedTuple):
 
 
 def read(file: TextFile, tree: Tree) -> Iterator[Ban | Unfollowed]:
+    if _is_never_reached(file, tree):
+        return
     layers = _layers(file, tree)
     for key, code in (("banned-api", _BANNED_API), ("banned-module-level-imports", _BANNED_AT_THE_TOP)):
         layer = next((layer for layer in reversed(layers) if key in layer.tidy), None)
@@ -42,6 +47,26 @@ def read(file: TextFile, tree: Tree) -> Iterator[Ban | Unfollowed]:
         for fields, message in _bans(layer.tidy[key], code):
             line = home.line_of(key, fields["value"])
             yield Ban(home.path, line, code, Written("FORBID_DEPENDENCY", fields), scope, message)
+
+
+def _is_never_reached(file: TextFile, tree: Tree) -> bool:
+    """Ruff does not enter a folder that the settings above it exclude, so those inside it count for nothing."""
+    above = (tree.derive(settings_in, "ruff", folder) for folder in _folders_above(file.folder))
+    outer = next(filter(None, above), None)
+    if outer is None:
+        return False
+    try:
+        sources = _in_force(_layers(outer, tree), "exclude")
+        excluded = tuple(_glob(layer.file, pattern) for layer, key in sources for pattern in _texts(layer.top, key))
+    except MnemeError:  # That is reported as the outer file is read.
+        return False
+    return bool(globs.first_match(excluded, file.path)) or _is_never_reached(outer, tree)
+
+
+def _folders_above(folder: str) -> Iterator[str]:
+    while folder:
+        folder = posixpath.dirname(folder)
+        yield folder
 
 
 def _bans(setting: object, code: str) -> Iterator[tuple[dict[str, str], str]]:
