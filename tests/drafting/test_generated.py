@@ -27,6 +27,16 @@ def test_generated_files_and_lock_files(folder, mneme):
     assert drafts[2]["source"] == {"path": "api/gen/a.go", "line": 1}
 
 
+def test_one_name_in_many_sibling_folders_is_one_rule(folder, mneme):
+    marked = "<!-- This file is generated. DO NOT EDIT -->\n"
+    folder.commit({f"crates/{name}/lib.rs": "" for name in "abcde"})
+    folder.commit({f"crates/{name}/README.md": marked for name in "abcd"} | {"crates/e/README.md": "# Ours\n"})
+    (draft,) = mneme("draft", "--write", "--json").json
+    assert "value: crates/*/README.md" in draft["rule"]
+    mneme("accept", "--all")
+    assert [mneme("check", "--command", f"echo x >> crates/{name}/README.md").code for name in "ade"] == [2, 2, 0]
+
+
 def test_a_later_attribute_takes_a_file_back(folder, mneme):
     attributes = "gen/** linguist-generated\ngen/a.py -linguist-generated\ngen/b.py linguist-generated=false\n"
     folder.commit({".gitattributes": attributes, "gen/a.py": "", "gen/b.py": "", "gen/c.py": ""})

@@ -198,6 +198,11 @@ def test_a_name_is_caught_where_it_is_used_and_nowhere_else(folder, mneme, sente
     assert mneme("check").code == 2
 
 
+def test_a_title_names_only_what_is_enforced():
+    (draft,) = drafts("- FORBIDDEN: `uv pip install`, `@latest` syntax")
+    assert draft.origin.title == "Do not use `uv pip install`"
+
+
 def test_only_the_sentence_that_bans_is_quoted():
     (draft,) = drafts("We like tests. Never use **`requests`**. Write plainly.")
     assert draft.origin.quotation == "Never use `requests`."

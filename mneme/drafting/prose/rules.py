@@ -3,7 +3,7 @@
 import re
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mneme import ecosystems, limits
@@ -77,21 +77,22 @@ class Writer:
 
     @property
     def title(self) -> str:
-        names = ", ".join(f"`{name}`" for name in self._ban.names)
+        """It names only what gets a rule, so that nothing else is taken for enforced."""
+        names = ", ".join(f"`{name}`" for name in self._ban.names if any(self._unworded([name])))
         opening = {"ask": "Ask before you", "note": "Try not to"}.get(self._ban.severity, "Do not")
         return f"{opening} {self._ban.verb} {names}"
 
     def rules(self) -> Iterator[Written]:
         shared = {"severity": self._ban.severity, "instead": self._instead()}
-        for kind, fields in self._unworded():
+        for kind, fields in self._unworded(self._ban.names):
             yield kind, fields | shared
 
-    def _unworded(self) -> Iterator[Written]:
+    def _unworded(self, names: Sequence[str]) -> Iterator[Written]:
         if self._ban.verb in ("edit", "create"):
-            yield from self._for_paths()
+            yield from self._for_paths(names)
             return
         scope = places.scope_of(self._tree, self._passage, self._ban)
-        for name in self._ban.names:
+        for name in names:
             if self._ban.verb == "commit" and not _LEFT_FROM_DEBUGGING.fullmatch(name):
                 continue  # It is most often a file, or a secret.
             is_command = self._is_command(name)
@@ -123,16 +124,16 @@ class Writer:
         offers = re.search(r"(?i)(?<!not )(?<!never )(?<!n't )\b(use|prefer|instead|run|rebuild|regenerate)\b", text)
         return textwrap.shorten(text, limits.WHY_CHARS, placeholder=" ...") if offers and self._others else ""
 
-    def _for_paths(self) -> Iterator[Written]:
+    def _for_paths(self, names: Sequence[str]) -> Iterator[Written]:
         ban = self._ban
         if ban.inside or ban.outside:
             return
         if ban.verb == "create":
-            file_names = [name for name in ban.names if FILE_NAME.fullmatch(name) and "/" not in name]
+            file_names = [name for name in names if FILE_NAME.fullmatch(name) and "/" not in name]
             file_names = [name for name in file_names if not _MADE_UP.search(name)]
             yield from (("FORBID_PATH", {"value": f"**/{name}"}) for name in file_names)
             return
-        found = [glob for name in ban.names for glob in self._existing(name)]
+        found = [glob for name in names for glob in self._existing(name)]
         # "Only edit a_en.txt. Never edit a_<lang>.txt."
         editable = re.findall(rf"(?i)\b(?:only edit|edit only) ({TERM})", self._passage.text)
         spared = [glob for token in editable for glob in self._existing(self._passage.terms[token])]
