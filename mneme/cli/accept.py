@@ -89,8 +89,11 @@ def _review(project: Project, decisions: Sequence[Decision], commits: int) -> li
 
 
 def _show(decision: Decision, trials: Sequence[Trial]) -> None:
-    source = decision.source or decision.path
-    print_wrapped([one_line(f'From {source}: "{decision.quotation or decision.summary or decision.title}"', 800)])
+    if decision.quotation or not is_in_a_sheet(decision):
+        words = decision.quotation or decision.summary or decision.title
+        print_wrapped([one_line(f'From {decision.source or decision.path}: "{words}"', 800)])
+    elif decision.summary:
+        print_wrapped([one_line(decision.summary, 800)])
     if decision.supersedes:
         print(one_line(f"Accepting it retires {', '.join(decision.supersedes)}."))
     for tried in trials:

@@ -94,7 +94,7 @@ def _drafts(project: Project) -> int:
     found = draft.find(project, [], saves=True)
     if not found.drafts:
         print("Nothing new was found.")
-    elif _agrees(f"Propose {counted(len(found.drafts), 'rule')} from these? You will see each before it holds."):
+    elif _agrees(f"Found {counted(len(found.drafts), 'rule')}. Save as proposals, to review in step 4?"):
         draft.print_proposals(proposals.save_drafts(project.corpus, found.drafts))
     if found.untranslated:
         print(f"{counted(len(found.untranslated), 'setting')} could not be followed. `mneme draft` names them.")
@@ -112,7 +112,7 @@ def _agents_drafts(project: Project) -> int:
         print_wrapped(
             [one_line(f"An agent can turn {documents[0]}{more} into rules. It runs on your account with it.")]
         )
-        agent = _choice(f"Which? [{'/'.join([agents[0].upper(), *agents[1:]])}/none]", [*agents, "none"])
+        agent = _choice(f"Which agent? [{'/'.join([agents[0].upper(), *agents[1:]])}/none]", [*agents, "none"])
         if agent != "none":
             draft.with_agent(project, agent)
     return 0

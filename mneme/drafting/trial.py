@@ -15,10 +15,11 @@ from mneme.decisions.corpus import Corpus
 from mneme.decisions.directives import Directive, read_rule
 from mneme.drafting import history
 from mneme.drafting.proposals import as_if_accepted
-from mneme.errors import MnemeError
+from mneme.errors import MnemeError, place
 from mneme.model import Decision, Finding, Part, Report, Rule, Severity, Status
 from mneme.render import phrases
-from mneme.rules import kind_named
+from mneme.rules import FOLLOW_LINTER, kind_named
+from mneme.rules.imports.linter import followed
 from mneme.rules.kind import PathKind, ProjectKind, TextKind
 from mneme.workspace import globs
 from mneme.workspace.tree import Tree
@@ -37,6 +38,7 @@ class Trial:
 
     coverage: Coverage
     problems: list[str]  # Its failing examples, and any reason to doubt it.
+    bans: list[str]  # What a followed linter's settings ban.
     debt: list[Finding] | None = None  # None if time ran out.
     commits_tried: int = 0
     stopped: list[Stopped] = field(default_factory=list)
@@ -49,11 +51,11 @@ class Trial:
     def own(self, report: Report) -> list[Finding]:
         """A followed linter's finding has the rule as one of its bans fills it in, so rules are told by their place."""
 
-        def place(decision: Decision, rule: Rule) -> tuple[object, ...]:
+        def position(decision: Decision, rule: Rule) -> tuple[object, ...]:
             return decision.path, rule.line, rule.kind, rule.value
 
-        own_place = place(self.coverage.decision, self.rule)
-        return [finding for finding in report.findings if place(finding.decision, finding.rule) == own_place]
+        own = position(self.coverage.decision, self.rule)
+        return [finding for finding in report.findings if position(finding.decision, finding.rule) == own]
 
     def to_dict(self, most: int | None = None) -> dict[str, Any]:
         """`most` cuts each list short. The counts stay whole."""
@@ -152,7 +154,9 @@ def try_out(
     is_in_commits = any(shows_in_commits(rule) for _, rule in policy.rules)
     past = history.recent_commits(repository, commits) if repository and is_in_commits else []
     with history.judged(policy, tree.root, past) as reports:
-        trials = [Trial(entry, _problems(corpus, tree, entry)) for entry in coverage(policy, tree)]
+        trials = [
+            Trial(entry, _problems(corpus, tree, entry), _bans(tree, entry.rule)) for entry in coverage(policy, tree)
+        ]
         in_commits = [trial for trial in trials if shows_in_commits(trial.rule)]
         try:
             today = audit(policy, tree, progress=lambda done, total: step("files", done, total))
@@ -186,6 +190,11 @@ def _problems(corpus: Corpus, tree: Tree, entry: Coverage) -> list[str]:
     elif rule.include_paths and not any(globs.in_scope(rule, path) for path in paths):
         found.append("Its scope matches no file.")
     return found
+
+
+def _bans(tree: Tree, rule: Rule) -> list[str]:
+    found = followed(rule, tree)[0] if rule.kind == FOLLOW_LINTER else []
+    return [f"{place(each.ban.path, each.ban.line)}: {each.demand}" for each in found]
 
 
 def _try_history(

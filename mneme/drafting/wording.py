@@ -28,11 +28,19 @@ def drafts(found: Sequence[Draft]) -> Iterator[str]:
 def policy_trial(trials: Sequence[Trial], proposals: Sequence[Decision]) -> Iterator[str]:
     """Each rule's trial under its decision, and then what they would have done together."""
     waiting = {(proposal.id, proposal.rules) for proposal in proposals}
+    untried = []
     for decision, own in groupby(trials, key=lambda tried: tried.coverage.decision):
         remark = " (proposed)" if (decision.id, decision.rules) in waiting else ""
-        yield one_line(f"{decision.id}{remark}: {decision.title}")
-        yield from (f"  {line}" for tried in own for line in trial(tried, limits.PLACES_IN_REVIEW))
+        heading = one_line(f"{decision.id}{remark}: {decision.title}")
+        telling = [tried for tried in own if tried.problems or shows_in_commits(tried.rule)]
+        if not telling:
+            untried.append(f"  {heading}")
+            continue
+        yield heading
+        yield from (f"  {line}" for tried in telling for line in trial(tried, limits.PLACES_IN_REVIEW))
         yield ""
+    if untried:
+        yield from ("These judge what an agent does, which files and commits do not show:", *untried, "")
     rules, stopped = counted(len(trials), "rule"), len(stopped_commits(trials)) or "none"
     if commits := commits_tried(trials):
         yield f"In all, {rules} would have stopped {stopped} of the last {counted(commits, 'commit')}."
@@ -42,6 +50,10 @@ def policy_trial(trials: Sequence[Trial], proposals: Sequence[Decision]) -> Iter
 
 def trial(tried: Trial, most: int = limits.PLACES_SHOWN) -> Iterator[str]:
     yield f"{tried.rule.kind} ({tried.rule.severity.lower()}): {whole_rule(tried.rule)}"
+    if tried.bans:
+        yield f"  It stands for {counted(len(tried.bans), 'ban')} today:"
+        yield from (f"    {one_line(ban, 200)}" for ban in tried.bans[:most])
+        yield from _more(len(tried.bans), most)
     yield from (f"  Problem: {one_line(problem, 1000)}" for problem in tried.problems)
     covered = tried.coverage
     if covered.reads_files:

@@ -97,6 +97,15 @@ def test_a_trial_with_no_argument_tries_the_whole_policy(folder, mneme):
     assert shown.endswith("In all, 3 rules would have stopped 1 of the last 3 commits.\n")
 
 
+def test_a_trial_of_the_whole_policy_only_lists_what_commits_cannot_show(folder, mneme):
+    folder.commit({"a.py": "", "ruff.toml": '[lint.flake8-tidy-imports.banned-api]\nrequests.msg = "Use httpx."\n'})
+    mneme("add", "safe-git")
+    mneme("draft", "--write")
+    shown = mneme("try").out
+    assert "It stands for 1 ban today:\n      ruff.toml:2: do not import, declare or install `requests`" in shown
+    assert "commits do not show:\n  safe-git/no-force-push: No force push\n  safe-git/keep-what" in shown
+
+
 @pytest.mark.parametrize(
     ("host", "words"),
     [("claude", "Claude Code is not on PATH"), ("cursor", "mneme-draft skill"), ("codx", "Did you mean codex?")],
@@ -286,7 +295,8 @@ def test_an_unsound_proposal_is_refused(project, tools, mneme, rule, words):
     assert statuses(mneme) == ["accepted"]
 
 
-def test_an_agent_tries_and_proposes_and_a_person_accepts(project, tools, mneme):
+def test_an_agent_tries_and_proposes_and_a_person_accepts(project, tools, mneme, monkeypatch):
+    monkeypatch.setattr("mneme.api.tools.Tools.trial_seconds", 600)  # A busy machine must not cut the trial short.
     rule = "- FORBID_CALL:\n    value: __import__\n    examples: {bad: ['__import__(x)'], good: ['f(x)']}"
     (tried,) = getattr(tools, "try")(rule)["rules"]
     assert (tried["files"]["readable"], tried["problems"], tried["debt_count"]) == (2, [], 0)
