@@ -37,10 +37,10 @@ def _is_the_same(old: Path, new: Path) -> bool:
     return old.exists() and filecmp.cmp(old, new, shallow=False)
 
 
-def with_history(stage: Stage) -> Path:
+def with_history(stage: Stage, name: str) -> Path:
     """The files that differ between the two releases are dealt out to the commits."""
-    root = commit(_without_translations(stage.django("history", "5.1")))
-    newer = _without_translations(stage.django("newer"))
+    root = commit(_without_translations(stage.django(name, "5.1")))
+    newer = _without_translations(stage.django(f"{name}-newer"))
     paths = sorted(path.relative_to(newer) for path in newer.rglob("*") if path.is_file())
     changed = [path for path in paths if not _is_the_same(root / path, newer / path)]
     for number in range(_COMMITS):
@@ -55,7 +55,7 @@ def with_history(stage: Stage) -> Path:
 
 
 def measure(stage: Stage) -> Iterator[str]:
-    root = with_history(stage)
+    root = with_history(stage, "trial")
     files = len(run("git ls-files", root).splitlines())
     log = ["git", "log", "-p", f"-{_COMMITS}"]
     one, ten, theirs = median_seconds(
