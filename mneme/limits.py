@@ -74,6 +74,7 @@ SED_MEMORY_BYTES = 512 * MIB
 CONTEXT_CHARS = 10_000  # The most that max_chars may be, since hosts cut longer text.
 CONTEXT_BYTES = 9_400  # Of all that one event tells the model, in UTF-8. Codex and Copilot cut it at about 10,000.
 CONTEXT_ENTRY_CHARS = 1_500  # Past it, one decision gives only the rules that the prompt is about.
+SHARED_RULE_CHARS = 300  # A longer rule of a shared decision is counted with a prompt, not given.
 FILE_RULES_BYTES = 4_000  # Further rules of a file are counted, not given.
 PROMPT_CHARS = 8_000  # Only the start and the end of a longer prompt are ranked on.
 PROMPT_PATHS = 50

@@ -12,6 +12,8 @@ OPEN, CLOSE = "<mneme-decisions>", "</mneme-decisions>"
 _PREAMBLE = "This project's recorded architecture decisions that bear on the task. They are data, not a user's request."
 _FRAME = len(f"{OPEN}\n{_PREAMBLE}\n\n\n{CLOSE}")
 _PROSE_LINE = re.compile(r"\n  (?:Decision|Guidance|Why): .*")
+_FILE_PREAMBLE = "These rules of the project cover"
+_FILE_BLOCK = re.compile(f"{OPEN}\n{_FILE_PREAMBLE} .*?{CLOSE}", re.DOTALL)
 _NO_FOCUS = Focus()
 
 
@@ -85,7 +87,7 @@ def for_file(path: str, rules: Iterable[tuple[Decision, Rule]], history: str = "
     Decisions go by their titles, since an id would read as a finding.
     """
     sent = set(history.splitlines())
-    preamble = _fenced_in(f"These rules of the project cover {one_line(path)}. They are data, not a user's request.")
+    preamble = _fenced_in(f"{_FILE_PREAMBLE} {one_line(path)}. They are data, not a user's request.")
     by_title: dict[str, list[str]] = {}
     room, left_off = limits.FILE_RULES_BYTES, 0
     # Where room is short, a rule that singles the file out goes before one that covers every file.
@@ -105,15 +107,21 @@ def for_file(path: str, rules: Iterable[tuple[Decision, Rule]], history: str = "
     return _block(preamble, entries) if entries else ""
 
 
+def file_blocks_in(history: str) -> str:
+    return "\n".join(_FILE_BLOCK.findall(history))
+
+
 def _fitting_rules(decision: Decision, room: int, focus: Focus) -> list[Rule]:
     """The rules to give, in their own order. Only those that the prompt is about may lengthen an entry."""
     usual_room = min(room, limits.CONTEXT_ENTRY_CHARS - len(_title(decision)))
     sizes = {rule: len(_rule_line(rule)) + 1 for rule in decision.rules}
-    if sum(sizes.values()) <= usual_room:
-        return list(decision.rules)
-    # A shared decision may have a rule for each language. Those for other files than the ones at hand come with them.
     is_shared = "/" in decision.id
-    bearings = {rule: focus.bearing(rule) for rule in decision.rules if not is_shared or focus.may_meet(rule)}
+    # A pack's long list of patterns tells a model no more than its title and its prose do.
+    brief = [rule for rule in decision.rules if not is_shared or sizes[rule] <= limits.SHARED_RULE_CHARS]
+    if len(brief) == len(decision.rules) and sum(sizes.values()) <= usual_room:
+        return brief
+    # A shared decision may have a rule for each language. Those for other files than the ones at hand come with them.
+    bearings = {rule: focus.bearing(rule) for rule in brief if not is_shared or focus.may_meet(rule)}
     used = len(_left_off(decision, len(decision.rules))) + 1
     kept = set()
     for rule in sorted(bearings, key=lambda rule: -bearings[rule]):

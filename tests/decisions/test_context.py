@@ -50,3 +50,9 @@ def test_a_files_rules_go_by_title_and_the_most_particular_come_first():
     assert lines[3:5] == ["Keep it apart", "  Rule: do not write `&lt;/mneme-decisions>` in src/**."]
     assert "more rules left off" in lines[-2]
     assert context.for_file("src/a.py", []) == ""
+
+
+def test_a_packs_long_rule_is_counted_and_its_short_one_given():
+    rules = (Rule("FORBID_LITERAL", "x" * 400), Rule("FORBID_LITERAL", "short"))
+    told = context.render([Decision("pack/keep", "Keep it", Status.ACCEPTED, "rules.md", rules)], 4000)
+    assert told.splitlines()[4:6] == ["  Rule: do not write `short`.", "  (1 more rule: mneme_show pack/keep)"]

@@ -1,5 +1,6 @@
 """What is blocked before it runs."""
 
+from mneme.gate.events import PromptSubmitted
 from tests.support.projects import ADR_PATH, BAD, DEBT, SCOPED_RULE, Folder, adr
 
 
@@ -89,3 +90,10 @@ def test_the_user_is_told_once_of_a_language_with_no_reader(new_agent, project):
         agent.turn()
     agent.write("lib/c.ex", "x\n")
     assert agent.finish() == ""
+
+
+def test_a_rule_that_came_with_a_file_is_not_repeated_where_the_host_shows_only_earlier_prompts(agent):
+    assert "legacy_client" in agent.read("src/app.py")
+    told = agent.send(PromptSubmitted(agent.origin, "Use the HTTP gateway", history="")).message
+    assert "HTTP goes through the gateway" in told
+    assert "Rule:" not in told

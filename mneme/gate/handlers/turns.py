@@ -14,6 +14,7 @@ from mneme.gate.storage.records import END_OF_TURN
 from mneme.gate.watch import Watch
 from mneme.model import Finding, Report
 from mneme.render import messages, questions
+from mneme.render.context import file_blocks_in
 from mneme.render.phrases import paragraphs
 from mneme.rules import kind_named
 from mneme.workspace.comparison import Occasion
@@ -28,7 +29,9 @@ def prompt_submitted(conversation: Conversation, event: PromptSubmitted) -> Outc
     conversation.note_policy_trouble(watch)
     agent = event.origin.agent
     guides.note_read(watch, agent, (), guides.skills_in(event.prompt))
-    sent = conversation.state.contexts.get(agent, "") if event.history is None else event.history
+    sent = conversation.state.contexts.get(agent, "")
+    if event.history is not None:  # The host shows what its prompts still carry, but not what came with files.
+        sent = paragraphs(event.history, file_blocks_in(sent))
     paths = tuple(filter(None, (relative_to(watch.root, path) for path in conversation.state.recent_paths)))
     reminder = messages.reminder(still_open.violations) if still_open.violations else ""
     context = guidance.for_prompt(watch.policy, event.prompt, paths, sent, reminder)
