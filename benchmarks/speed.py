@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.agreement import LAYER_FILES
-from benchmarks.stage import MEMORY, Stage, adr, commit, median_seconds, run, write
+from benchmarks.stage import MEMORY, RELEASE, Stage, adr, commit, median_seconds, run, write
 from benchmarks.worker import Worker
 
 
@@ -28,13 +28,16 @@ _HEAD = "| Job | mneme | Against | Its time | Ratio |\n|---|---|---|---|---|"
 def block(stage: Stage) -> Iterator[str]:
     yield _HEAD
     edit = {"path": "shop/big.py", "functions": 170, "new": "return pickle.loads(x)"}
-    sides = [(gate, stage.shop(f"latency-{gate}", gate)) for gate in ("mneme", "mneme-hq")]
-    sides.append(("mneme", stage.shop("crowded", "mneme", _decisions(1000, rules_each=5))))
+    gates = ["mneme", "mneme-hq", *([RELEASE] if stage.install_release() else [])]
+    sides = {gate: (gate, stage.shop(f"latency-{gate}", gate)) for gate in gates}
+    sides["crowded"] = ("mneme", stage.shop("crowded", "mneme", _decisions(1000, rules_each=5)))
     # One of mneme's series lasts under a second, so a single one would measure that moment's load.
-    in_turn = [[stage.dispatch(gate, root, edit) / 1000 for gate, root in sides] for _ in range(5)]
-    ours, theirs, with_many = map(statistics.median, zip(*in_turn, strict=True))
-    yield _row("A block through Hermes dispatch, 510-line file", ours, "mneme-hq", theirs)
-    yield _row("The same with 5,000 rules in 1,000 ADRs", with_many, "2 rules", ours)
+    in_turn = [{name: stage.dispatch(*side, edit) / 1000 for name, side in sides.items()} for _ in range(5)]
+    seconds = {name: statistics.median(each[name] for each in in_turn) for name in sides}
+    yield _row("A block through Hermes dispatch, 510-line file", seconds["mneme"], "mneme-hq", seconds["mneme-hq"])
+    if RELEASE in seconds:
+        yield _row("The same", seconds["mneme"], f"mneme at {RELEASE}", seconds[RELEASE])
+    yield _row("The same with 5,000 rules in 1,000 ADRs", seconds["crowded"], "2 rules", seconds["mneme"])
     parsed = stage.shop("parsed", "mneme", adr(3, "FORBID_DEPENDENCY", "requests"))
     ours = stage.dispatch("mneme", parsed, {"path": "shop/big.py", "functions": 667, "new": "import requests"})
     yield f"| The same with a parsed rule, 2,000-line file | {ours:.1f} ms | | | |"

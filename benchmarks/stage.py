@@ -15,6 +15,7 @@ from integrations.demo.offline import write_home
 REPOSITORY = Path(__file__).parents[1]
 MEMORY = ".mneme/project_memory.json"
 HERMES = "hermes-agent==0.19.0"
+RELEASE = "4472ba3"  # The last one.
 # Compiled files are kept, as they are for users, and the machine's own settings are left out.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(("MNEME_", "HERMES_", "PYTHON", "TERMINAL_"))}
 ENVIRONMENT |= {f"GIT_{who}_{what}": "benchmark" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
@@ -68,7 +69,8 @@ def write(root: Path, files: dict[str, str]) -> Path:
 
 
 def commit(root: Path) -> Path:
-    run("git init -q && git add -A && git commit -qm start && git tag start", root)
+    run("git init -q && git config gc.autoDetach false", root)  # Or git would pack while something is being timed.
+    run("git add -A && git commit -qm start && git tag start", root)
     return root
 
 
@@ -94,6 +96,17 @@ class Stage:
             (folder / "ready").touch()
         return folder / "bin"
 
+    def install_release(self) -> bool:
+        """Make the last release a gate too. False if this clone lacks it, as a shallow one does."""
+        source = self.cache / f"{RELEASE}-source"
+        if not source.exists():
+            if not run(["git", "rev-parse", "--quiet", "--verify", f"{RELEASE}^{{commit}}"], REPOSITORY, accept=(0, 1)):
+                return False
+            run(["git", "archive", f"--prefix={source.name}/", "-o", self.scratch / "release.tar", RELEASE], REPOSITORY)
+            run(["tar", "-xf", self.scratch / "release.tar"], self.cache)
+        self.programs[RELEASE] = self._environment(RELEASE, HERMES, str(source))
+        return True
+
     def django(self, name: str, version: str = "5.2") -> Path:
         if not (archives := list(self.cache.glob(f"[Dd]jango-{version}.tar.gz"))):
             pip = self.programs["tools"] / "pip"
@@ -108,8 +121,9 @@ class Stage:
         root = write(self.scratch / name / "project", _SHOP | rules | (more or {}))
         write_home(root.parent / "hermes", approvals={"mode": "off"})
         plugin = root / ".hermes/plugins/mneme"
-        if gate == "mneme":
-            shutil.copytree(REPOSITORY / "integrations/hermes-plugin", plugin)
+        if gate in ("mneme", RELEASE):
+            source = REPOSITORY if gate == "mneme" else self.cache / f"{RELEASE}-source"
+            shutil.copytree(source / "integrations/hermes-plugin", plugin)
         elif gate:
             write(
                 plugin,
