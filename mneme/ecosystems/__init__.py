@@ -60,14 +60,14 @@ def _manifests() -> list[_Manifest]:
 def _any_manifest() -> re.Pattern[str]:
     """One search rules out nearly every file."""
     patterns = (pattern for ecosystem in _ecosystems() for pattern in ecosystem.manifests)
-    return re.compile(rf"(?:^|/)(?:{'|'.join(patterns)})$")
+    return re.compile(rf"/(?:{'|'.join(patterns)})$")
 
 
 @lru_cache(maxsize=65_536)
 def _manifest_at(path: str) -> _Manifest | None:
     """A sort that is sure of the name comes before one that is in doubt."""
     lower = path.lower()
-    if not _any_manifest().search(lower):
+    if not _any_manifest().search("/" + lower):
         return None
     fitting = [manifest for manifest in _manifests() if manifest.pattern.search(lower)]
     return min(fitting, key=lambda manifest: manifest.confirm is not None, default=None)

@@ -24,7 +24,7 @@ FolderAnswers = dict[str, tuple[Hashable, dict[str, str]]]
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+    return "" if value is None else hashlib.sha256(repr(value).encode()).hexdigest()[:24]
 
 
 def _stem(name: str) -> str:

@@ -36,12 +36,18 @@ def read(keys: Collection[bytes]) -> dict[bytes, bytes]:
 def write(values: Mapping[bytes, bytes]) -> None:
     if not values:
         return
-    rows = [(key, _sealed(key, zlib.compress(value, 1))) for key, value in values.items()]
+    rows = [(key, _sealed(key, _compressed(value))) for key, value in values.items()]
     with suppress(OSError):
         if os.path.getsize(path()) > limits.INDEX_BYTES:
             os.unlink(path())
     with suppress(OSError, sqlite3.Error), _opened() as database, database:
         database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+
+
+def _compressed(value: bytes) -> bytes:
+    """Values are small, and zlib's usual tables take longer to set up than to use."""
+    compressor = zlib.compressobj(level=1, wbits=11, memLevel=2)
+    return compressor.compress(value) + compressor.flush()
 
 
 def _sealed(key: bytes, data: bytes) -> bytes:

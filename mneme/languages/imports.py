@@ -13,6 +13,7 @@ from mneme.languages.source import Source, parents
 from mneme.workspace.tree import Tree
 
 _LOADED_IN_A_TEMPLATE = re.compile(rb"""\b(?:require|import)\(\s*["'`]""")
+_MOST_OF_A_FILE = 0.8  # To parse so much apart saves little, and another rule may need the whole.
 _TEXT_NODES = ("comment", "string", "heredoc", "text", "regex")
 
 
@@ -64,6 +65,7 @@ def _read(source: Source) -> FileImports:
     reader = reader_of(source)
     if reader is None:
         return FileImports(())
+    source = _part_with_imports(source, reader)
     found = sorted(reader.read(source), key=lambda entry: entry.start)
     if line := _hidden_at(source, reader, found):
         return FileImports(tuple(found), f"a syntax error may hide an import on line {line}")
@@ -72,6 +74,18 @@ def _read(source: Source) -> FileImports:
             line = source.line_of(loaded.start())
             return FileImports(tuple(found), f"line {line} may hold an import, in code that is not parsed")
     return FileImports(tuple(found))
+
+
+def _part_with_imports(source: Source, reader: Reader) -> Source:
+    """Most files have their imports at the top, and the rest need not be parsed."""
+    if source.unknowns or source.language is None or source.language.container:
+        return source
+    end = reader.imports_end(source.code)
+    if end >= len(source.code) * _MOST_OF_A_FILE:
+        return source
+    top = Source(source.path, source.text(0, end))
+    # A cut within a string or a statement shows as a syntax error.
+    return top if len(top.code) == end and not top.tree.has_error else source
 
 
 def _hidden_at(source: Source, reader: Reader, found: list[Import]) -> int | None:

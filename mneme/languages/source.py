@@ -126,6 +126,8 @@ class Source:
     def mentions(self, word: str) -> bool:
         """A cheap test that spares a parse: code can only use a name that is in its text."""
         name = word.encode(errors="replace")
+        if name not in self.data:
+            return False
         # `://` after it makes it a URL's scheme.
         found = re.compile(re.escape(name) + rb"(?!\w|://)").finditer(self.data)
         return any(not self.data[match.start() - 1 : match.start()].isalnum() for match in found)

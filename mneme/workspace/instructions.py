@@ -12,7 +12,7 @@ from mneme.workspace.platforms import native
 from mneme.workspace.root import ancestors, git_top
 
 _INSTRUCTIONS = re.compile(
-    r"""(?:^|/)(?:
+    r"""/(?:
         (?:AGENTS?|CLAUDE|GEMINI|HERMES|QWEN)(?:\.local|\.override)?\.md
       | \.hermes\.md | copilot-instructions\.md | \.(?:cursor|windsurf|cline)rules
       | (?:\.github/instructions | \.(?:cursor|claude|windsurf)/rules | \.clinerules)/.+
@@ -25,7 +25,7 @@ _FOR_SOME_PATHS = re.compile(r"\A---\s*\n(.*\n)*?paths\s*:")
 
 
 def is_instruction_file(path: str) -> bool:
-    return _INSTRUCTIONS.search(path) is not None
+    return _INSTRUCTIONS.search("/" + path) is not None
 
 
 class Loading(NamedTuple):

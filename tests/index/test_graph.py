@@ -246,7 +246,8 @@ PIECES = {
 def test_the_top_of_a_file_gives_the_imports_of_the_whole(path, data):
     source = Source(path, "".join(data.draw(st.lists(st.sampled_from(PIECES[path]), max_size=8))))
     assume(not source.tree.has_error)
-    assert parsing.parse(source).imports == imports_of(source).found
+    of_the_whole = sorted(source.language.reader.read(source), key=lambda found: found.start)
+    assert list(imports_of(source).found) == of_the_whole
 
 
 @given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7))))

@@ -86,7 +86,7 @@ def _naming_a_new_file(entries: list[Entry], comparison: Comparison) -> Iterator
     words = {word for path in new_files for word in _words_for(tree, path)}
     pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(words)))})\b")
     for path, text in tree.read_many(importers).items():
-        if isinstance(text, str) and pattern.search(text):
+        if isinstance(text, str) and any(word in text for word in words) and pattern.search(text):
             yield path
 
 

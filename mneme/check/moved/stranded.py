@@ -14,7 +14,7 @@ from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
-_DECLARATION = re.compile(r"(?m)^[ \t]*(?:namespace|package|module)[ \t]+([\w.\\/-]+)")
+_DECLARATION = re.compile(r"\n[ \t]*+(?:namespace|package|module)[ \t]+([\w.\\/-]+)")
 
 
 def stranded_rules(policy: Corpus, comparison: Comparison, moves: Moves) -> Iterator[Finding]:
@@ -39,7 +39,7 @@ def _redeclared(change: FileChange, before: Tree) -> list[str]:
     language = languages.language_of(change.path)
     if name != "go.mod" and (language is None or not language.module):
         return []
-    if _DECLARATION.findall(change.before) == _DECLARATION.findall(change.after):
+    if _DECLARATION.findall("\n" + change.before) == _DECLARATION.findall("\n" + change.after):
         return []
     return [path for path in before.paths() if path.startswith(folder)] if name == "go.mod" else [change.path]
 

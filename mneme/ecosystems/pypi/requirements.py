@@ -24,6 +24,7 @@ IF_INCLUDED = rf"{_NO_PROSE}[^/]+{_SUFFIX}"
 
 _INCLUDE = r"(?:-r|--requirement)[\s=]*(\S+)"
 _CONSTRAINT = r"(?:-c|--constraint)[\s=]*(\S+)"
+_FROM_FILES = re.compile(r"(?:dependencies|requires)\S*\s*=[\s{]*file\b(.*)")
 
 
 def _fits(pattern: str, path: str) -> bool:
@@ -73,11 +74,16 @@ def _is_named_by(option: str, wanted: Source) -> bool:
 def _is_in_project_metadata(source: Source) -> bool:
     """Whether pyproject.toml or setup.cfg takes dependencies from this file."""
     for folder in folders.upwards(posixpath.dirname(source.path)):
-        name = re.escape(source.path.removeprefix(folder).lstrip("/"))
-        for path in folders.paths_in(folder, ("pyproject.toml", "setup.cfg")):
-            if re.search(rf"(dependencies|requires)\S*\s*=[\s{{]*file\b.*\b{name}\b", source.project.text(path) or ""):
+        name = source.path.removeprefix(folder).lstrip("/")
+        for setting in source.project.derive(_settings_that_name_files, folder):
+            if name in setting and re.search(rf"\b{re.escape(name)}\b", setting):
                 return True
     return False
+
+
+def _settings_that_name_files(tree: Tree, folder: str) -> list[str]:
+    texts = (tree.text(path) or "" for path in folders.paths_in(folder, ("pyproject.toml", "setup.cfg")))
+    return [setting for text in texts for setting in _FROM_FILES.findall(text)]
 
 
 def _packages(source: Source, seen: set[str]) -> Iterator[Package]:

@@ -20,6 +20,7 @@ from mneme.workspace import globs
 from mneme.workspace.tree import Tree
 
 _DOTTED_NAME = re.compile(r"[\w$@\\*](?:[\w$@:./\\*-]|->)*[!?]?(\(\))?")
+_PROSE = ("comment", "line_comment", "block_comment", "string_content", "string_fragment")
 
 
 class ForbidCall(TextKind):
@@ -88,12 +89,24 @@ def _as_glob(written: str) -> str:
 
 
 def _is_mentioned(source: Source, pattern: Name) -> bool:
-    """A cheap test that spares most files a parse."""
+    """A cheap test that spares most files a parse, and most others a search for calls."""
     if not pattern or WILDCARD in pattern[-1]:
         return bool(pattern) and _longest_word(pattern[-1]) in source.data.lower()
     if syntax_of(source).ignores_case:
         return pattern[-1].encode() in source.data.lower()
-    return source.mentions(pattern[-1])
+    return source.mentions(pattern[-1]) and not _is_only_in_prose(source, pattern[-1])
+
+
+def _is_only_in_prose(source: Source, word: str) -> bool:
+    """Whether a word stands only in comments and in strings of several words. Finding every call takes far longer."""
+    if source.data != source.code or source.tree.has_error:
+        return False
+    for match in re.finditer(re.escape(word.encode(errors="replace")) + rb"(?!\w)", source.code):
+        node = source.tree.descendant_for_byte_range(*match.span())
+        is_part_of_a_name = source.code[match.start() - 1 : match.start()].isalnum()
+        if not is_part_of_a_name and not (node and node.type in _PROSE and b" " in (node.text or b"")):
+            return False
+    return True
 
 
 def _longest_word(segment: str) -> bytes:
