@@ -10,6 +10,7 @@ from mneme.model import UNKNOWN
 from mneme.predict.budget import Budget
 from mneme.predict.python.evaluator import HOLE
 from mneme.predict.python.values import DottedName
+from mneme.workspace.platforms import native
 
 _STARTERS = {
     *(f"subprocess.{name}" for name in ("run", "call", "check_call", "check_output", "Popen", "getoutput")),
@@ -135,6 +136,11 @@ def _value(expression: ast.expr, names: Names) -> object:
             return posixpath.join(*_texts([left, right], names))
         case ast.Call(function, [first, *others]) if _value(function, names) in _JOINERS:
             return posixpath.join(*_texts([first, *others], names))
+        case ast.Call(function, []) if _value(function, names) == DottedName("pathlib.Path.home"):
+            return native.expanduser("~")
+        case ast.Call(ast.Attribute(owner, "expanduser"), given):
+            path = _texts(given or [owner], names)[0]
+            return native.expanduser("~") + path[1:] if path.startswith("~/") else path
     return UNKNOWN
 
 

@@ -15,7 +15,10 @@ _VALUES = {
     "clean": "-e --exclude",
     "commit": "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date "
     "--cleanup --fixup --squash --trailer --pathspec-from-file",
+    "diff": "-S -G -I",
     "fetch": "--depth -j --jobs -o --server-option --upload-pack",
+    "grep": "-e -f -A -B -C -m --max-count --max-depth --context",
+    "log": "-S -G -n --grep --author",
     "merge": "-m --message -F --file -s --strategy -X --strategy-option --cleanup --into-name",
     "pull": "-s --strategy -X --strategy-option --depth -o --server-option --upload-pack",
     "push": "-o --push-option --repo --receive-pack --exec --recurse-submodules",
