@@ -10,6 +10,7 @@ from mneme.commands.messages import written_by_tool
 from mneme.decisions.corpus import Corpus
 from mneme.model import COMMAND_PATH, Command, Finding, Message, Part, Read, Report, ToolUse
 from mneme.rules.kind import ReadKind, ToolKind
+from mneme.workspace.git.command import GitCommand
 from mneme.workspace.git.repository import Repository
 from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
@@ -58,10 +59,27 @@ def check_call_messages(
     parts = parts_judged(policy)
     if not parts:
         return Report()
-    messages = [message for command in commands for message in command.messages]
+    merging = _concluding_a_merge(commands, repository) if Part.COMMIT in parts else []
+    messages = [message for command in commands if command not in merging for message in command.messages]
     messages += written_by_tool(use) if use else ()
     judged = [message for message in messages if message.part in parts]
     return check_messages(policy, [message for message in judged if not _names_a_known_branch(message, repository)])
+
+
+def _concluding_a_merge(commands: Sequence[Command], repository: Repository | None) -> list[Command]:
+    """A merge's message is exempt whoever words it, as it is at a push and in CI."""
+    steps = [(command, git) for command in commands if (git := GitCommand.parse(command.words))]
+    if repository is None or not any(git.verb == "commit" for _, git in steps):
+        return []
+    is_merging = os.path.exists(f"{repository.git_dir}/MERGE_HEAD")
+    concluding = []
+    for command, git in steps:
+        if git.verb == "merge":
+            is_merging = git.has("--no-commit") and not git.has("--squash")
+        elif git.verb == "commit" and is_merging:
+            concluding.append(command)
+            is_merging = False
+    return concluding
 
 
 def _names_a_known_branch(message: Message, repository: Repository | None) -> bool:

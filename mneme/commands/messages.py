@@ -1,5 +1,7 @@
 """The commit messages, branch names and pull requests that a command or a tool would write."""
 
+import json
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -13,12 +15,13 @@ SIGN_OFF = f"Signed-off-by: {UNKNOWN}"
 
 _GH = (
     "-t|--title= -b|--body= -F|--body-file= -R|--repo= -B|--base= -H|--head= -l|--label= -a|--assignee= "
-    "-r|--reviewer= -m|--milestone= -p|--project= -T|--template= -n|--name="
+    "-r|--reviewer= -m|--milestone= -p|--project= -T|--template= -n|--name= --subject|--title= -A|--author-email="
 )
-_GH_API = "-X|--method= -f|--raw-field= -F|--field= -H|--header= -q|--jq= -t|--template= --input="
+_API = "-X|--method= -f|--raw-field= -F|--field= -H|--header= -q|--jq= -t|--template= --input="
+_PULL_REQUEST_ENDPOINT = re.compile(r"(repos/[^/]+/[^/]+/pulls|projects/[^/]+/merge_requests)(/[^/]+)?$")
 _GLAB = (
     "-t|--title= -d|--description= -R|--repo= -b|--target-branch= -s|--source-branch= -l|--label= -a|--assignee= "
-    "-m|--milestone= -H|--head= -i|--related-issue="
+    "-m|--milestone= -H|--head= -i|--related-issue= --squash-message="
 )
 _NAMING_OPTIONS = {
     "checkout": ("-b", "-B", "--orphan"),
@@ -44,7 +47,7 @@ def written_by_command(words: Sequence[str], read: ReadFile) -> tuple[Message, .
         return ()
     if git := GitCommand.parse(words):
         return tuple(_by_git(git, read))
-    return tuple(_by_gh(words, read) if words[0] == "gh" else _by_glab(words))
+    return tuple(_by_gh(words, read) if words[0] == "gh" else _by_glab(words, read))
 
 
 def written_by_tool(use: ToolUse) -> Iterator[Message]:
@@ -67,10 +70,14 @@ def _is_tool(use: ToolUse, pattern: str) -> bool:
 
 
 def _by_git(git: GitCommand, read: ReadFile) -> Iterator[Message]:
-    if git.verb == "commit" and not git.has("--fixup", "--squash", "--dry-run"):
+    if git.verb == "commit" and not git.has("--fixup", "--squash", "--dry-run", "-h"):
         text = _commit_message(git, read)
         if text != UNKNOWN or git.has("-m", "--message", "-F", "--file"):
             yield Message(Part.COMMIT, text)
+    elif git.verb == "push":  # GitLab opens a merge request that a push's options describe.
+        given = dict(option.partition("=")[::2] for option in git.values("-o", "--push-option"))
+        body = given.get("merge_request.description")
+        yield from _pull_request(given.get("merge_request.title"), body and body.replace("\\n", "\n"))
     elif name := _new_branch(git):
         yield Message(Part.BRANCH, name)
 
@@ -87,6 +94,9 @@ def _commit_message(git: GitCommand, read: ReadFile) -> str:
 
 
 def _new_branch(git: GitCommand) -> str | None:
+    if git.verb == "worktree" and len(git.operands) == 2 and not git.has("-b", "-B", "-d", "--detach"):
+        subcommand, folder = git.operands  # With no branch named, it is called as the folder is.
+        return posixpath.basename(folder.rstrip("/")) if subcommand == "add" else None
     if git.verb in _NAMING_OPTIONS:
         return git.value(*_NAMING_OPTIONS[git.verb])
     if git.verb == "stash" and git.operands[:1] == ("branch",):
@@ -98,34 +108,51 @@ def _new_branch(git: GitCommand) -> str | None:
 
 def _by_gh(words: Sequence[str], read: ReadFile) -> Iterator[Message]:
     if list(words[1:2]) == ["api"]:
-        yield from _by_gh_api(Arguments.parse(words[2:], _GH_API), read)
+        yield from _by_api(Arguments.parse(words[2:], _API), read)
         return
     given = Arguments.parse(words[1:], _GH)
+    file = given.value("--body-file")
+    title, body = given.value("--title"), read(file) if file else given.value("--body")
     match given.operands:
         case ["pr", "create" | "new" | "edit", *_]:
-            file = given.value("--body-file")
-            yield from _pull_request(given.value("--title"), read(file) if file else given.value("--body"))
+            yield from _pull_request(title, body)
+        case ["pr", "merge", *_] if given.has("-s", "--squash") and (title or body):
+            yield Message(Part.COMMIT, f"{title or UNKNOWN}\n\n{UNKNOWN if body is None else body}")
         case ["issue", "develop", *_] if name := given.value("--name"):
             yield Message(Part.BRANCH, name)
 
 
-def _by_gh_api(given: Arguments, read: ReadFile) -> Iterator[Message]:
-    if not given.operands or not re.search(r"repos/[^/]+/[^/]+/pulls(/[^/]+)?$", given.operands[0]):
+def _by_api(given: Arguments, read: ReadFile) -> Iterator[Message]:
+    if not given.operands or not _PULL_REQUEST_ENDPOINT.search(given.operands[0]):
         return
-    fields = {}
+    file = given.value("--input")
+    fields = _texts_in_json(read(file)) if file else {}
     for option, written in given.options:
         name, _, value = (written or "").partition("=")
         if option in ("--field", "--raw-field"):
             fields[name] = read(value[1:]) if option == "--field" and value.startswith("@") else value
-    yield from _pull_request(fields.get("title"), fields.get("body"))
+    yield from _pull_request(fields.get("title"), fields.get("body", fields.get("description")))
 
 
-def _by_glab(words: Sequence[str]) -> Iterator[Message]:
+def _texts_in_json(text: str) -> dict[str, str]:
+    try:
+        given = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return {name: value for name, value in given.items() if isinstance(value, str)} if isinstance(given, dict) else {}
+
+
+def _by_glab(words: Sequence[str], read: ReadFile) -> Iterator[Message]:
+    if list(words[1:2]) == ["api"]:
+        yield from _by_api(Arguments.parse(words[2:], _API), read)
+        return
     given = Arguments.parse(words[1:], _GLAB)
     match given.operands:
         case ["mr", "create" | "new" | "update", *_]:
             body = given.value("--description")
             yield from _pull_request(given.value("--title"), None if body == "-" else body)  # `-` opens an editor.
+        case ["mr", "merge" | "accept", *_] if text := given.value("--squash-message"):
+            yield Message(Part.COMMIT, text)
 
 
 def _pull_request(title: str | None, body: str | None) -> Iterator[Message]:

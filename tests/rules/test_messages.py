@@ -30,6 +30,12 @@ COMMANDS = {
         "git commit -m \"$(cat <<'EOF'\nfeat: a\n\nCo-authored-by: A\nEOF\n)\"",
         "git commit --amend --no-edit --trailer co-authored-by=A",
         "git commit -m \"$(./describe)\" -m 'Co-authored-by: A'",
+        "git commit --mess wip",
+        "git merge --no-commit theirs && git commit -m 'Bring it in' && git commit -m wip",
+        "git merge --squash --no-commit theirs && git commit -m wip",
+        "gh pr merge 7 --squash --subject wip",
+        "gh pr merge 7 -sb 'Co-authored-by: A'",
+        "glab mr merge 7 --squash --squash-message wip",
         'text=wip; git commit -m "$text"',
     ],
     "<branch>": [
@@ -39,6 +45,7 @@ COMMANDS = {
         "git branch Work main",
         "git branch -m feat/old Work",
         "git worktree add -b Work ../work",
+        "git worktree add ../work/",
         "git stash branch Work",
         "gh issue develop 7 --name Work",
     ],
@@ -51,6 +58,9 @@ COMMANDS = {
         "gh api -X PATCH repos/a/b/pulls/7 -F body=@bad.txt",
         "glab mr create -t Add -d '## Why'",
         "glab mr update 7 --description ''",
+        "glab api projects/:id/merge_requests -f title=Add",
+        'gh api repos/a/b/pulls --input - <<< \'{"title": "Add", "draft": true}\'',
+        "git push -o merge_request.create -o merge_request.title=Add",
     ],
     None: [
         "git commit -m 'feat: a' -m wip",
@@ -64,6 +74,10 @@ COMMANDS = {
         "git commit --dry-run -m wip",
         "git merge -m wip theirs; git tag -m wip v1; git stash push -m wip",
         "echo 'Co-authored-by: A' > notes.txt",
+        "git merge --no-commit theirs && git commit -m 'Bring it in'",
+        "gh pr merge 7 --squash; gh pr merge 7 --merge --subject 'Bring it in'",
+        "git worktree add ../Theirs; git worktree add -d ../work; git worktree remove ../work",
+        "gh api repos/a/b/pulls --input bad.txt",
         "git switch -c feat/cart",
         "git checkout -B main; git checkout -b Theirs origin/Theirs",
         "git branch -d Work; git branch --list Work; git branch --contains Work; git branch -u origin/main Work",
@@ -95,6 +109,13 @@ def test_what_a_command_would_write(shared, monkeypatch, path, command):
 @pytest.fixture
 def governed(folder):
     return folder.commit({ADR_PATH: RULES})
+
+
+def test_the_commit_that_concludes_a_merge_is_exempt(governed):
+    governed.sh("git switch -qc theirs && git commit -q --allow-empty -m 'feat: a' && git switch -q main")
+    governed.sh("git merge -q --no-ff --no-commit theirs")
+    assert Gate.open().check_command("git commit -m 'Bring it in'").violations == ()
+    assert Gate.open().check_command("git merge --abort && git commit -m 'Bring it in'").violations
 
 
 def test_signing_off_counts_as_the_trailer(folder):
