@@ -61,6 +61,12 @@ docker compose -f a.yml run --rm web @
 kubectl -n a exec -it pod -c b -- @
 ssh -p 22 -o A=b app 'cd /srv/none && @'
 ssh app bash -s <<< '@'
+gcloud compute ssh app --zone a -- @
+minikube ssh -- @
+limactl shell default @
+nsenter -t 1 -m @
+tini -- @
+git bisect run @
 git submodule foreach '@'
 git rebase -x '@' main
 git -c alias.go='!@' go
@@ -201,6 +207,9 @@ def test_a_script_is_looked_into_unless_it_is_committed_as_it_stands(folder):
             "../outside.sh": forcing,
             "dev": f'case "$1" in ship) {forcing};; esac',
             "ship.py": "import subprocess\ndef main():\n  subprocess.run(['git', 'push', '-f'])\nmain()\n",
+            "ship.js": "const cp = require('child_process')\ncp.spawnSync('git', ['push', '-f'])\n",
+            "ship.rb": "puts 1\nsystem 'git push -f'\nputs 2\n",
+            "tasks.js": "// execSync('git push -f')\nif (ships) {\n  execSync('git push -f')\n}\n",
             "again.sh": "sh again.sh\nsh release.sh\n",
             "long.sh": "for a in $(seq 5000); do :; :; :; done",
             "node_modules/.bin/tool": forcing,
@@ -208,8 +217,9 @@ def test_a_script_is_looked_into_unless_it_is_committed_as_it_stands(folder):
         }
     )
     seen = ["sh ship.sh", "./ship.sh", ". ship.sh", "zsh ../outside.sh", "./dev ship", "python ship.py", "pnpm ship"]
-    seen.append("sh long.sh; git push -f")
+    seen += ["sh long.sh; git push -f", "node ship.js", "ruby ship.rb"]
     unseen = ["sh release.sh", "./dev test", "cat ship.sh", "sh again.sh", "node_modules/.bin/tool", "npm run release"]
+    unseen.append("node tasks.js")
     assert blocked(seen + unseen) == seen
 
 

@@ -11,6 +11,7 @@ __all__ = ["PROGRAMS", "Program", "usual_name"]
 PROGRAMS = version_control.PROGRAMS | packages.PROGRAMS | checkers.PROGRAMS | operations.PROGRAMS
 
 _OTHER_NAMES = {
+    "py": "python",
     "py.test": "pytest",
     "bundler": "bundle",
     "yarnpkg": "yarn",

@@ -13,7 +13,7 @@ _NPM = Program(
         **names("uninstall|un|remove|rm|r|unlink update|up|upgrade|udpate ci|clean-install|ic|install-clean"),
         **names("run|run-script|rum|urn test|t|tst install-test|it install-ci-test|cit|sit dedupe|ddp rebuild|rb"),
         **names("ls|list link|ln init|create|innit view|info|show|v config|c search|find|s|se explain|why"),
-        **names("adduser|add-user owner|author dist-tag|dist-tags"),
+        **names("adduser|add-user owner|author dist-tag|dist-tags publish|pub"),
         **names("clean|clear|rm", "cache"),
         **names("delete|rm|del", "config"),
     },

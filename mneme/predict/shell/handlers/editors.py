@@ -1,6 +1,7 @@
 """Programs whose script is the agent's and is not followed, but which plainly edit a file with it."""
 
 import re
+import shlex
 
 from mneme.commands.arguments import Arguments
 from mneme.commands.reading import files_read_by
@@ -19,7 +20,9 @@ _WRITES = (
     re.compile(rf"""\bopen\b[^,;]+,\s*['"]>>?['"]\s*,{_FILE}"""),
 )
 _READS = re.compile(rf"\b(?:read(?:Text)?File(?:Sync)?|(?:File|IO)\.read(?:lines)?|Bun\.file|file_get_contents){_FILE}")
-_COMMANDS = re.compile(rf"(?:\bexecSync|\bshell_exec|(?<![\w.])system){_FILE}(?:[);]|,\s*\{{|$)")
+_COMMANDS = re.compile(rf"(?:\bexecSync|\bshell_exec|(?<![\w.])system){_FILE}(?:[);]|,\s*\{{|$)", re.MULTILINE)
+_PROGRAM_AND_LIST = re.compile(r"""\b(?:spawn|execFile)Sync\(\s*(['"][^'"\n]+['"]\s*,\s*\[[^][()`$]*)\]""")
+_QUOTED = re.compile(r"""['"]([^'"\n]*)['"]""")
 
 
 def edit(process: Process) -> Outcome:
@@ -62,8 +65,14 @@ def inline_code(process: Process) -> Outcome:
         shell.overlay.note_read(shell.cwd, name)
     outcome = process.give_up(Reach.NAMED)
     shell.overlay.note_edits_by_hand([shell.path(name) for name in written if is_placed and _may_be_a_path(name)])
-    shell.may_start(_named_by(_COMMANDS, code))
+    shell.may_start(command_lines_in(code))
     return outcome
+
+
+def command_lines_in(code: str) -> list[str]:
+    """The commands that JavaScript, Ruby or PHP spells out."""
+    listed = [shlex.join(_QUOTED.findall(words)) for words in _PROGRAM_AND_LIST.findall(code)]
+    return [*_named_by(_COMMANDS, code), *listed]
 
 
 def _named_by(call: re.Pattern[str], code: str) -> list[str]:

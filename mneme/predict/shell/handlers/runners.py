@@ -21,6 +21,8 @@ from mneme.workspace.programs import find_program
 # The others are read as bash, whose syntax they share for plain commands.
 SHELLS = ("bash", "sh", "dash", "ash", "zsh", "ksh", "mksh", "ksh93", "yash", "fish", "csh", "tcsh", "nu")
 _SHEBANG = re.compile(rf"#! *\S*?(?:env +(?:-S +)?)?({'|'.join(SHELLS)}|python[\d.]*)((?: +-\w+)*)(?: .*)?\n")
+# In JavaScript, Ruby or PHP: a line that is not indented, is no comment, and holds no condition or function.
+_PLAIN_STATEMENT = re.compile(r"(?m)^(?!.*(?:=>|\b(?:function|def|if|unless)\b))[\w$].*")
 _LONG_OPTIONS = "login interactive noprofile norc no-rcs no-config posix command rcfile="
 _SETS_UP_AN_ENVIRONMENT = re.compile(r"(^|/)(activate|\.?env|\.\w+rc|conda\.sh)$")
 # The modules that `python -m` runs as the program of the same name.
@@ -45,15 +47,23 @@ def _look_into(process: Process, name: str, args: list[str], interpreter: str = 
     settings = shebang[2].split() if shebang and not interpreter else []
     by_shebang = shebang[1] if shebang else "" if code.startswith("#!") else "sh"
     interpreter = interpreter or by_shebang
-    if interpreter.startswith("python") and re.search("subprocess|system|popen", code):
-        from mneme.predict.python import command_lines_in
-
-        apart.list_commands(process.shell, lambda fork: fork.may_start(command_lines_in(fork.overlay, code)))
     if interpreter not in SHELLS:
+        apart.list_commands(process.shell, lambda fork: fork.may_start(_spelt_out(fork, code, interpreter)))
         return True
     return apart.list_commands(
         process.shell, lambda fork: _new_shell(replace(process, shell=fork, name=interpreter), code, args, settings)
     )
+
+
+def _spelt_out(shell: Shell, code: str, interpreter: str) -> list[str]:
+    """The commands that a script in another language starts, outside any condition."""
+    if not interpreter.startswith("python"):
+        return editors.command_lines_in("\n".join(_PLAIN_STATEMENT.findall(code)))
+    if not re.search("subprocess|system|popen", code):
+        return []
+    from mneme.predict.python import command_lines_in
+
+    return command_lines_in(shell.overlay, code)
 
 
 def looks_into_package_script(process: Process) -> bool:
