@@ -92,6 +92,9 @@ def _check_project(corpus: Corpus, entry: Entry, comparison: Comparison) -> Iter
     """Apply a rule that needs more than one file, and so tells new from old by itself."""
     if not isinstance(entry.kind, ProjectKind) or not comparison.is_due(entry.kind.waits_for_the_end):
         return
+    if isinstance(entry.kind, ChangeKind) and not entry.kind.counts_decisions:
+        changes = [change for change in comparison.changes if not is_exempt(corpus, change.path)]
+        comparison = replace(comparison, changes=changes)
     for found in entry.kind.in_project(entry.rule, comparison):
         if isinstance(found, Unevaluated):
             yield Report(unevaluated=(found,))

@@ -49,11 +49,17 @@ class Fields:
 
     def pattern(self, name: str) -> str:
         """An RE2 pattern, or "" if it is not given."""
+        self.refuse_empty(name)
         try:
             compiled(self.text(name))
         except MnemeError as error:
             raise self.error(name, error.message, error.remedy) from error
         return self.text(name)
+
+    def refuse_empty(self, name: str) -> None:
+        """An empty condition would be taken for none, and so make the rule wider than it looks."""
+        if name in self._written and not self._written[name]:
+            raise self.error(name, f"{name} is empty", "Fill it in, or leave it out.")
 
     def refuse_scope(self, reason: str) -> None:
         for name in ("include_paths", "exclude_paths"):

@@ -143,6 +143,7 @@ class ChangeKind(ProjectKind):
 
     waits_for_the_end = True
     needs_a_new_waiver = True  # A waiver comment excuses only the change that adds it.
+    counts_decisions = True  # A changed decision file is part of the change, as it is where one is the companion.
 
 
 class CommandKind(Kind):

@@ -40,6 +40,12 @@ def test_a_match_may_move_or_be_renamed_but_not_vanish(folder, mneme, after, exp
     assert {finding["input_path"]: finding["trigger"] for finding in found} == expected
 
 
+def test_a_new_rules_own_example_makes_up_for_nothing(folder, mneme):
+    unscoped = rule("FORBID_REMOVAL", r"def test_\w+", examples="{bad: [def test_example]}")
+    folder.commit(TESTS).write({ADR_PATH: adr(unscoped), "tests/b.py": ""})
+    assert mneme("check", "--json").places == ["tests/b.py"]
+
+
 def test_a_merge_does_not_answer_for_what_the_other_side_removed(folder, mneme):
     folder.commit({ADR_PATH: adr(KEEP), "tests/a.py": defining("one", "two", "three", "four")}).sh(
         "git switch -qc theirs"
@@ -70,6 +76,13 @@ def test_when_a_matching_line_is_added_or_removed(folder, mneme, after, is_owed)
     assert mneme("check", "--json").places == (["a/models.py"] if is_owed else [])
 
 
+def test_a_file_that_moves_changes_only_the_lines_that_differ(folder, mneme):
+    folder.commit({ADR_PATH: adr(MIGRATE), "a/models.py": MODELS}).write({"a/models.py": None, "b/models.py": MODELS})
+    assert mneme("check", "--json").places == []
+    folder.write({"b/models.py": MODELS + "    m = TextField()\n"})
+    assert mneme("check", "--json").places == ["b/models.py"]
+
+
 LISTED = rule("REQUIRE_FILE", "index.json", include_paths="[docs/*]", contains="'{stem}'")
 
 
@@ -77,7 +90,7 @@ LISTED = rule("REQUIRE_FILE", "index.json", include_paths="[docs/*]", contains="
     ("after", "expected"),
     [
         ({"docs/new.md": "New\n"}, ["docs/new.md"]),
-        ({"docs/new.md": "New\n", "index.json": '["intro", "newsletter"]'}, ["docs/new.md"]),
+        ({"docs/new.md": "New\n", "index.json": '["intro", "newsletter", "new-user", "what_is_new"]'}, ["docs/new.md"]),
         ({"docs/new.md": "New\n", "index.json": '["intro", "docs/new"]'}, []),
         ({"index.json": "[]"}, ["docs/intro.md"]),
         ({"index.json": "[]", "docs/intro.md": None}, []),
@@ -103,6 +116,8 @@ def test_a_companion_contains_its_files_name(folder, mneme, after, expected):
         (rule("FORBID_TOOL", "WebFetch", matches="'(?!a)'"), 2, "Use RE2 syntax"),
         (rule("FORBID_REMOVAL", "test("), 1, "Use RE2 syntax"),
         (rule("REQUIRE_CHANGE", "a", when="'('"), 2, "Use RE2 syntax"),
+        (rule("FORBID_COMMAND", "a", matches="''"), 2, "Fill it in"),
+        (rule("FORBID_COMMAND", "a", on_branch="[]"), 2, "Fill it in"),
         (rule("REQUIRE_FILE", "a", contains="'{stme}'"), 2, "Did you mean {stem}?"),
     ],
 )

@@ -60,13 +60,13 @@ def _text_for(rule: Rule, path: str) -> str:
 
 
 def _serves(rule: Rule, companion: str, path: str, tree: Tree) -> bool:
-    """Whether the companion holds what it must for this file. `intro` is not in `introduction`."""
+    """Whether the companion holds what it must for this file. `intro` is not in `introduction` or `intro-2`."""
     if not rule.options.contains:
         return True
     text = tree.derive(_text_of, companion)
     wanted = _text_for(rule, path)
-    start = r"(?<![^\W_])" if wanted[:1].isalnum() else ""
-    end = r"(?![^\W_])" if wanted[-1:].isalnum() else ""
+    start = r"(?<![\w-])" if wanted[:1].isalnum() else ""
+    end = r"(?![\w-])" if wanted[-1:].isalnum() else ""
     return wanted in text and re.search(start + re.escape(wanted) + end, text) is not None
 
 

@@ -100,6 +100,7 @@ class ForbidCommand(CommandKind, OwnExamples):
                 if not words_of(written):
                     remedy = "Give a command, as it is typed." if name == "value" else "Give a flag or a command."
                     raise fields.error(name, f"an entry of {name} is empty, or names no program", remedy)
+        fields.refuse_empty("on_branch")
         pattern = fields.pattern("matches")
         return ", ".join(commands), Options(commands, exceptions, pattern, fields.globs("on_branch"))
 

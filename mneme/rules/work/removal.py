@@ -26,6 +26,7 @@ class Options(NamedTuple):
 
 class ForbidRemoval(ChangeKind, OwnExamples):
     fields = ("ignore_comments",)
+    counts_decisions = False  # Else a rule's own example would make up for what went.
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         return fields.pattern("value"), Options(fields.flag("ignore_comments"))

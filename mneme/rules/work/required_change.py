@@ -13,6 +13,7 @@ from mneme.rules.patterns import compiled
 from mneme.rules.work import due
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
+from mneme.workspace.origins import Origins
 from mneme.workspace.tree import Tree
 
 
@@ -28,6 +29,20 @@ def _calls_for_one(rule: Rule, change: FileChange) -> bool:
     if change.after is None:  # A page that is deleted leaves nothing to translate.
         return not placeholders.are_in(rule.value)
     return bool(change.moved_from) or _is_added_or_edited(change.before, change.after)
+
+
+def _with_moves_joined(rule: Rule, changes: list[FileChange]) -> list[FileChange]:
+    """A file that moves within the scope has added and removed only the lines that differ."""
+    in_scope = [change for change in changes if companions.needs_one(rule, change.path)]
+    origins = Origins(in_scope)
+    added = [change for change in in_scope if change.before is None]
+    moved = {change.path: origin for change in added if (origin := origins.of(change)) and origin.after is None}
+    left = {origin.path for origin in moved.values()}
+    return [
+        FileChange(change.path, moved[change.path].before, change.after) if change.path in moved else change
+        for change in in_scope
+        if change.path not in left
+    ]
 
 
 def _changes_a_matching_line(when: str, change: FileChange) -> bool:
@@ -111,7 +126,10 @@ class RequireChange(ChangeKind, OwnExamples):
     def in_project(self, rule: Rule, comparison: Comparison) -> Iterator[Breach]:
         if comparison.occasion is Occasion.AUDIT:  # Whole files have no change to go with.
             return
-        owing = [change for change in new_files.own_changes(comparison) if _calls_for_one(rule, change)]
+        changes = new_files.own_changes(comparison)
+        if rule.options.when:
+            changes = _with_moves_joined(rule, changes)
+        owing = [change for change in changes if _calls_for_one(rule, change)]
         owing = _still_owing(rule, owing, comparison.changes, comparison.after)
         if owing:  # Only now is it worth asking git about the branch.
             owing = _still_owing(rule, owing, comparison.earlier_on_branch(), comparison.after)
