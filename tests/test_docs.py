@@ -1,15 +1,18 @@
 """The documentation's examples run, and what it points at exists."""
 
 import re
+import shlex
 import shutil
 
 import pytest
 
 from mneme.decisions.config import Config, read_config
 from mneme.rules import DIRECTIVES
+from tests.support.driver import Driver, Reloaded
 from tests.support.projects import REPOSITORY, adr
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+OTHER_PAGES = [REPOSITORY / "CHANGELOG.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("adrs/*.md"))]
 
 
 def fenced(page, language):
@@ -49,7 +52,33 @@ def test_the_library_and_benchmark_examples(folder, mneme):
     assert [result["verdict"] for result in mneme("benchmark", "suite", "--json").json["results"]] == ["PASS"] * 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_leads_to_the_block_that_it_shows(folder, mneme, tmp_path):
+    readme = PAGES[0].read_text()
+    folder.commit({"app.py": ""})
+    assert mneme(*shlex.split(re.findall(r"(?m)^mneme (new .*)", readme)[0])).code == 0
+    agent = Driver(Reloaded(str(tmp_path / "saved")), folder.root)
+    agent.turn()
+    assert agent.write("db.py", "import psycopg2\n") == "block"
+    assert f"```text\n{agent.said}\n```" in readme
+
+
+def anchors_in(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.name)
+def test_links_to_headings_lead_to_one(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#([^)]+)\)", page.read_text())
+    targets = [(page.parent / (name or page.name), anchor) for name, anchor in links]
+    assert [f"{target.name}#{anchor}" for target, anchor in targets if anchor not in anchors_in(target)] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.name)
 def test_links_and_paths_exist(page):
     text = page.read_text()
     links = [page.parent / target for target in re.findall(r"\]\((?!http)([^)#]+)", text)]
