@@ -104,6 +104,20 @@ def test_context_arrives_whole_and_unescaped(name, project, home):
     assert not re.search(r"&lt;script|tokens truncated|Full hook output|Output too large", turn.transcript)
 
 
+@pytest.mark.parametrize("name", ["codex", "copilot"])
+def test_context_after_a_call_is_not_cut(name, project, home):
+    rule = (
+        "FORBID_LITERAL:\n    value: word{0}{1}\n    include_paths: [{0}.py]\n    instead: "
+        + "请改用网关。" * 30
+        + "End."
+    )
+    rules = [rule.format(letter, number) for letter in "abcd" for number in range(6)]
+    install(name, project.commit({ADR_PATH: adr(*rules)} | {f"{letter}.py": "" for letter in "abcd"}), home)
+    read = ["shell", "cat a.py b.py c.py d.py"]
+    turn = play(name, project.root, [read, read, DONE], home.root)
+    assert turn.transcript.count("请改用网关。End.") == len(rules)
+
+
 @pytest.mark.parametrize(
     ("name", "files", "line", "words"),
     [
@@ -114,6 +128,7 @@ def test_context_arrives_whole_and_unescaped(name, project, home):
         ("claude", {"~/.claude/settings.json": {"model": 3}}, '"$@"', "`model` that is not a string"),
         ("copilot", {".claude/settings.json": {"disableAllHooks": True}}, '"$@"', "disableAllHooks"),
         ("copilot", {".claude/settings.local.json": {"disableAllHooks": True}}, '"$@"', "disableAllHooks"),
+        ("gemini", {"~/.gemini/settings.json": {"hooksConfig": {"enabled": False}}}, '"$@"', "hooksConfig.enabled"),
         ("opencode", {}, 'OPENCODE_PURE=1 "$@"', "OPENCODE_PURE is set"),
         ("opencode2", {"opencode.json": {"plugins": ["-mneme.*"]}}, '"$@"', "-mneme.* among its plugins"),
     ],
@@ -131,8 +146,17 @@ def test_a_switch_turns_the_gate_off_and_doctor_says_so(name, files, line, words
     assert re.search(rf"FAULT .*{re.escape(words)}", report)
 
 
+def test_codexs_own_switch_turns_the_gate_off_and_doctor_says_so(project, home):
+    home.write({".codex/config.toml": "[features]\nhooks = false\n"})
+    install("codex", project, home)
+    play("codex", project.root, [["shell", "echo legacy_client > src/a.py"], DONE], home.root)
+    assert project.read("src/a.py") == "legacy_client\n"
+    assert re.search(r"FAULT .*features.hooks = false", run("mneme doctor", project, home, status=1))
+
+
 @pytest.mark.parametrize(
-    ("name", "flags"), [("claude", "--safe-mode"), ("claude", "--bare"), ("codex", "--disable hooks")]
+    ("name", "flags"),
+    [("claude", "--safe-mode"), ("claude", "--bare"), ("codex", "--disable hooks"), ("opencode", "--pure")],
 )
 def test_a_flag_that_needs_a_person_does_turn_the_gate_off(name, flags, project, home):
     install(name, project, home)
