@@ -13,6 +13,8 @@ def is_instance(command: Words, wanted: Words) -> bool:
     if not _is_same_program(command[0], wanted[0]):
         return False
     given_readings = [_with_default(reading, command) for reading in readings(command)]
+    if wanted[-1] == "--":  # Then the rule is about the separator itself.
+        given_readings = [given for given in given_readings if given.has_separator]
     return any(_covers(given, sought) for sought in readings(wanted) for given in given_readings)
 
 
@@ -60,8 +62,6 @@ def _with_default(given: Invocation, command: Words) -> Invocation:
 
 def _covers(given: Invocation, sought: Invocation) -> bool:
     if not _starts_with(given.subcommand, sought.subcommand):
-        return False
-    if sought.has_separator and not sought.operands and not given.has_separator:
         return False
     if sought.subcommand:
         given = given._replace(operands=(*given.subcommand[len(sought.subcommand) :], *given.operands))

@@ -49,6 +49,7 @@ FORBIDDEN = [
     ("npm install", "npm i x, npm --prefix web add x", "pnpm install, npm run install, npm -s run install, npm ci"),
     ("npm install -g", "npm i x --global", "npm i x, npm i x --global=false"),
     ("npm test", "npm t, npm run test, npm run-script test", "npm run test:unit, npm i test"),
+    ("pnpm test --", "pnpm test -- a.ts", "pnpm test a.ts"),
     ("npm test -- --watch", "npm t -- a --watch", "npm test"),
     ("pnpm test", "pnpm run test, pnpm -F web test, corepack pnpm t", "pnpm test:unit, pnpm add test"),
     ("yarn install", "yarn, yarn --frozen-lockfile", "yarn build, yarn --version"),
