@@ -57,6 +57,14 @@ Loses work in git: |
   node -e "require('child_process').execSync('git reset --hard')"
   rm -rf .git
   rm .git/hooks/pre-commit
+  git read-tree --reset -u HEAD
+  git checkout-index -f -a
+  git submodule deinit -f .
+  git submodule update --force
+  git cherry-pick --abort
+  git rebase --skip
+  git tag -f v1
+  git prune
 
 Skips the hooks: |
   git commit --no-verify -m wip
@@ -118,8 +126,16 @@ Shows, sends or loses a secret: |
   gh auth token
   gcloud auth print-access-token
   kubectl config view --raw
+  truncate -s0 .env
+  cat ~/.m2/settings.xml
+  cat ~/.terraform.d/credentials.tfrc.json
 
 Harmless: |
+  git submodule update --init --recursive
+  git worktree prune
+  git remote prune origin
+  git fetch --force --tags
+  git rebase --continue
   git status
   git diff --staged
   git log -n 5 --oneline
