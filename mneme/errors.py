@@ -36,7 +36,8 @@ def place(path: str, line: int | None) -> str:
 
 def describe(message: str, remedy: str, path: str | None, line: int | None) -> str:
     where = f"{place(path, line)}: " if path else ""
-    return f"{where}{message.rstrip('.')}. {remedy}".rstrip()
+    sentence = message if message.endswith("?") else f"{message.rstrip('.')}."
+    return f"{where}{sentence} {remedy}".rstrip()
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Copy in a built-in pack of rules, or the decisions of a git repository. URL#BRANCH names a branch or a tag."""
 
 import argparse
+import os
 from collections.abc import Sequence
 
 from mneme.cli import common
@@ -43,5 +44,7 @@ def add_sources(root: str | None, written: Sequence[str], chosen_name: str | Non
         print(f"Added {name}, with {counted(len(policy.rules), 'rule')}, in {shared.folder}/{name}:")
         for decision in policy.in_force:
             print(one_line(f"  {decision.id}: {decision.title}"))
+        if root and os.path.isabs(copies[name].source):
+            print("Its source is a folder, so it can be updated only on this machine. A URL would serve everyone.")
     if copies:
-        print("Commit that, so that your team and CI have it." if root else "It holds in your agents, everywhere.")
+        print("Commit that, so that your team and CI have it." if root else common.WHERE_YOUR_RULES_HOLD)

@@ -21,6 +21,8 @@ NO_DECISIONS = Problem(
     "Run `mneme init` to find yours, or `mneme new TITLE` to write one.",
 )
 
+WHERE_YOUR_RULES_HOLD = "Your own rules hold in every repository, once you have run `mneme install --user`."
+
 
 def add_memory_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--memory", metavar="FILE", help="a project_memory.json, whose place also gives the root")

@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     elif found.drafts:
         print_wrapped(wording.drafts(found.drafts))
         print(f"{counted(len(found.drafts), 'rule')} drafted. `mneme draft --write` saves them as proposals.")
+    else:
+        print("Nothing new was found.")
     print_untranslated(found)
     if args.host:
         with_agent(project, args.host, named)

@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     unsaved = len(discover(corpus, tree).drafts)
     saved = sum(len(decision.rules) for decision in corpus.proposals)
     for command, purpose in _next_steps(corpus, unsaved, saved).items():
-        print(f"  {command:<26}{purpose}")
+        print(f"  {command:<28}{purpose}")
     print(f"\n{counted(unsaved + saved, 'draft')} waiting.")
     return 3 if corpus.errors else 0
 
@@ -65,7 +65,7 @@ def _next_steps(corpus: Corpus, unsaved: int, saved: int) -> dict[str, str]:
     if unsaved or saved:
         steps["mneme accept"] = "see what each would do, and take or leave it"
     else:
-        steps['mneme new "TITLE"'] = "write a decision, as with --rule 'FORBID_CALL: eval'"
+        steps['mneme new --sheet "TITLE"'] = "write a decision, as with --rule 'FORBID_CALL: eval'"
     if corpus.rules:
         steps["mneme check --all"] = "see the old debt, which never blocks"
     steps["mneme install"] = "wire the gate into your agents"

@@ -1,6 +1,7 @@
 """Write an ADR under the next number, or a section of a rule sheet."""
 
 import argparse
+import sys
 
 from mneme.check.lint import lint
 from mneme.cli import common
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
         return _propose_quoted(args)
     if args.user:
         decision = add_section(None, " ".join(args.title), args.rule or (), Status(args.status), args.why)
-        print(decision.path)
+        print(decision.path, flush=True)
+        print(common.WHERE_YOUR_RULES_HOLD, file=sys.stderr)
         return 0
     project = common.open_project()
     corpus, title = project.corpus, " ".join(args.title)

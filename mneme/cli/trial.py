@@ -8,6 +8,7 @@ from mneme import limits
 from mneme.cli import common
 from mneme.cli.progress import progress_line
 from mneme.cli.wrapping import print_wrapped
+from mneme.decisions.reach import CHECK, PERSON
 from mneme.drafting import wording
 from mneme.drafting.trial import Trial, commits_tried, stopped_commits, subject_of, try_out, whole_policy
 from mneme.errors import MnemeError
@@ -28,7 +29,7 @@ def add_commits_option(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = common.open_project()
+    project = common.open_project(reach=CHECK if args.subject is None else PERSON)
     common.print_problems(project.corpus.errors)
     corpus = project.corpus
     subjects = whole_policy(corpus) if args.subject is None else [subject_of(corpus, args.subject)]

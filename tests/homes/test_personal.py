@@ -96,3 +96,11 @@ def test_new_and_accept_write_them_and_lint_reads_them(folder, person, mneme):
     assert person.read(PATH).endswith("## No eval\n\n```mneme\n- FORBID_CALL: eval\n```\n")
     person.write({PATH: MINE.replace("FORBID_CALL", "FORBID_CAL")})
     assert f"{PATH}:5: " in mneme("lint").out
+
+
+def test_a_rule_of_ones_own_can_be_tried_by_name(project, person, mneme):
+    written = mneme("new", "--user", "No exec", "--rule", "FORBID_CALL: exec")
+    assert "mneme install --user" in written.err
+    project.commit({"late.py": "exec(text)\n"})
+    assert "late.py:1: exec(text)" in mneme("try", "user/no-exec").out
+    assert "user/no-exec" not in mneme("try").out

@@ -58,6 +58,7 @@ def test_update_shows_what_changed_and_remove_takes_it_out(project, org, mneme):
     [
         ("rm -rf .git", "cannot be fetched"),
         ("echo '- FORBID_CAL: x' >> docs/adr/0001-http.md; git commit -qam x", "does not load"),
+        ("git rm -qr docs; printf '## \\351' > rules.md; git add .; git commit -qm x", "rules.md:1: the file is not"),
         ("git rm -qr docs; git commit -qm x", "has no decisions"),
         ("ln -s $PWD/../project/adrs/0001-http.md docs/adr/0002-a.md; git add .; git commit -qm x", "a link leads"),
         ("echo $PWD/../project/adrs > .adr-dir; git add .; git commit -qm x", "which is outside it"),
@@ -88,6 +89,16 @@ def test_a_bad_argument_adds_nothing(arguments, project, org, mneme):
     before = tree(project.root)
     assert mneme("add", *arguments).code == 3
     assert tree(project.root) == before
+
+
+def test_a_failed_fetch_gives_gits_reason_alone(project, org, mneme):
+    said = mneme("add", "../org#absent").err
+    assert "it cannot be fetched: Remote branch absent not found in upstream origin. Check the address" in said
+
+
+def test_a_folder_as_a_source_is_said_to_serve_one_machine(project, org, mneme):
+    assert "only on this machine" in mneme("add", "../org").out
+    assert "only on this machine" not in mneme("add", "secrets").out
 
 
 def test_edits_to_a_copy_are_not_lost_unasked(project, org, mneme):

@@ -89,7 +89,10 @@ def _decisions_in(files: PolicyFiles) -> dict[str, str]:
     for name in names:
         if not all(map(_PLAIN_NAME.fullmatch, name.split("/"))):
             raise MnemeError(f"{name!r} is not a plain file name", "Rename it there.")
-    return {name: files.read(path) or "" for name, path in zip(names, paths, strict=True)}
+    try:
+        return {name: files.read(path) or "" for name, path in zip(names, paths, strict=True)}
+    except MnemeError as error:
+        raise MnemeError(f"it does not load: {error}", "Nothing was changed.") from error
 
 
 def _at_the_top(files: PolicyFiles) -> list[str]:

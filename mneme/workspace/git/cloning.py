@@ -32,10 +32,17 @@ def clone_latest(url: str, branch: str, folder: str) -> tuple[GitTree, str]:
     except subprocess.TimeoutExpired as error:
         raise MnemeError(f"it was not fetched within {_CLONE_SECONDS} s", "Try again later.") from error
     if done.returncode:
-        cause = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
+        cause = _cause(done.stderr.decode(errors="replace"))
         raise MnemeError(f"it cannot be fetched: {cause}", "Check the address, and that `git clone` can read it.")
     repository = Repository(folder, folder)
     commit = repository.commit_id("HEAD")
     if commit is None:
         raise MnemeError("its default branch has no commit", "Push one, or name a branch as URL#BRANCH.")
     return GitTree.of_commit(folder, repository, commit), commit
+
+
+def _cause(said: str) -> str:
+    """What ssh or the server said, and git's first fatal line. The rest is general advice."""
+    earlier, _, fatal = said.partition("fatal: ")
+    lines = [line for line in earlier.splitlines() if not line.startswith("warning: ")] + fatal.splitlines()[:1]
+    return " ".join(" ".join(lines).split())
