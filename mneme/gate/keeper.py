@@ -1,7 +1,10 @@
 """The gate as a host meets it: each event loads its conversation, is answered, and saves what has changed."""
 
 import os
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from mneme import limits
@@ -33,6 +36,10 @@ class Standing(NamedTuple):
     report: Report
 
 
+class _Overtaken(Exception):
+    """Another event of the conversation has come between."""
+
+
 class Gatekeeper:
     """Any number of these, in any threads and processes, may serve the same conversations."""
 
@@ -48,9 +55,12 @@ class Gatekeeper:
         is_new = not self._store.has(f"{folder}/state")
         if is_new and not _may_concern_a_project(event):
             return Outcome()
+        if isinstance(event, CallStarting) and not is_new:
+            with suppress(_Overtaken):
+                return self._handle_before_locking(folder, event, switches)
         with self._store.lock(folder, self._patience(event)) as is_locked:
             if is_locked:
-                outcome = self._handle_and_save(folder, event, switches)
+                outcome = self._handle_and_save(folder, self._store.read(f"{folder}/state"), event, switches)
             else:
                 outcome = self._handle_unsaved(folder, event, switches)
         if is_new:
@@ -65,17 +75,41 @@ class Gatekeeper:
         """Whether the host is still waiting for the event that this thread is handling."""
         return True
 
-    def _handle_and_save(self, folder: str, event: Event, switches: Switches) -> Outcome:
+    def _handle_before_locking(self, folder: str, event: CallStarting, switches: Switches) -> Outcome:
+        """Most refusals change nothing, so they need not pay for the lock, or wait for a look that holds it."""
         saved = self._store.read(f"{folder}/state")
+        with ExitStack() as stack:
+
+            def lock() -> None:
+                is_locked = stack.enter_context(self._store.lock(folder, 0))
+                if not is_locked or self._store.read(f"{folder}/state") != saved:
+                    raise _Overtaken
+
+            return self._handle_and_save(folder, saved, event, switches, lock)
+
+    def _handle_and_save(
+        self, folder: str, saved: bytes | None, event: Event, switches: Switches, lock: Callable[[], None] | None = None
+    ) -> Outcome:
+        """Give `lock` if the conversation's lock is not held yet."""
         loaded = load_conversation(self._store, folder, saved)
         is_lost = saved is not None and loaded is None
         state = loaded or ConversationState()
         parts = _saved_parts(state)
-        outcome = conduct.handle(state, event, switches, self._resources)
+
+        @cache
+        def hold() -> None:
+            if lock:
+                lock()
+                # Whoever had the lock may have cleared away a part that was written without it.
+                if not all(self._store.has(f"{folder}/{part}") for part in _saved_parts(state) - parts):
+                    raise _Overtaken
+
+        outcome = conduct.handle(state, event, switches, self._resources, hold)
         if outcome.action is not Action.ALLOW and not self._is_awaited():
             return outcome  # Nobody has seen this refusal, question or hold, so it must not count as given.
         data = store.encode(state)
         if data != saved:
+            hold()
             self._store.write(f"{folder}/state", data)
         if _saved_parts(state) != parts:
             self._store.keep_only(folder, {"state", "lock", *_saved_parts(state)})

@@ -1,5 +1,6 @@
 """Saved conversations: private, bounded, and safe to lose or to share."""
 
+import json
 import os
 import stat
 from pathlib import Path
@@ -87,6 +88,27 @@ def test_a_call_is_judged_while_a_slow_look_holds_the_conversation(agent, saved,
     with Store(str(saved)).lock(str(folder_of(saved, agent)), 1):
         _, outcome = agent.start_shell("echo legacy_client > src/n.py")
     assert "mneme blocked" in outcome.message
+
+
+def test_a_refusal_does_not_wait_for_the_lock(agent, monkeypatch):
+    assert agent.write("src/n.py", BAD) == "block"
+    monkeypatch.delattr(Store, "lock")
+    _, outcome = agent.start_shell("echo legacy_client > src/n.py")
+    assert "mneme blocked" in outcome.message
+
+
+def test_a_call_that_another_overtakes_loses_neither(agent, saved, monkeypatch):
+    lock = Store.lock
+
+    def after_another_call(*arguments):
+        monkeypatch.setattr(Store, "lock", lock)
+        agent.start_shell("echo 1 > src/first.py")
+        return lock(*arguments)
+
+    monkeypatch.setattr(Store, "lock", after_another_call)
+    agent.start_shell("echo 2 > src/second.py")
+    running = json.loads((folder_of(saved, agent) / "state").read_text())["running"]
+    assert [Path(call["writes"][0]).name for call in running.values()] == ["first.py", "second.py"]
 
 
 def test_a_name_that_is_not_utf_8_is_saved(agent, project):

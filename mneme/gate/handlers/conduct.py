@@ -1,5 +1,6 @@
 """The gate's conduct: what it does with each event of one conversation."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from mneme.errors import MnemeError
@@ -12,11 +13,20 @@ from mneme.gate.storage.resources import Resources
 from mneme.gate.switches import Switches
 
 
-def handle(state: ConversationState, event: Event, switches: Switches, resources: Resources) -> Outcome:
-    """Answer one event, and bring `state` up to date. What cannot be checked is let through, with a notice."""
+def handle(
+    state: ConversationState,
+    event: Event,
+    switches: Switches,
+    resources: Resources,
+    hold: Callable[[], None] = lambda: None,
+) -> Outcome:
+    """Answer one event, and bring `state` up to date. What cannot be checked is let through, with a notice.
+
+    `hold` takes the conversation's lock, once a call is more than a plain refusal.
+    """
     conversation = Conversation(state, event.origin, switches, resources)
     try:
-        outcome = _answer(conversation, event)
+        outcome = _answer(conversation, event, hold)
     except MnemeError as error:
         conversation.notices.add(f"calls went unchecked: {error}")
         outcome = Outcome()
@@ -25,12 +35,12 @@ def handle(state: ConversationState, event: Event, switches: Switches, resources
     return replace(outcome, notices=tuple(conversation.notices.new))
 
 
-def _answer(conversation: Conversation, event: Event) -> Outcome:
+def _answer(conversation: Conversation, event: Event, hold: Callable[[], None]) -> Outcome:
     match event:
         case events.PromptSubmitted():
             return turns.prompt_submitted(conversation, event)
         case events.CallStarting():
-            return before_call.call_starting(conversation, event)
+            return before_call.call_starting(conversation, event, hold)
         case events.CallEnded():
             return after_call.call_ended(conversation, event)
         case events.TurnEnding():

@@ -38,6 +38,8 @@ def sees_files(place: Place) -> bool:
 def folder_here(place: Place) -> str:
     """The agent's folder on this machine, or else the one that Hermes was started in."""
     mounts = _real_mounts(place)
+    if not mounts:
+        return place.cwd
     with mounted(mounts):
         folder = local_path(_absolute(place.remote.cwd))
     return folder if _is_mounted(folder, mounts) else place.cwd

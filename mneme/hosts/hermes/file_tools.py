@@ -37,7 +37,8 @@ def write_file(overlay: Overlay, path: str, content: str) -> None:
     old = overlay.read(path) or ""
     if "\r\n" in old[:_SNIFFED]:
         content = _with_endings(content, "\r\n")
-    overlay.make_folders(os.path.dirname(path))
+    if not old:
+        overlay.make_folders(os.path.dirname(path))
     overlay.write(path, _BOM + content.removeprefix(_BOM) if old.startswith(_BOM) else content)
 
 
