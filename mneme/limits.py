@@ -156,6 +156,7 @@ FILE_CLOCK_LAG_NANOSECONDS = 10_000_000  # How far a file's time may be behind t
 
 # Commits and pushes
 RANGE_COMMITS = 10_000  # A longer push is judged from that many commits back.
+GUESSED_REFS = 20  # With more unpushed branches, a push must name its own, and not leave that to a variable.
 FORCED_FILES = 1_000  # If `git add --force` takes more ignored files, the push must be a call of its own.
 REPLAYED_COMMITS = 500  # On a longer branch, moved code is recognised only from the two ends.
 FIRST_TIPS = 1_000

@@ -12,7 +12,7 @@ from mneme.rules.kind import GuideKind
 HOLD_HEADING = "mneme: your changes still break a decision."
 PUSH_BY_ITSELF = (
     "mneme refused this command, and ran none of it. What its push would send is known only once the earlier steps "
-    "have run. Send those first, and then the push as a call of its own."
+    "have run. Send those first, and then the push as a call of its own, with its branch spelt out."
 )
 APPROVAL_LOST = (
     "mneme refused this call, and ran none of it. Its approval was for one run, and is used up or could not be "

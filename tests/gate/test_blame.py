@@ -26,6 +26,12 @@ def test_a_persons_line_in_a_file_that_the_agent_is_about_to_edit(agent, project
     assert agent.finish() == ""
 
 
+def test_a_persons_new_file_stays_theirs_when_the_agent_renames_it(agent, project):
+    project.write({"src/mine.py": "def mine():\n    return legacy_client.mine()\n"})
+    assert agent.sh("mv src/mine.py src/renamed.py") == "allow"
+    assert agent.sh(COMMIT) == "approve"
+
+
 def test_what_a_person_has_mended_may_not_be_put_back(agent, project):
     old = project.read("src/debt.py")
     agent.write("src/debt.py", "# top\n" + old)

@@ -86,6 +86,50 @@ def test_a_push_after_a_script_in_its_line_must_be_sent_by_itself(agent):
     assert agent.sh(f"echo fine > src/n.py && python3 -m pytest --version && {COMMIT} && git push") == "allow"
 
 
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ("make test lint", "allow"),
+        ("npm run test:unit", "allow"),
+        ("uv run ruff format .", "allow"),
+        ("cargo fmt --all", "allow"),
+        ("make", "block"),
+        ("make test generate", "block"),
+        ("npm run lint:fix", "block"),
+    ],
+)
+def test_a_push_may_follow_a_step_that_only_checks(agent, step, verdict):
+    agent.write("src/n.py", "fine\n")
+    _, outcome = agent.start_shell(f"{step} && {COMMIT} && git push")
+    assert ("block" if outcome.message else "allow") == verdict
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "for name in $(git branch --format='%(refname:short)'); do git push origin $name; done",
+        "git push origin $(git rev-parse other):refs/heads/new",
+    ],
+)
+def test_a_ref_that_is_not_known_must_be_spelt_out_if_some_branch_has_a_violation(agent, published, line):
+    published.sh(f"git switch -qc other; echo fine > src/n.py; {COMMIT}; git switch -q main")
+    assert agent.sh(line) == "allow"
+    published.sh(f"git switch -q other; echo legacy_client > src/n.py; {COMMIT}; git switch -q main")
+    assert agent.sh(line) == "block"
+    assert "with its branch spelt out" in agent.said
+
+
+@pytest.mark.parametrize("making", ["git worktree add -q -b work ../new", "git clone -q ../origin.git ../new"])
+def test_a_push_from_a_checkout_that_its_line_makes_must_be_sent_by_itself(agent, making):
+    assert agent.sh(f"{making} && cd ../new && echo legacy_client > src/n.py && {COMMIT} && git push") == "block"
+    assert agent.sh(f"{making} && git push") == "allow"
+
+
+def test_a_push_after_the_teams_own_script_must_be_sent_by_itself(new_agent, published):
+    published.commit({"generate.sh": "echo legacy_client > src/n.py\n"})
+    assert new_agent(published.root).sh(f"sh generate.sh && {COMMIT} && git push") == "block"
+
+
 def test_a_write_that_the_push_does_not_depend_on_may_leave_a_violation(agent):
     agent.sh(SNEAK)
     assert agent.sh(f"git diff --quiet HEAD~1 && echo fine > src/n.py; {COMMIT} && git push") == "block"

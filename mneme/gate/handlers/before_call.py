@@ -18,7 +18,7 @@ from mneme.gate.conversation import Conversation, merged
 from mneme.gate.duties import before, guides, required_runs
 from mneme.gate.events import Action, CallStarting, CallUnchecked, Outcome
 from mneme.gate.originals import with_originals
-from mneme.gate.publishing.rehearsal import publishes
+from mneme.gate.publishing.rehearsal import publishes, pushes_from_a_new_checkout
 from mneme.gate.publishing.submodules import with_submodule_pushes
 from mneme.gate.publishing.verdict import Verdict, judge_publications
 from mneme.gate.state import RunningCall, keep_latest
@@ -63,7 +63,9 @@ def call_starting(conversation: Conversation, event: CallStarting, hold: Callabl
         asking.add(watch, obstacles.in_call(report, effects.changes), published[watch].obstacles)
     if refusal := asking.refusal():
         return refusal
-    if any(not verdict.is_known and conversation.mode(watch) == "strict" for watch, verdict in published.items()):
+    is_elsewhere = pushes_from_a_new_checkout(event.prediction.commands)
+    unknown = [watch for watch, verdict in published.items() if is_elsewhere or not verdict.is_known]
+    if any(conversation.mode(watch) == "strict" and watch.policy.rules for watch in unknown):
         return Outcome(Action.DENY, messages.PUSH_BY_ITSELF)
 
     outcome, consents = asking.question()

@@ -1,11 +1,14 @@
 """What the git commands of one line would commit or push. Nothing is run."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.commands.git.pushes import push_of
 from mneme.gate.calls import Effects
 from mneme.gate.publishing import branch_commands, file_commands
+from mneme.gate.publishing.checks import only_checks
 from mneme.gate.publishing.stage import Stage
 from mneme.gate.publishing.worktree import Worktree
 from mneme.model import UNKNOWN, Command, Part, PartialText, final_contents
@@ -57,11 +60,24 @@ class Pushing(NamedTuple):
     remote: str
     destination: str
     is_known: bool  # False if it takes along a commit whose content is known only once the line has run.
+    is_a_guess: bool = False  # It is one of the refs that a name which is not known may stand for.
 
 
 def publishes(command: Command) -> bool:
     git = _git_in(command)
     return git is not None and (git.verb in ("commit", "push") or (git.verb in _CONTINUED and git.has("--continue")))
+
+
+def pushes_from_a_new_checkout(commands: Sequence[Command]) -> bool:
+    """Whether a line makes a worktree or a clone and pushes from there. Until it exists, it cannot be read."""
+    is_made = False
+    for command in commands:
+        git = _git_in(command)
+        if git and (git.verb == "clone" or (git.verb == "worktree" and git.operands[:1] == ("add",))):
+            is_made = True
+        elif git and git.verb == "push" and is_made and not os.path.isdir(command.cwd or ""):
+            return True
+    return False
 
 
 def _git_in(command: Command) -> GitCommand | None:
@@ -97,7 +113,7 @@ class Rehearsal:
                 self._stage.has_unknown_files = True
 
     def _is_a_checker(self, command: Command) -> bool:
-        return any(words in self._checkers for words in (command.words, *command.started_by))
+        return any(words in self._checkers or only_checks(words) for words in (command.words, *command.started_by))
 
     def _write_what_came_before(self, command: Command) -> None:
         stage, before = self._stage, command.written_before
@@ -152,6 +168,11 @@ class Rehearsal:
             if tip is not None:
                 is_known = not (stage.has_unknown_head or self._stands_on_unknown(tip))
                 yield Pushing(command, tip, push.remote, ref.destination, is_known)
+            if UNKNOWN in ref.source:
+                others = stage.unpublished_tips()
+                are_few = len(others) <= limits.GUESSED_REFS
+                for other in others if are_few else others[:1]:
+                    yield Pushing(command, other, push.remote, ref.destination, are_few, is_a_guess=True)
 
     def _stands_on_unknown(self, commit: Commit) -> bool:
         if commit in self._unknown_commits:

@@ -48,6 +48,14 @@ class Stage:
             return commit
         return self.history.named(revision)
 
+    def unpublished_tips(self) -> list[Commit]:
+        """Those of the branches and tags that no remote is known to hold, but for HEAD's."""
+        repository = self.history.repository
+        tips = repository.lines("rev-list", "--no-walk", "--branches", "--tags")
+        unpublished = set(repository.lines("rev-list", "--branches", "--tags", "--not", "--remotes"))
+        commits = [*(self.history.commit(tip) for tip in tips if tip in unpublished), *self._moved_refs.values()]
+        return [commit for commit in dict.fromkeys(commits) if commit != self.files.head]
+
     def set_ref(self, ref: str, commit: Commit) -> None:
         self._moved_refs[ref] = commit
         self.checkout = self.checkout.with_ref(ref)

@@ -53,7 +53,10 @@ def judge_publications(watch: Watch, effects: Effects) -> Verdict:
             verdicts.append(_Judging(watch, effects, publication).commit())
         elif (publication.tip, publication.destination) not in pushed:
             pushed.add((publication.tip, publication.destination))
-            verdicts.append(_Judging(watch, effects, publication).push())
+            verdict = _Judging(watch, effects, publication).push()
+            if publication.is_a_guess:  # It may not be the one, so the agent is only asked to name that.
+                verdict = Verdict([], Report(), verdict.is_known and not verdict.obstacles)
+            verdicts.append(verdict)
     return Verdict(
         list(dict.fromkeys(obstacle for verdict in verdicts for obstacle in verdict.obstacles)),
         Report.joined(verdict.whole for verdict in verdicts),
@@ -163,6 +166,10 @@ class _Judging:
         watch, tree = self._watch, comparison.after
         work = watch.baseline.work
         originals = work.originals_of({change.path: change.after for change in comparison.changes})
+        # What a person had not committed may have been moved out of a file that the commits leave as it was.
+        published, on_disk = tree.read_many(work.originals), watch.project.disk().read_many(work.originals)
+        published_as_it_is = [path for path in work.originals if published.get(path) == on_disk.get(path)]
+        originals = work.read({path: work.originals[path] for path in published_as_it_is}) | originals
         for change in self._effects.changes:
             if change.path in self._publication.command.written_before:
                 originals.setdefault(change.path, None if change.moved_from else change.before)
