@@ -195,6 +195,7 @@ SAVED_BYTES = 512 * MIB
 # Sharing a job out. With less work than this for each core, starting a helper costs more than it saves.
 CORES = 8
 INDEXED_FILES_FOR_A_CORE = 200
+AUDITED_FILES_FOR_A_CORE = 1_000
 ADRS_FOR_A_CORE = 400
 REFORMATTED_FILES_FOR_A_CORE = 150
 COMMITS_FOR_A_CORE = 40

@@ -59,7 +59,7 @@ class _Group:
 
     def covering(self, path: str, entries: Iterable[Entry] | None = None) -> Iterator[Entry]:
         for entry in self.entries if entries is None else entries:
-            if self.kind.concerns(entry.rule, path) and globs.in_scope(entry.rule, path):
+            if globs.in_scope(entry.rule, path) and self.kind.concerns(entry.rule, path):
                 yield entry
 
     def covers(self, path: str) -> bool:

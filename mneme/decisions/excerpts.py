@@ -118,6 +118,8 @@ def _opening(document: Document) -> str:
 
 
 def shortened(text: str, width: int) -> str:
+    if len(text) <= width:
+        return " ".join(text.split())
     short = textwrap.shorten(text[: width * 2], width, placeholder=" ...")
     # Chinese and Japanese have no spaces to cut at.
     return text[: width - 4] + " ..." if short == "..." else short

@@ -54,7 +54,7 @@ def standings(
     """`stops` has, for each outcome, the number of calls by decision."""
     found = []
     for decision in corpus.decisions:
-        debt = [finding for finding in audit.findings if finding.decision is decision]
+        debt = [finding for finding in audit.findings if _is_of(finding, decision)]
         found.append(
             Standing(
                 decision,
@@ -68,6 +68,11 @@ def standings(
     return found
 
 
+def _is_of(finding: Finding, decision: Decision) -> bool:
+    """A finding that another process made holds a copy of its decision."""
+    return finding.decision.id == decision.id and finding.decision.path == decision.path
+
+
 def diagrams(rules: Sequence[Rule], findings: Sequence[Finding], tree: Tree) -> list[str]:
     drawn = (mermaid(rule, [finding for finding in findings if finding.rule == rule], tree) for rule in rules)
     return [diagram for diagram in drawn if diagram]
@@ -75,7 +80,7 @@ def diagrams(rules: Sequence[Rule], findings: Sequence[Finding], tree: Tree) -> 
 
 def _waivers(decision: Decision, audit: Report, debt: Sequence[Finding], tree: Tree) -> list[Excuse]:
     """Those that excuse something, and then those that would if they had not lapsed."""
-    found = [Excuse(w.finding.path, w.line, w.until, w.reason) for w in audit.waived if w.finding.decision is decision]
+    found = [Excuse(w.finding.path, w.line, w.until, w.reason) for w in audit.waived if _is_of(w.finding, decision)]
     for path in dict.fromkeys(finding.path for finding in debt):
         for waiver in waivers_in(Source(path, tree.text(path) or "")):
             if waiver.flaw and waiver.is_for(decision.id):

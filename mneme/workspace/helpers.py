@@ -50,6 +50,8 @@ class Job(Generic[Item, Result]):
             listener.join()
 
     def start(self, helpers: int) -> None:
+        if not helpers:
+            return
         import tempfile
 
         # These options and the folder keep the project's own modules from being imported.

@@ -20,7 +20,8 @@ def helpers_first(monkeypatch):
     def start_and_wait(job, count):
         start(job, count)
         job.wait()
-        helped.append(len(job._finished))
+        if count:
+            helped.append(len(job._finished))
 
     monkeypatch.setattr(helpers.Job, "start", start_and_wait)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
@@ -60,6 +61,16 @@ def test_a_formatters_run(folder, mneme, helpers_first):
     folder.commit({"adrs/0001-eval.md": RULE} | dict.fromkeys(names, "legacy('a')\n"))
     folder.write(dict.fromkeys(names, 'legacy(\n    "a"\n)\n') | {"m3.py": "legacy('a')\nlegacy('b')\n"})
     assert mneme("check", "--base", "HEAD", "--json").places == ["m3.py:2"]
+    assert helpers_first == [1]
+
+
+@pytest.mark.parametrize("command", [["check", "--all"], ["report"], ["lint"], ["try", "--commits", "0"]], ids=str)
+def test_an_audit(folder, mneme, helpers_first, monkeypatch, command):
+    waived = "legacy  # mneme: allow ADR-0001 It goes next week.\n"
+    folder.commit({"adrs/0001-eval.md": RULE, "a.py": "eval(x)\n", "b.py": waived, "c.ex": "eval(x)\n"})
+    alone = mneme(*command).out
+    monkeypatch.setattr(limits, "AUDITED_FILES_FOR_A_CORE", 1)
+    assert mneme(*command).out == alone
     assert helpers_first == [1]
 
 

@@ -16,8 +16,8 @@ Originals = dict[str, str]  # By path, the digest of a content in `Work.contents
 
 def digest_of(content: Content | None) -> str:
     """It is the same in the working tree and in git, which may store other line ends."""
-    plain = content.replace("\r\n", "\n") if isinstance(content, str) else content
-    return hashlib.sha256(ascii(plain).encode()).hexdigest()[:16]
+    plain = "text " + content.replace("\r\n", "\n") if isinstance(content, str) else ascii(content)
+    return hashlib.sha256(plain.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 class Work(Struct):
