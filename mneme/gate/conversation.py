@@ -50,13 +50,13 @@ class Conversation:
     def watch_at(self, folder: str, is_publishing: bool = False) -> Watch | None:
         """The watch over the project that holds a folder, begun now if need be. None outside a governed project.
 
-        For a commit or a push it is enough that git holds decisions, since their removal is what would be published.
+        For a commit or a push it is enough that git holds decisions: they may be an inner project's, or just removed.
         """
         root = find_root(folder)
         if root is None:
             return None
         if root not in self.state.watches:
-            if self.unwatched_policy(root) is None and not (is_publishing and self._project(root).had_decisions()):
+            if self.unwatched_policy(root) is None and not (is_publishing and self._publishes_decisions(root)):
                 return None
             keep_latest(self.state.watches, limits.WATCHED_PROJECTS - 1)
             self.state.watches[root] = WatchState()
@@ -64,6 +64,10 @@ class Conversation:
         if not watch.state.snapshot:
             watch.begin_turn()
         return watch
+
+    def _publishes_decisions(self, root: str) -> bool:
+        project = self._project(root)
+        return project.had_decisions() or project.holds_projects()
 
     def existing_watch_at(self, folder: str) -> Watch | None:
         root = find_root(folder)
@@ -81,11 +85,18 @@ class Conversation:
 
     def enforces(self, watch: Watch, subject: Finding | PolicyChange) -> bool:
         """A person's own rules hold in warn mode too, and that mode does not excuse the change that switches it on."""
-        if self.mode(watch) == "strict":
+        if self.mode(watch) == "strict" and not self._is_in_a_lenient_project(watch, subject):
             return True
         if isinstance(subject, Finding):
             return subject.decision.is_personal
         return subject.is_personal or (subject.kind == "configuration" and not self._origin.mode.strip())
+
+    def _is_in_a_lenient_project(self, watch: Watch, subject: Finding | PolicyChange) -> bool:
+        """A repository that only holds projects has no mode of its own."""
+        if watch.policy.governs or not isinstance(subject, Finding):
+            return False
+        inner = self.unwatched_policy(native.join(watch.root, subject.path))
+        return inner is not None and (self._origin.mode.strip().lower() or inner.config.mode) == "warn"
 
     def activity(self, watch: Watch) -> Activity:
         return Activity.of(watch.root, self.state.running.values(), self.state.background_since)

@@ -82,6 +82,11 @@ class Project:
         commits = {repository.commit_id(name) for name in ("HEAD", "@{upstream}", "origin/HEAD")} - {None}
         return any(self.corpus_in(GitTree.of_commit(self.root, repository, commit)).governs for commit in commits)
 
+    def holds_projects(self) -> bool:
+        """Whether git tracks a project further down."""
+        repository = self.repository
+        return repository is not None and bool(repository.run("ls-files", "--", ":(glob)*/**/.mneme/**"))
+
     def head(self) -> Tree | None:
         """None without git, where every existing file counts as committed."""
         from mneme.workspace.git.git_tree import GitTree

@@ -35,6 +35,7 @@ def agent(new_agent, published):
         "git push --mirror",
         "git push origin v1",
         "git push --dry-run origin bad",
+        "git send-pack ../origin.git bad",
         "git -C src push origin bad",
         "mkdir ../elsewhere && cd ../elsewhere && git --git-dir={root}/.git push origin bad",
         "git -c alias.send=push send origin bad",
@@ -144,6 +145,30 @@ def test_an_ignored_file_that_is_added_by_force_is_judged_and_not_quoted(new_age
     assert "src/local.py:1" in agent.question
     assert "hunter2" not in agent.question + agent.said
     assert agent.sh(f"echo fine > src/n.py && {COMMIT} && git push") == "allow"
+
+
+@pytest.mark.parametrize("start", [".", "other"])
+def test_a_push_is_judged_for_each_project_in_the_repository(new_agent, tmp_path, start):
+    projects = {f"{name}/{path}": text for name in ("shop", "other") for path, text in STANDARD.items()}
+    top = Folder(tmp_path / "top").commit(projects | {"shop/.mneme/config.toml": "", "other/.mneme/config.toml": ""})
+    top.sh("git init -q --bare ../top.git; git remote add origin ../top.git; git push -qu origin main")
+    agent = new_agent(top.root / start)
+    assert agent.sh(f"echo fine > notes.txt && {COMMIT} && git push") == "allow"
+    top.commit({"shop/src/n.py": BAD})
+    assert (agent.sh("git push"), "shop/src/n.py:1" in agent.question) == ("approve", True)
+    assert agent.sh("git push", approving=True) == "allow"
+    assert agent.finish() == ""
+    top.commit({"other/.mneme/config.toml": 'mode = "warn"\n'}).sh("git push -q")
+    top.commit({"other/src/n.py": BAD})
+    assert new_agent(top.root / start).sh("git push") == "allow"
+
+
+def test_in_warn_mode_the_person_is_told_what_was_pushed(new_agent, published):
+    published.commit({".mneme/config.toml": 'mode = "warn"\n'}).sh("git push -q")
+    published.commit({"src/n.py": BAD})
+    agent = new_agent(published.root)
+    assert agent.sh("git push") == "allow"
+    assert "src/n.py:1" in agent.finish()
 
 
 def test_a_push_from_a_worktree(new_agent, published):

@@ -88,7 +88,9 @@ def _effects_by_project(conversation: Conversation, event: CallStarting) -> dict
     """The projects that the call starts in, writes to or runs a command in, each with its part of the prediction."""
     commands = event.prediction.commands
     for command in filter(publishes, commands):
-        conversation.watch_at(native.realpath(command.cwd or event.origin.cwd), is_publishing=True)
+        folder = native.realpath(command.cwd or event.origin.cwd)
+        conversation.watch_at(folder, is_publishing=True)
+        conversation.watch_at(git_top(folder) or folder, is_publishing=True)  # It takes the whole repository along.
     home = conversation.watch_at(event.origin.cwd)
     if home and event.tool.startswith("mneme_"):
         conversation.records(home, event.call_id, event.tool).plain("consulted")
@@ -231,6 +233,10 @@ def _let_through(conversation: Conversation, part: _Part, event: CallStarting, p
         conversation.notices.add(
             f"warn mode let a command run that breaks a decision. {questions.listing(told.violations)}"
         )
+    # The agent's own are in the report at the end of the turn.
+    others = obstacles.report_of(each for each in published.obstacles if not each.is_own).violations
+    if unasked := [finding for finding in others if not conversation.enforces(watch, finding)]:
+        conversation.notices.add(f"warn mode let this be committed or pushed. {questions.listing(unasked)}")
     if told.notes:
         call.warning = paragraphs(call.warning, messages.noted(told.notes))
 

@@ -27,6 +27,7 @@ _FOLLOWED: dict[str, Callable[[Stage, Command, GitCommand], None]] = {
     "checkout": branch_commands.switch,
     "cherry-pick": branch_commands.pick,
     "clean": file_commands.clean,
+    "commit-tree": branch_commands.rewrite,
     "fetch": branch_commands.fetch,
     "filter-branch": branch_commands.rewrite,
     "filter-repo": branch_commands.rewrite,
@@ -82,6 +83,8 @@ def pushes_from_a_new_checkout(commands: Sequence[Command]) -> bool:
 
 def _git_in(command: Command) -> GitCommand | None:
     git = None if command.is_remote else GitCommand.parse(command.words)
+    if git and git.verb == "send-pack":
+        git = git._replace(verb="push")
     is_dry_push = git and git.verb in ("push", "add") and git.has("-n")
     return None if git is None or is_dry_push or git.has(*_IGNORED_OPTIONS) else git
 
