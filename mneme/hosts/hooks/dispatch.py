@@ -9,7 +9,7 @@ import msgspec
 
 from mneme import hosts
 from mneme.errors import MnemeError
-from mneme.gate.events import CallStarting, Outcome
+from mneme.gate.events import Action, CallStarting, Outcome
 from mneme.gate.keeper import Gatekeeper
 from mneme.hosts.hooks import replies
 from mneme.hosts.hooks.firing import Firing, Json
@@ -72,7 +72,7 @@ def _borrowers_of(name: str) -> tuple[HookHost, ...]:
 
 
 def _handle(keeper: Gatekeeper, host: HookHost, firing: Firing) -> Outcome:
-    """The outcome of the payload's last event, with the notices of all."""
+    """The outcome of the payload's last event, or of the first that is not let through, with the notices of all."""
     outcome, notices = Outcome(), list[str]()
     switches = host.switches(firing)
     for event in host.events(firing):
@@ -82,6 +82,8 @@ def _handle(keeper: Gatekeeper, host: HookHost, firing: Firing) -> Outcome:
             event = replace(event, loading=host.loading)
         outcome = keeper.handle(event, switches)
         notices += outcome.notices
+        if outcome.action is not Action.ALLOW:
+            break
     return replace(outcome, notices=tuple(notices))
 
 
