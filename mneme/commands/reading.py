@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from mneme.commands.arguments import Arguments
+from mneme.model import ToolUse
 from mneme.workspace.git.command import GitCommand
 
 
@@ -54,6 +55,7 @@ _TABLE = {
 _READERS = {name: reader for names, reader in _TABLE.items() for name in names.split()}
 _TAR = "-c|--create -f|--file= -C|--directory= -T|--files-from= -X|--exclude-from= --exclude="
 _CURL = "-d|--data-binary|--json|--data= -F|--form= -T|--upload-file= -H= -o= -u= -X="
+_READING_TOOL = re.compile(r".*/read_(text_|media_|multiple_)?files?")
 _NAMES_ONLY = ("--name-only", "--name-status", "--stat", "--numstat", "--shortstat", "--quiet", "-s", "--no-patch")
 
 
@@ -136,6 +138,15 @@ def _shown_by_find(arguments: list[str]) -> list[str]:
         return []
     folders = list(takewhile(lambda word: not word.startswith(("-", "(")), arguments))
     return _picked([glob for option, glob in pairs if option in ("-name", "-iname")], folders)
+
+
+def files_read_by_tool(use: ToolUse) -> list[str]:
+    """For a tool of an MCP server for files. A server may be given any name, so its tools are known by their own."""
+    if not any(_READING_TOOL.fullmatch(name) for name in use.names):
+        return []
+    given = [use.arguments.get(name) for name in ("path", "paths", "file_path", "relative_path")]
+    names = [name for value in given for name in (value if isinstance(value, list) else [value])]
+    return [name for name in names if isinstance(name, str)]
 
 
 def is_viewer(program: str) -> bool:

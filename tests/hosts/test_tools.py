@@ -8,6 +8,7 @@ from tests.support.projects import ADR_PATH, adr
 RULES = adr(
     "FORBID_READ: [.env, secrets/**]",
     "FORBID_TOOL: git-hub/merge_*",
+    "FORBID_TOOL: Agent",
     r"FORBID_TOOL: {value: WebFetch, matches: 'wiki\.example'}",
     "FORBID_LITERAL: {value: WIP, in: [pr_title, commit_subject]}",
     "REQUIRE_PATTERN: {value: Why, in: pr_body}",
@@ -66,6 +67,16 @@ def test_a_forbidden_tool_is_refused(name, answer):
     fetch = FETCH.get(name, "WebFetch")
     assert answer(fetch, {"urls": ["https://wiki.example/a"]}).action == "deny"
     assert answer(fetch, {"urls": ["https://docs.example/a"]}).action == "allow"
+
+
+def test_an_mcp_servers_tool_for_reading_is_refused(name, answer):
+    assert answer(MCP[name].format("read_text_file"), {"path": ".env"}).action == "deny"
+    assert answer(MCP[name].format("read_multiple_files"), {"paths": ["a.md", "link"]}).action == "deny"
+    assert answer(MCP[name].format("read_file"), {"path": "a.md"}).action == "allow"
+
+
+def test_a_sub_agent_is_refused_in_any_host(name, answer):
+    assert answer("Task", {"prompt": "Look round.", "description": "Look"}).action == "deny"
 
 
 def test_the_messages_of_an_mcp_servers_tools_are_read(name, answer):

@@ -87,7 +87,7 @@ def _starting(request: Request, origin: Origin) -> events.CallStarting:
         origin,
         request.call,
         request.tool,
-        backends.predict_call(request.tool, request.args, request.place)._replace(tool=use),
+        tool_use.added_to(backends.predict_call(request.tool, request.args, request.place), use, origin.cwd),
         can_ask=request.can_ask,
         loading=_LOADING,
         leaves_work_running=calls.leaves_work_running(request.tool, request.args),

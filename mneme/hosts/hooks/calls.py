@@ -33,7 +33,7 @@ class Call(NamedTuple):
     is_unknown_tool: bool = False
 
     def starting(self, origin: Origin, call_id: str, tool: str, use: ToolUse, can_ask: bool = False) -> CallStarting:
-        prediction = self.prediction._replace(tool=use)
+        prediction = tool_use.added_to(self.prediction, use, origin.cwd)
         caveat = tool_use.caveat_for_unknown(tool, use) if self.is_unknown_tool else ""
         return CallStarting(
             origin,

@@ -8,7 +8,9 @@ from itertools import islice
 from typing import Any
 
 from mneme import limits
+from mneme.commands.reading import files_read_by_tool
 from mneme.model import Read, ToolUse
+from mneme.predict.prediction import Prediction
 from mneme.workspace.platforms import native
 
 _MCP = "mcp__"
@@ -37,6 +39,13 @@ def of(tool: str, arguments: Any, separator: str = "") -> ToolUse:
 def _splits(text: str, separator: str) -> list[tuple[str, str]]:
     pieces = text.split(separator)
     return [(separator.join(pieces[:end]), separator.join(pieces[end:])) for end in range(1, len(pieces))]
+
+
+def added_to(prediction: Prediction, use: ToolUse, cwd: str) -> Prediction:
+    """The prediction with its tool, and with the files that an MCP server's tool for reading names."""
+    names = (native.expanduser("~") + name[1:] if name.startswith("~/") else name for name in files_read_by_tool(use))
+    reads = reads_of((native.join(cwd, name) for name in names), is_shown=True)
+    return prediction._replace(tool=use, reads=(*prediction.reads, *reads))
 
 
 def reads_of(paths: Iterable[str], is_shown: bool) -> tuple[Read, ...]:
