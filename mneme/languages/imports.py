@@ -3,9 +3,10 @@
 import posixpath
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 
-from mneme.errors import NoReader
+from mneme.errors import CannotTell, NoReader
 from mneme.languages import table
 from mneme.languages.language import Holds, Language
 from mneme.languages.reader import COMPUTED, FileImports, Import, Name, Origin, Reader, Target
@@ -51,6 +52,13 @@ def resolve(tree: Tree, path: str, found: Import, language: Language | None = No
 def why_unresolved(target: Target) -> str:
     """What to say of an import that cannot be followed."""
     return "has a name that is computed" if target.module == COMPUTED else "looks internal, but resolves to no file"
+
+
+def refuse_auto_imports(source: Source, is_forbidden: Callable[[str], bool]) -> None:
+    """Raise CannotTell if a framework may import a forbidden file for this one."""
+    assert source.language
+    for path in filter(is_forbidden, source.derive(source.language.reader.auto_imported)):
+        raise CannotTell(f"its framework may import {path} for it, with no statement")
 
 
 def module_names(tree: Tree, path: str) -> tuple[Name, ...]:

@@ -138,6 +138,8 @@ class Reader(NamedTuple):
     aliased: Callable[[Source], Collection[str]] = lambda _source: ()
     # The imports that other files make for the file at this path.
     ambient: Callable[[Tree, str], Iterable[Ambient]] = lambda _tree, _path: ()
+    # The project's files that a framework may import for a file, with no statement in it.
+    auto_imported: Callable[[Source], Iterable[str]] = lambda _source: ()
     rereadings: Callable[[Source], Iterable[Rereading]] = lambda _source: ()
     # Whether the file at this path has a neighbour that declares this name, which then comes before a wildcard's.
     shadows: Callable[[Tree, str, str], bool] = lambda _tree, _path, _name: False

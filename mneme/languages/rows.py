@@ -38,6 +38,7 @@ _RUBY = Language(
     ".rb .rake .ru .gemspec .podspec .jbuilder .builder .rabl .thor .axlsx .prawn .rbi .rbw",
     file_names=(
         "rakefile gemfile guardfile capfile thorfile vagrantfile berksfile dangerfile fastfile podfile appraisals "
+        "appfile brewfile cheffile deliverfile gymfile matchfile pluginfile puppetfile scanfile snapfile steepfile "
         ".irbrc .pryrc .simplecov"
     ),
     interpreters="ruby jruby",
@@ -109,11 +110,12 @@ _UNREAD = (
     Language("lua", ".lua", interpreters="lua luajit", has_patterns=True, comments=_DASHES),
     Language("scala", ".scala", interpreters="scala", has_patterns=True, comments=_SLASHES),
     Language("dart", ".dart", interpreters="dart", comments=_SLASHES),
-    Language("groovy", ".groovy", interpreters="groovy", comments=_SLASHES),
+    Language("groovy", ".groovy", file_names="jenkinsfile", interpreters="groovy", comments=_SLASHES),
     Language("perl", ".pl .pm", interpreters="perl", comments=_HASH),
     Language("r", ".r", interpreters="rscript", comments=_HASH),
     Language("cython", ".pyx .pxd .pxi", dialect_of=("python",), comments=_HASH),
     Language("snakemake", ".smk", file_names="snakefile", dialect_of=("python",), comments=_HASH),
+    Language("starlark", ".star", file_names="tiltfile", comments=_HASH),
     Language("python template", ".mako", dialect_of=("python",)),
     Language("ruby template", ".haml .slim", dialect_of=("ruby",)),
     Language("java template", ".jsp .jspx .jspf .tag", dialect_of=("java",)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mneme.errors import CannotTell
 from mneme.languages import table as languages
-from mneme.languages.imports import imports_of, resolve, why_unresolved
+from mneme.languages.imports import imports_of, refuse_auto_imports, resolve, why_unresolved
 from mneme.languages.reader import COMPUTED, WILDCARD, Import, Origin, Target
 from mneme.languages.source import Source
 from mneme.model import Rule
@@ -50,6 +50,8 @@ def find(rule: Rule, forbidden: tuple[str, ...], allowed: Exemptions, source: So
         if names_a_path or found.module == COMPUTED:
             raise CannotTell(f"the import on line {source.line_of(found.start)} {why_unresolved(target)}")
     _refuse_if_brought_in(rule, wanted, allowed, source)
+    if names_a_path:
+        refuse_auto_imports(source, lambda path: any(names.match_file(name, source.project, path) for name in wanted))
 
 
 def _is_let_through(allowed: Exemptions, source: Source, target: Target) -> bool:

@@ -171,3 +171,30 @@
   finds: ["parts/a/Cargo.toml:3", "parts/a/package.json:1", "parts/a/pyproject.toml:2", "parts/a/build.gradle:1", "parts/a/pom.xml:2"]
 - {name: an entry may be there for an exception, rule: {REQUIRE_INDEPENDENCE: {value: parts/*, except: [parts/*/public]}}, files: *members, writes: *entries, finds: []}
 - {name: an entry that was there is old debt, rule: {REQUIRE_INDEPENDENCE: {value: parts/*}}, files: {<<: *members, parts/a/package.json: '{"dependencies": {"@shop/b": "workspace:*"}}'}, writes: {parts/a/package.json: '{"dependencies": {"a": "1", "@shop/b": "workspace:^"}}'}, finds: []}
+- name: what loads a module under another name
+  forbid: moment
+  writes:
+    a.js: "jest.requireActual('moment')\njest.mock('moment')\n"
+    b.ts: "const real = vi.importActual<Real>('moment')\n"
+    c.mjs: "const load = createRequire(import.meta.url)\nconst a = 1\nconst b = load('moment')\nunload('moment')\n"
+  finds: ["a.js:1", "b.ts:1", "c.mjs:3"]
+- name: what Nuxt imports by itself
+  rule: {REQUIRE_LAYERS: {value: [components, composables, utils]}}
+  files: &nuxt
+    nuxt.config.ts: "export default {}\n"
+    composables/cart.ts: "export const useCart = () => 1\n"
+    components/shop/Price.vue: "<template><b /></template>\n"
+  writes: {utils/a.ts: "useCart()\n", utils/b.ts: "other.useCart()\n", components/A.vue: "<script setup>useCart()</script>\n"}
+  finds: []
+  unread: [utils/a.ts]
+- name: a component that Nuxt imports by itself
+  forbid: components/shop
+  files: *nuxt
+  writes: {pages/a.vue: "<template><shop-price /></template>\n", pages/b.vue: "<template><p>Price</p></template>\n"}
+  finds: []
+  unread: [pages/a.vue]
+- name: code in a file that is known by its name
+  forbid: httparty
+  writes: {Brewfile: "require 'httparty'\n", Jenkinsfile: "import httparty\n"}
+  finds: ["Brewfile:1"]
+  unread: [Jenkinsfile]

@@ -1,7 +1,7 @@
 """JavaScript and TypeScript."""
 
 from mneme.languages.reader import CallSyntax, Reader
-from mneme.languages.readers.javascript import aliases, calls, imports, resolution
+from mneme.languages.readers.javascript import aliases, calls, frameworks, imports, resolution
 
 _CALLS = CallSyntax(
     calls="""
@@ -42,5 +42,6 @@ READER = Reader(
     calls=_CALLS,
     spellings=resolution.spellings,
     aliased=aliases.aliased,
+    auto_imported=frameworks.auto_imported,
     rereadings=calls.rereadings,
 )

@@ -24,7 +24,9 @@ FUNCTIONS = frozenset(
 START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\(\s*["'])|(?<![.\w])from(?=\s*["'])"""
 
 _ASSET = re.compile(r"""\.(?:json|ya?ml|md|s?css|svg|png|jpe?g|webp)["'`]$""")
-_KEYWORDS = rb"import|from|require"
+_KEYWORDS = rb"importActual|requireActual|import|from|require"
+_LOADERS = ("import", "require", "module.require", "jest.requireActual", "vi.importActual")
+_OWN_REQUIRE = re.compile(rb"\b(\w+)\s*=\s*(?:\w+\.)?createRequire\(")
 _DECLARATION = re.compile(rb"\n(?:export|function|class|const|let|interface|type) ")
 _IMPORTS = ("import_statement", "export_statement", "call_expression")
 _TYPE_POSITIONS = {
@@ -52,6 +54,8 @@ _MODIFIER = re.compile(
 
 
 def end(code: bytes) -> int:
+    if b"createRequire" in code:
+        return len(code)
     last = max(code.rfind(keyword) for keyword in _KEYWORDS.split(b"|"))
     following = _DECLARATION.search(code, max(last, 0))
     return following.start() + 1 if following else len(code)
@@ -66,8 +70,11 @@ def _imports(source: Source) -> Iterator[Import]:
     if tree.has_error or b"export import" in source.code:
         tree = source.parse(_simplified(source.code))
         yield from _simplified_calls(source, tree)
-    for node in source.nodes_around(_KEYWORDS, _IMPORTS, tree):
-        found = _call(tree, node) if node.type == "call_expression" else _statement(source, node)
+    own = _OWN_REQUIRE.findall(source.code) if b"createRequire" in source.code else []
+    keywords = b"|".join([*(rb"\b%s\b" % name for name in own), _KEYWORDS])
+    loaders = (*_LOADERS, *(name.decode() for name in own))
+    for node in source.nodes_around(keywords, _IMPORTS, tree):
+        found = _call(tree, node, loaders) if node.type == "call_expression" else _statement(source, node)
         if found:
             yield found
 
@@ -89,10 +96,10 @@ def _simplified_calls(source: Source, tree: "Node") -> Iterator[Import]:
             )
 
 
-def _call(tree: "Node", call: "Node") -> Import | None:
+def _call(tree: "Node", call: "Node", loaders: tuple[str, ...]) -> Import | None:
     loader = field_text(call, "function")
     arguments = call.child_by_field_name("arguments")
-    if loader not in ("import", "require") or arguments is None:
+    if loader not in loaders or arguments is None:
         return None
     literal = next((argument for argument in arguments.named_children if argument.type != "comment"), None)
     if literal is None:

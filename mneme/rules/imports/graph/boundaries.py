@@ -9,7 +9,7 @@ from mneme import ecosystems
 from mneme.errors import CannotTell
 from mneme.index.graph import UNREAD
 from mneme.languages import table as languages
-from mneme.languages.imports import reader_of
+from mneme.languages.imports import reader_of, refuse_auto_imports
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
 from mneme.rules.imports.exemptions import Exemptions
@@ -99,6 +99,7 @@ def _direct(rule: Rule, source: Source, advise: Advice) -> Iterator[Hit]:
     yield from hits.values()
     if gap := walk.gap_in(source):
         raise CannotTell(gap)
+    refuse_auto_imports(source, lambda path: not home.may_import(walk.part_of(path) or home))
 
 
 def _declared(walk: Walk, source: Source, home: Part, advise: Advice) -> Iterator[Hit]:
