@@ -48,6 +48,8 @@ def test_a_guide_is_read_before_a_write_in_scope(under):
         ("nl -ba docs/*.md | head -100", True),
         ("cat link.md 2>/dev/null", True),
         ("cat docs/ui.md > /dev/null", False),
+        ("cat docs/ui.md | wc -l", False),
+        ("text=$(cat docs/ui.md)", False),
         ("grep -c Screens docs/ui.md", False),
         ("wc -l docs/ui.md; cp docs/ui.md copy.md", False),
     ],

@@ -100,7 +100,9 @@ def _expanded(shell: Shell, part: Part) -> list[Text]:
     if isinstance(part, Parameter):
         return _parameter(shell, part)
     if isinstance(part, Substitution):
+        earlier_reads = len(shell.overlay.trace.read_by_name)
         output, outcome = shell.captured(partial(_substitute, part.script))
+        shell.overlay.trace.hide_reads(since=earlier_reads)
         shell.last_substitution = outcome
         return [Text(output.rstrip("\n"), part.quoted)]
     _forget_assigned(shell, part)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from mneme.commands.reading import is_viewer
 from mneme.predict.shell.state import Shell
 from mneme.predict.shell.status import Outcome, Status
 from mneme.predict.shell.streams import Input
-from mneme.predict.shell.syntax.nodes import Node
+from mneme.predict.shell.syntax.nodes import Node, Simple, bare
 
 
 class _Footprint(NamedTuple):
@@ -28,12 +29,15 @@ class _Footprint(NamedTuple):
 def run(shell: Shell, stages: Sequence[Node]) -> Outcome:
     trace = shell.overlay.trace
     at_start = shell.status
+    earlier_reads = len(trace.read_by_name)
     piped: str | None = None
     statuses: list[Status] = []
     footprints: list[_Footprint] = []
     for stage in stages:
         reads, globs, writes = len(trace.reads), len(trace.globs), len(trace.writes)
         shell.status = at_start
+        if piped is not None and not _passes_text_on(stage):
+            trace.hide_reads(since=earlier_reads)
         if stage is stages[-1]:
             shell.in_child(partial(_run_stage, stage, piped))
         else:
@@ -50,6 +54,12 @@ def run(shell: Shell, stages: Sequence[Node]) -> Outcome:
         shell.overlay.forget(sorted(written), "two stages of a pipeline use one file")
         return None
     return shell.status.outcome
+
+
+def _passes_text_on(stage: Node) -> bool:
+    """`head` shows the text that it is given, and `wc` or `grep` does not."""
+    program = bare(stage.words[0]) if isinstance(stage, Simple) and stage.words else None
+    return program == "tee" or is_viewer(program or "")
 
 
 def _run_stage(stage: Node, piped: str | None, child: Shell) -> Outcome:
