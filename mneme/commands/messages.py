@@ -28,6 +28,7 @@ _NAMING_OPTIONS = {
     "switch": ("-c", "-C", "--create", "--force-create", "--orphan"),
     "worktree": ("-b", "-B"),
 }
+_PUSHED_UNDER_A_NAME = re.compile(r"\+?(?:[^:*]+:refs/heads/|(?:HEAD|@):(?!refs/|main$|master$))(?P<name>[^*]+)")
 _RENAMING = ("-m", "-M", "--move", "-c", "-C", "--copy")
 # With any other option, `git branch` lists, deletes or sets up branches that are there.
 _WHILE_CREATING = {"-f", "--force", "-t", "--track", "--no-track", "-q", "--quiet", "--create-reflog", *_RENAMING}
@@ -74,12 +75,20 @@ def _by_git(git: GitCommand, read: ReadFile) -> Iterator[Message]:
         text = _commit_message(git, read)
         if text != UNKNOWN or git.has("-m", "--message", "-F", "--file"):
             yield Message(Part.COMMIT, text)
-    elif git.verb == "push":  # GitLab opens a merge request that a push's options describe.
-        given = dict(option.partition("=")[::2] for option in git.values("-o", "--push-option"))
-        body = given.get("merge_request.description")
-        yield from _pull_request(given.get("merge_request.title"), body and body.replace("\\n", "\n"))
+    elif git.verb == "push" and not git.has("-n", "--dry-run"):
+        yield from _by_push(git)
     elif name := _new_branch(git):
         yield Message(Part.BRANCH, name)
+
+
+def _by_push(git: GitCommand) -> Iterator[Message]:
+    for refspec in git.arguments[1:]:
+        if named := _PUSHED_UNDER_A_NAME.fullmatch(refspec):
+            yield Message(Part.BRANCH, named["name"])
+    # GitLab opens the merge request that a push's options describe.
+    given = dict(option.partition("=")[::2] for option in git.values("-o", "--push-option"))
+    body = given.get("merge_request.description")
+    yield from _pull_request(given.get("merge_request.title"), body and body.replace("\\n", "\n"))
 
 
 def _commit_message(git: GitCommand, read: ReadFile) -> str:

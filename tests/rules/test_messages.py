@@ -47,6 +47,8 @@ COMMANDS = {
         "git worktree add -b Work ../work",
         "git worktree add ../work/",
         "git stash branch Work",
+        "git push origin HEAD:Work",
+        "git push origin main:refs/heads/Work",
         "gh issue develop 7 --name Work",
     ],
     "<pull request>": [
@@ -78,6 +80,7 @@ COMMANDS = {
         "gh pr merge 7 --squash; gh pr merge 7 --merge --subject 'Bring it in'",
         "git worktree add ../Theirs; git worktree add -d ../work; git worktree remove ../work",
         "gh api repos/a/b/pulls --input bad.txt",
+        "git push origin HEAD:Theirs HEAD:refs/for/main HEAD:master v1:v2 :Work",
         "git switch -c feat/cart",
         "git checkout -B main; git checkout -b Theirs origin/Theirs",
         "git branch -d Work; git branch --list Work; git branch --contains Work; git branch -u origin/main Work",
