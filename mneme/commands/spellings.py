@@ -49,6 +49,10 @@ def other_spellings(words: Words) -> Iterator[Words]:
         yield ("php", *words)
     elif name in ("docker-compose", "podman-compose"):
         yield (*name.split("-"), *words[1:])
+    elif name in ("mvnw", "gradlew"):
+        yield (name.removesuffix("w"), *words[1:])
+    elif name == "vitest" and "--run" in words and "run" not in words:
+        yield (words[0], "run", *words[1:])
     elif name == "rake" and any(":" in word for word in words):
         yield ("rails", *words[1:])
     elif name == "yarn" and words[1:2] == ("workspace",):

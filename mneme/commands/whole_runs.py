@@ -15,7 +15,7 @@ _CHECKS_NOTHING = ("--help", "--version", "--dry-run", "--dryrun")
 # What test runners and linters commonly call the options that pick a part. Letter case and dashes are left out.
 _PICKS_A_PART = re.compile(
     r"filter.*|f?grep.*|only.*|.*changed.*|since|affected|shard|tests?|spec|testsuite|group|match|deselect|select"
-    r"|test(name|path).*|(exclude|skip).*|ignore|ignorepattern|findrelatedtests|related|tag|staged"
+    r"|test(name|path).*|(exclude|skip).*|ignore|ignorepattern|findrelatedtests|related|tag|staged|(rerun|last)?failed|stale"
 )
 _PICKS_A_PART_WHEN_PASSED_ON = ("-t", "-k", "-g", "-m", "-o")
 # An option that is not in the table is taken to have a value only if it is called like this.
@@ -34,6 +34,12 @@ def idle_part(command: Words, wanted: Words) -> str | None:
         if (name in operands or matching.has_option(command, [name])) and not matching.has_option(wanted, [name]):
             return name
     return "-h" if matching.asks_for_help(command) and not matching.asks_for_help(wanted) else None
+
+
+def without_its_default(wanted: Words) -> Words:
+    """`ruff check` for `ruff check .`, since that is what it checks anyway. Otherwise nothing."""
+    looks_here = usual_name(wanted[0]) in ("ruff", "pytest", "eslint", "flake8", "biome", "oxlint", "rubocop")
+    return tuple(word for word in wanted if word != ".") if looks_here and "." in wanted else ()
 
 
 def narrowing_parts(command: Words, wanted: Words, environment: Sequence[str] = ()) -> list[str]:

@@ -50,7 +50,7 @@ def _matching_words(wanted: Written, command: Command) -> tuple[Words, Words] | 
     places = [wrapper for wrapper in wanted.wrappers if wrapper.sort is Sort.REMOTE]
     if not all(command_lines.is_started_by(place, command) for place in places):
         return None
-    for sought in filter(None, (script_of(wanted.inner), wanted.inner)):
+    for sought in filter(None, (script_of(wanted.inner), wanted.inner, whole_runs.without_its_default(wanted.inner))):
         for given in spellings_of(command):
             if matching.is_instance(given, sought):
                 return given, sought
