@@ -27,6 +27,10 @@ RULES = [
     "REQUIRE_INDEPENDENCE: [src/web, src/core]",
     "FORBID_CYCLES: [src/web, src/core]",
     "FORBID_HAND_EDIT: src/core/**",
+    "FORBID_READ: src/core/**",
+    "REQUIRE_READ: {value: src/core/a.py, include_paths: [src/web/**]}",
+    "REQUIRE_CHANGE: {value: src/core/a.py, include_paths: [docs/**]}",
+    "REQUIRE_FILE: {value: src/core/a.py, contains: '{stem}', include_paths: [docs/**]}",
 ]
 
 

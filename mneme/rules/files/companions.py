@@ -36,6 +36,11 @@ def shown_for(rule: Rule, path: str) -> str:
     return " or ".join(f"a file matching {glob}" if "*" in glob else glob for glob in wanted_for(rule, path))
 
 
+def the_only_one(rule: Rule) -> list[str]:
+    """The companion, if the value names one file. A glob may rightly be left empty, as by a release."""
+    return [] if set(rule.value) & set("*{") else [rule.value]
+
+
 def needs_one(rule: Rule, path: str) -> bool:
     """A companion needs none of its own, although a test may well lie in the same scope as its subject."""
     return globs.in_scope(rule, path) and not could_be_one(rule, path)

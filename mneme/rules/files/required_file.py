@@ -108,6 +108,9 @@ class RequireFile(ChangeKind, OwnExamples):
         yield from _never_had_one(rule, comparison)
         yield from _lost_theirs(rule, comparison)
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return companions.the_only_one(rule)
+
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return companions.is_as_strict(new, old) and old.options.contains in ("", new.options.contains)
 

@@ -40,6 +40,10 @@ class ForbidRead(ReadKind):
             return False
         return is_from_home or globs.in_scope(rule, path)
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        """Only its folders. A file may rightly take a name that can be read, as `.env` does in `.env.example`."""
+        return [glob for glob in rule.options.forbidden if glob.endswith("/**") and not glob.startswith(HOME)]
+
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         is_as_wide = _are_within(old.options.forbidden, new.options.forbidden)
         return is_as_wide and _are_within(new.options.excepted, old.options.excepted)

@@ -138,6 +138,9 @@ class RequireChange(ChangeKind, OwnExamples):
             verb = "Update" if comparison.after.is_file(wanted) else "Add or update"
             yield Breach(path, Hit(f"changed without {wanted}"), advice=f"{verb} {wanted} to go with this change.")
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return companions.the_only_one(rule)
+
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return companions.is_as_strict(new, old) and new.options.when in ("", old.options.when)
 

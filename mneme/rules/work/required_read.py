@@ -42,6 +42,9 @@ class RequireRead(GuideKind, OwnExamples):
         named = (posixpath.normpath(placeholders.filled(guide, path)) for guide in rule.options.guides)
         return [guide for guide in named if guide != path and tree.text(guide) is not None]
 
+    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
+        return [guide for guide in rule.options.guides if not placeholders.are_in(guide)]
+
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         return set(new.options.guides) >= set(old.options.guides)
 
