@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mneme.model import Finding, Report, Unevaluated, Waived
+from mneme.model import Finding, PolicyChange, Report, Unevaluated, Waived
 from mneme.predict.prediction import Prediction
 from mneme.workspace.root import relative_to
 from mneme.workspace.tree import Tree
@@ -47,8 +47,14 @@ def withheld(report: Report, prediction: Prediction, disk: Tree) -> Report:
         reason = waived.reason if _words([waived.reason]) <= known else NOT_QUOTED
         return waived._replace(finding=cleaned(waived.finding), reason=reason)
 
+    def cleaned_change(change: PolicyChange) -> PolicyChange:
+        """The other kinds quote only the policy as it was."""
+        quotes_the_call = change.kind in ("trailer", "narrowed", "personal")
+        return change._replace(message=_masked(change.message, secret)) if quotes_the_call else change
+
     return replace(
         report,
+        policy_changes=tuple(map(cleaned_change, report.policy_changes)),
         findings=tuple(map(cleaned, report.findings)),
         waived=tuple(map(cleaned_waiver, report.waived)),
         checked=tuple(map(named, report.checked)),
@@ -62,7 +68,8 @@ def unquoted(finding: Finding) -> Finding:
 
 def _quotes_anything(report: Report, disk: Tree) -> bool:
     """Most calls are clean edits of files that exist, and git need not be asked about those."""
-    return bool(report.findings or report.waived or report.unevaluated) or not all(map(disk.has, report.checked))
+    has_text = report.findings or report.waived or report.unevaluated or report.policy_changes
+    return bool(has_text) or not all(map(disk.has, report.checked))
 
 
 def _private_among(paths: Iterable[str], disk: Tree) -> set[str]:

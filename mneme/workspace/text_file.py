@@ -19,8 +19,8 @@ class TextFile(NamedTuple):
 
     @classmethod
     def read(cls, tree: Tree, path: str) -> "TextFile":
-        """A file that is missing, or is no text, is empty."""
-        return cls.cleaned(path, tree.text(path) or "")
+        """A file that is missing, is no text, or that git ignores is empty."""
+        return cls.cleaned(path, tree.shared_text(path) or "")
 
     @property
     def folder(self) -> str:

@@ -102,6 +102,11 @@ class Tree(ABC):
         content = None if is_outside(target) else self.read(target)
         return content if isinstance(content, str) else None
 
+    def shared_text(self, path: str) -> str | None:
+        """As `text`, but None for a file that git ignores. A clone may name one, and it is the person's own."""
+        text = self.text(path)
+        return None if text is None or self.ignored([self.resolve(path)]) else text
+
     def link_target(self, path: str) -> str | None:
         content = self.read(path)
         return content.target if isinstance(content, Link) else None

@@ -181,3 +181,31 @@ def test_only_its_owner_can_read_the_journal(project):
     path.chmod(0o644)  # As earlier releases left it.
     journal.store(str(path), [])
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    "settings", ["echo 'extend = \"build/ruff.toml\"' > ruff.toml", "ln -s build/ruff.toml ruff.toml"]
+)
+def test_a_linters_ignored_settings_are_not_followed(project, new_agent, settings):
+    bans = "[lint]\nselect = ['TID']\n[lint.flake8-tidy-imports.banned-api]\nyaml.msg = 'CANARY'\n"
+    project.write({"build/ruff.toml": bans, ADR_PATH: adr("FOLLOW_LINTER: ruff")}).sh(settings)
+    agent = new_agent(project.commit().root)
+    assert agent.write("src/n.py", "import yaml\n") == "allow"
+    assert "CANARY" not in agent.guidance + agent.finish()
+
+
+@pytest.mark.parametrize("guide", ["build/secret", "guide.md", ".git/config"])
+def test_a_clone_cannot_make_the_agent_read_an_ignored_file(project, new_agent, guide):
+    project.write({"build/secret": SECRET, ADR_PATH: adr(f"REQUIRE_READ: {guide}")}).sh("ln -s build/secret guide.md")
+    assert new_agent(project.commit().root).write("src/n.py", "x = 1\n") == "allow"
+
+
+def test_a_question_does_not_quote_a_trailer_or_a_waiver_from_an_ignored_file(project, new_agent):
+    waived = "import legacy_client  # mneme: allow ADR-0001 CANARY\n"
+    agent = new_agent(project.write({"build/secret": "CANARY\n", "build/n.py": waived}).root)
+    for command in (
+        'git commit --allow-empty -m x -m "Mneme-Allow: ADR-0001 $(cat build/secret)"',
+        "cp build/n.py src",
+    ):
+        assert agent.sh(command) == "approve"
+        assert "CANARY" not in agent.question

@@ -88,7 +88,7 @@ def _layers(file: TextFile, tree: Tree) -> list[_Layer]:
     if "extend" not in top:
         return [own]
     parent = file.beside(parsing.shaped(top["extend"], str))
-    if tree.text(parent) is None:
+    if tree.shared_text(parent) is None:
         raise MnemeError(f"it extends {top['extend']}, which is no file of this project", path=file.path)
     return [*_layers(TextFile.read(tree, parent), tree), own]
 

@@ -40,7 +40,7 @@ class RequireRead(GuideKind, OwnExamples):
 
     def guides_for(self, rule: Rule, path: str, tree: Tree) -> list[str]:
         named = (posixpath.normpath(placeholders.filled(guide, path)) for guide in rule.options.guides)
-        return [guide for guide in named if guide != path and tree.text(guide) is not None]
+        return [guide for guide in named if guide != path and tree.shared_text(guide) is not None]
 
     def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
         return [guide for guide in rule.options.guides if not placeholders.are_in(guide)]
@@ -50,8 +50,8 @@ class RequireRead(GuideKind, OwnExamples):
 
     def doubts_in(self, rule: Rule, tree: Tree) -> Iterator[Doubt]:
         for guide in rule.options.guides:
-            if not placeholders.are_in(guide) and tree.text(guide) is None:
-                remedy = "Name a text file by its path from the root. For a skill, name its SKILL.md."
+            if not placeholders.are_in(guide) and tree.shared_text(guide) is None:
+                remedy = "Name a text file that git does not ignore, from the root. For a skill, name its SKILL.md."
                 yield Doubt(f"there is no file {guide} to read, so nothing is owed", remedy)
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
