@@ -12,7 +12,7 @@ from mneme.errors import MnemeError
 from mneme.gate import guidance
 from mneme.gate.calls import Effects, judge_call
 from mneme.gate.project import Project
-from mneme.model import FileChange, Finding, Status
+from mneme.model import Decision, FileChange, Finding, Status
 from mneme.workspace import files
 from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
@@ -102,15 +102,17 @@ class Tools:
         source: str = "",
         quotation: str = "",
     ) -> Result:
-        """Propose rules for a sentence that a file has, or a new ADR. Nothing is enforced until a person accepts it."""
-        from mneme.drafting.proposals import propose_quoted, require_sound
+        """Propose rules that the user stated or a file has, or with `decision` an ADR. A person must then accept it."""
+        from mneme.drafting.proposals import propose_quoted, propose_stated, require_sound
 
         corpus = self._project.corpus
         constraints = constraints or []
         if source or quotation:
             why = context or decision
             saved = propose_quoted(corpus, self._project.disk(), title, constraints, source, quotation, why)
-            return {"id": saved.id, "path": saved.path, "status": saved.status.value, "created": True}
+            return _proposed(saved, is_new=True)
+        if constraints and not decision.strip():
+            return _proposed(propose_stated(corpus, self._project.disk(), title, constraints, context), is_new=True)
         text = authoring.compose(title, Status.PROPOSED, {"Decision": decision, "Rationale": context}, constraints)
         if len(text) > limits.PROPOSAL_CHARS or not decision.strip():
             remedy = f"State it in under {limits.PROPOSAL_CHARS:,} characters."
@@ -120,13 +122,19 @@ class Tools:
             rules_wanted = len(list(filter(authoring.is_rule, constraints)))
             require_sound(corpus, self._project.disk(), authoring.load_composed(text, rules_wanted=rules_wanted))
         written = existing or authoring.write_adr(corpus, title, text)
-        return {"id": written.id, "path": written.path, "status": written.status.value, "created": existing is None}
+        return _proposed(written, is_new=existing is None)
 
     def _inside(self, path: str) -> str:
         full = native.realpath(native.join(self._cwd, native.expanduser(path)))
         if not (inside := relative_to(self._project.root, full)):
             raise MnemeError(f"{path} is not a file in this project", f"Give a path below {self._project.root}.")
         return inside
+
+
+def _proposed(decision: Decision, is_new: bool) -> Result:
+    result = {"id": decision.id, "path": decision.path, "status": decision.status.value, "created": is_new}
+    waits = decision.status is Status.PROPOSED
+    return result | {"next": f"It holds once the user runs `mneme accept {decision.id}`."} if waits else result
 
 
 # A host finds a tool by its name, and `try` cannot be written as a method's.

@@ -67,8 +67,7 @@ def propose_quoted(
     corpus: Corpus, tree: Tree, title: str, rules: Sequence[str], source: str, quotation: str, why: str = ""
 ) -> Decision:
     """Save a model's rules, if the source has the words that they quote, and they pass their own examples."""
-    if len(" ".join([title, quotation, why, *rules])) > limits.PROPOSAL_CHARS:
-        raise MnemeError("the proposal is too long", f"State it in under {limits.PROPOSAL_CHARS:,} characters.")
+    _require_short(title, quotation, why, *rules)
     if not rules:
         raise MnemeError("the proposal has no rule", "Give one, or leave the statement as guidance.")
     path = posixpath.normpath(re.sub(r":\d+(-\d+)?$", "", source.strip()))
@@ -81,6 +80,20 @@ def propose_quoted(
                 raise MnemeError(f"{decision.id} has {rule.kind} {rule.value} already", "Leave it out.")
     require_sound(corpus, tree, Decision("PROPOSAL", title, Status.PROPOSED, "<proposal>", loaded))
     return _save(corpus, Origin(path, 1, title, quotation, why), [text.strip() for text in rules])
+
+
+def propose_stated(corpus: Corpus, tree: Tree, title: str, rules: Sequence[str], why: str = "") -> Decision:
+    """Save rules that the user stated in a conversation, so that no file has their words."""
+    _require_short(title, why, *rules)
+    texts = [text.strip() for text in rules]
+    loaded = tuple(map(read_rule, texts))
+    require_sound(corpus, tree, Decision("PROPOSAL", title, Status.PROPOSED, "<proposal>", loaded))
+    return _save(corpus, Origin("", 1, title, "", why), texts)
+
+
+def _require_short(*texts: str) -> None:
+    if len(" ".join(texts)) > limits.PROPOSAL_CHARS:
+        raise MnemeError("the proposal is too long", f"State it in under {limits.PROPOSAL_CHARS:,} characters.")
 
 
 def _require_quoted(corpus: Corpus, tree: Tree, path: str, quotation: str) -> None:
