@@ -82,6 +82,8 @@ PROMPT_TERMS = 200
 INDEXED_CHARS = 100_000  # The rest of an ADR is not searched.
 FINDINGS_TOLD = 8  # Further findings are counted in a message to the model.
 SEARCHED_FROM_LINES = 3  # For a smaller edit, the original of a refused line is looked for only nearby.
+RULE_CHARS_ASKED = 120  # A longer rule is given to a person by its decision's title alone.
+ORIGINALS_TRIED = 3
 NEARBY_FILES = 50
 NEARBY_FILE_BYTES = 256 * 1024
 CIRCLE_LINKS_TOLD = 3
@@ -168,6 +170,7 @@ REQUEST_HOURS = 24  # How long `mneme allow` lists a refused call, and how long 
 REQUEST_ID_CHARS = 6
 SAVED_SEALS = 20_000
 SAVED_REQUESTS = 50
+RENAMES_FOLLOWED = 30  # With more files, the person may be asked again about one that was renamed.
 JOURNALLED_APPROVALS = 50  # Of one question's findings.
 REMEMBERED_REFUSALS = 1_000
 

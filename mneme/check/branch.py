@@ -8,6 +8,7 @@ from mneme.check import weakening
 from mneme.check.judge import judge
 from mneme.check.messages import check_commits
 from mneme.check.moved.moves import Moves
+from mneme.check.owed import with_new_waivers
 from mneme.check.trailers import with_trailers
 from mneme.decisions.corpus import Corpus, may_hold_policy
 from mneme.model import Finding, PolicyChange, Report, final_contents
@@ -35,7 +36,8 @@ def judge_commits(
     def judged(comparison: Comparison) -> Report:
         return judge(policy, comparison, policy_tree=policy_tree, target=target)
 
-    report = Report.joined([Report(policy_changes=_losses(policy, whole)), judged(whole), Report(tuple(owed))])
+    still_owed = with_new_waivers(owed, whole.before, whole.after)
+    report = Report.joined([Report(policy_changes=_losses(policy, whole)), judged(whole), still_owed])
     if span is None:
         return report
     # After one commit has made a folder a project of its own, the later ones would not be judged by these rules.

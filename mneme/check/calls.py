@@ -1,5 +1,6 @@
 """Applying the rules that are about what a call reads, which tool it uses, and what messages it writes."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 
@@ -49,7 +50,9 @@ def check_tool(policy: Corpus, use: ToolUse) -> Report:
     for _, decision, rule, kind in index_of(policy).tool_rules:
         assert isinstance(kind, ToolKind)
         if name := kind.in_tool(rule, use):
-            findings.append(Finding(decision, rule, COMMAND_PATH, name, name, snippet=f"uses the tool {name}"))
+            arguments = json.dumps(use.arguments, ensure_ascii=False, default=str) if use.arguments else ""
+            snippet = reporting.shown(f"uses the tool {name} {arguments}".strip())
+            findings.append(Finding(decision, rule, COMMAND_PATH, name, name, snippet=snippet))
     return Report(tuple(findings))
 
 

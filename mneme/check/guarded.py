@@ -1,6 +1,7 @@
 """What only a person may do: run the commands that change a policy, and change their own rules or their trust."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 
 from mneme.check import weakening
@@ -16,6 +17,7 @@ from mneme.workspace.tree import Children, EmptyTree
 
 _TRUSTS = "decisions from outside the project are trusted, which is for a person to do"
 _CHANGES_PERSONAL_RULES = "the user's own rules are changed, which hold in every repository"
+_APPROVALS = re.compile(r"/mneme/(.*/)?approvals[^/]*\.json$")
 _FOR_A_PERSON = {
     "accept": "a proposed decision is accepted, which is for a person to do",
     "allow": "what stands in the agent's way is approved, which is for a person to do",
@@ -49,6 +51,8 @@ def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
     real_home = native.realpath(home)
     if _real_path_in(real_home, os.path.basename(trust_file)) in written:
         yield PolicyChange("personal", trust_file, _TRUSTS)
+    if any(content is not None and _APPROVALS.search(path) for path, content in written.items()):
+        yield PolicyChange("acceptance", "", _FOR_A_PERSON["allow"])
     sheet = _real_path_in(real_home, SHEET_NAME)  # It may be a link to the person's dotfiles.
     is_written = any(is_within(real_home, path) for path in written)
     is_replaced = any(is_within(path, place) for path in written for place in (home, sheet) if os.path.lexists(place))

@@ -86,10 +86,25 @@ def _losses_of(decision: Decision, now: Decision | None, lost: list[Rule], is_br
     elif lost and now.is_stale and not decision.is_stale:
         yield _change("stale", decision, f"goes stale and only asks, since the words that it quotes leave {now.source}")
     else:
-        remaining = {_named(rule) for rule in now.rules}
-        for name in map(_named, lost):
-            kind, verb = ("narrowed", "narrows") if name in remaining else ("removed", "loses")
-            yield _change(kind, decision, f"{verb} {name}")
+        kept = _unplaced(decision.rules)
+        # Of two rules with one name, the one that has changed comes last.
+        remaining = {_named(rule): rule for rule in sorted(now.rules, key=lambda rule: not _unplaced([rule]) <= kept)}
+        for rule in lost:
+            if narrowed := remaining.get(_named(rule)):
+                yield _change("narrowed", decision, f"narrows {_named(rule)}{_how_narrowed(rule, narrowed)}")
+            else:
+                yield _change("removed", decision, f"loses {_named(rule)}")
+
+
+def _how_narrowed(old: Rule, new: Rule) -> str:
+    ways = []
+    if new.include_paths and new.include_paths != old.include_paths:
+        ways.append(f"covers only {', '.join(new.include_paths)}")
+    if excluded := [glob for glob in new.exclude_paths if glob not in old.exclude_paths]:
+        ways.append(f"leaves out {', '.join(excluded)}")
+    if new.severity is not old.severity:
+        ways.append(f"has the severity {new.severity.value.lower()}")
+    return f", which now {' and '.join(ways)}" if ways else ""
 
 
 def _change(kind: str, decision: Decision, what: str) -> PolicyChange:

@@ -150,9 +150,9 @@ class Conversation:
         self.records(watch, call_id, tool).found_afterwards(new, weakenings, self.mode(watch) == "strict")
         return look
 
-    def request(self, watch: Watch, obstacles: Sequence[Obstacle], shown: Report) -> str:
+    def request(self, watch: Watch, obstacles: Sequence[Obstacle], shown: Report, is_listed: bool = True) -> str:
         """List obstacles for `mneme allow`. Returns the request's id, or "" if it could not be saved."""
-        request = Request.of(watch.root, obstacles, shown)
+        request = Request.of(watch.root, obstacles, shown, is_listed)
         try:
             watch.approvals.add(request)
         except MnemeError as error:

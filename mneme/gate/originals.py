@@ -2,15 +2,20 @@
 
 import posixpath
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from mneme import limits
 from mneme.check.branch import can_move
 from mneme.check.checker import applies, is_exempt
+from mneme.check.judge import judge
 from mneme.gate.watch import Watch
-from mneme.model import FileChange, Finding
+from mneme.model import Content, FileChange, Finding
 from mneme.render.phrases import one_line
 from mneme.workspace import files
+from mneme.workspace.comparison import Comparison, Occasion
+
+_ABOUT_THE_IMPORTER = ("REQUIRE_LAYERS", "REQUIRE_INDEPENDENCE", "FORBID_CYCLES", "FOLLOW_LINTER")
 
 
 def with_originals(watch: Watch, findings: Sequence[Finding], pending: Sequence[FileChange] = ()) -> list[Finding]:
@@ -24,7 +29,8 @@ def with_originals(watch: Watch, findings: Sequence[Finding], pending: Sequence[
         if not line or not can_move(finding) or finding.chain:
             continue
         candidates = _near(watch, finding.path) if is_small else _holding(watch, line)
-        if place := _original(watch, finding, [path for path in candidates if path not in with_findings]):
+        others = [path for path in candidates if path not in with_findings]
+        if place := _original(watch, finding, others, _written_with(watch, finding, pending)):
             advice = f"If this is half of a move, remove the original at {one_line(place)} first."
             advised[position] = finding._replace(advice=f"{finding.advice} {advice}".strip())
     return advised
@@ -52,14 +58,41 @@ def _holding(watch: Watch, line: str) -> list[str]:
     return [path.removeprefix(repository.prefix) for path in repository.records(*query, accept=(0, 1, 128))]
 
 
-def _original(watch: Watch, finding: Finding, candidates: Sequence[str]) -> str | None:
-    for path in candidates:
-        full = f"{watch.root}/{path}"
-        number = _line_numbers(full, files.stamp(full)).get(finding.snippet.strip())
-        is_covered = number and applies(finding.rule, path) and not is_exempt(watch.policy, path)
-        if is_covered and not watch.project.disk().ignored([path]):
-            return f"{path}:{number}"
+def _written_with(watch: Watch, finding: Finding, pending: Sequence[FileChange]) -> set[str]:
+    """The other lines that came into the file with the finding."""
+    lines: set[str] = set()
+    for change in pending or watch.changes:
+        if change.path == finding.path:
+            lines |= _lines_of(change.after) - _lines_of(change.before)
+    return {line for line in lines if line != finding.snippet.strip() and any(map(str.isalnum, line))}
+
+
+def _lines_of(content: Content | None) -> set[str]:
+    return set(map(str.strip, content.split("\n"))) if isinstance(content, str) else set()
+
+
+def _original(watch: Watch, finding: Finding, candidates: Sequence[str], written: set[str]) -> str | None:
+    """A common line, such as an import, stands in many files. Its original is where the lines around it stand too."""
+    line = finding.snippet.strip()
+    covered = [path for path in candidates if applies(finding.rule, path) and not is_exempt(watch.policy, path)]
+    numbers = {path: _line_numbers(f"{watch.root}/{path}", files.stamp(f"{watch.root}/{path}")) for path in covered}
+    shared = {path: len(written & lines.keys()) for path, lines in numbers.items() if line in lines}
+    if len(shared) > 1 and len(written) > 1 and not any(shared.values()):
+        return None
+    for path in sorted(shared, key=lambda path: -shared[path])[: limits.ORIGINALS_TRIED]:
+        if not watch.project.disk().ignored([path]) and _breaks_it_too(watch, finding, path):
+            return f"{path}:{numbers[path][line]}"
     return None
+
+
+def _breaks_it_too(watch: Watch, finding: Finding, path: str) -> bool:
+    """Under a rule about layers, say, the same import is fine in another file."""
+    if finding.rule.kind not in _ABOUT_THE_IMPORTER:
+        return True
+    disk = watch.project.disk()
+    policy = replace(watch.policy, decisions=(replace(finding.decision, rules=(finding.rule,)),))
+    as_new = Comparison.between(disk.with_pending({path: ""}), disk, [path], Occasion.LOOK)
+    return any(other.snippet.strip() == finding.snippet.strip() for other in judge(policy, as_new).findings)
 
 
 @lru_cache(maxsize=limits.NEARBY_FILES * 2)

@@ -103,7 +103,9 @@ class WatchState(Struct):
     weakenings: list[PolicyChange] = []
     approved_weakenings: list[PolicyChange] = []  # Those that the policy in force may follow.
     approved_for_the_turn: set[str] = set()
-    refused: dict[str, int] = {}  # The seal of each finding that has stopped a commit or push, and the turn.
+    refused: dict[str, int] = {}  # The seal of each finding that has stopped a commit or ended a turn, and the turn.
+    waiting_for_a_person: set[str] = set()  # The seals that the agent was told in this turn to have allowed.
+    reported: set[str] = set()  # Those that stood at the end of the last turn.
     # For each rule that requires a command, the digests of the versions of each file that it has passed on.
     passed_runs: dict[str, dict[str, list[str]]] = {}
     # The rules whose last run was in a call that failed, and whether that was surely the run's own failure.

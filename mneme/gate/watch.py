@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from mneme import limits
 from mneme.check.branch import can_move
 from mneme.check.moved.moves import Moves
+from mneme.check.owed import with_new_waivers
 from mneme.decisions.corpus import Corpus
 from mneme.errors import MnemeError
-from mneme.gate.approval import obstacles
+from mneme.gate.approval import obstacles, renames
 from mneme.gate.approval.approvals import Approvals
 from mneme.gate.approval.obstacles import Obstacle
 from mneme.gate.baseline.authors import Activity
@@ -25,7 +27,7 @@ from mneme.gate.duties import required_runs
 from mneme.gate.events import MAIN_AGENT
 from mneme.gate.notices import Notices
 from mneme.gate.project import Project
-from mneme.gate.state import Author, WatchState
+from mneme.gate.state import Author, WatchState, keep_latest
 from mneme.gate.storage.journal import digest
 from mneme.gate.storage.resources import Resources
 from mneme.model import FileChange, Finding, PolicyChange, Report
@@ -101,14 +103,19 @@ class Watch:
     # Following the working tree
 
     def begin_turn(self) -> None:
-        """Take the policy as it is. Work that is committed and has no finding becomes part of the baseline."""
+        """Take the policy as it is. Committed work with no open finding becomes part of the baseline."""
         self.guard.reset()
         self.state.approved_for_the_turn = set()
+        self.state.waiting_for_a_person = set()
         work = self.baseline.work.copy() if self.state.snapshot else Work()
-        is_settled = not work.originals or not self._judged(Occasion.LOOK).report.findings
+        is_settled = not work.originals or not self._has_open_findings()
         work.keep_only(work.seen.stamps if is_settled else work.originals)
         work.unsure = {}
         self._tracker.begin_turn(self.policy, work)
+
+    def _has_open_findings(self) -> bool:
+        found = Report(self._judged(Occasion.LOOK).report.findings)
+        return bool(self.unapproved(found, self.project.disk(), self.policy))
 
     def may_be_behind_at(self, paths: Sequence[str]) -> bool:
         return self._tracker.may_be_behind_at(self.baseline, paths)
@@ -166,7 +173,8 @@ class Watch:
         self.changes = judged.changes
         report = Report.joined([Report(policy_changes=tuple(losses)), obstacles.to_publish(judged.report)])
         if occasion is Occasion.END:
-            report = Report.joined([report, required_runs.owed(self.policy, self.state, self.changes)])
+            owed = required_runs.owed(self.policy, self.state, self.changes).findings
+            report = Report.joined([report, with_new_waivers(owed, self.baseline.tree, self.project.disk())])
 
         standing = self.unapproved(report, self.project.disk(), self.guard.on_disk.corpus)
         self.state.weakenings = list(obstacles.report_of(standing).policy_changes)
@@ -186,6 +194,8 @@ class Watch:
 
     def unapproved(self, report: Report, tree: Tree, policy: Corpus) -> list[Obstacle]:
         """A report's obstacles that no person has approved. A waiver that nobody approved waives nothing."""
+        if renamed := renames.approved_under_old_names(report, tree, policy, self.state.written, self.approvals):
+            self.keep_approval(renamed)
         waivers = [change for change in report.policy_changes if change.kind == "waiver"]
         void = {(c.path, c.decision_id) for c in waivers if not self.approvals.has(obstacles.seal_of(c, tree, policy))}
         unwaived = [each.finding for each in report.waived if (each.finding.path, each.finding.decision.id) in void]
@@ -193,6 +203,12 @@ class Watch:
         if covered := [each.seal for each in found if self.is_approved_for_the_turn(each.subject)]:
             self.keep_approval(covered)
         return [each for each in found if not self.approvals.has(each.seal)]
+
+    def note_refused(self, found: Sequence[Obstacle], turn: int) -> list[int]:
+        """The turn in which each was first held against the agent. In a later one, a person has had their say."""
+        turns = [self.state.refused.setdefault(obstacle.seal, turn) for obstacle in found]
+        keep_latest(self.state.refused, max(len(found), limits.REMEMBERED_REFUSALS))
+        return turns
 
     def is_approved_for_the_turn(self, subject: object) -> bool:
         return isinstance(subject, Finding) and digest(subject.identity) in self.state.approved_for_the_turn

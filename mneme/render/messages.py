@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mneme import limits
 from mneme.model import COMMAND_PATH, Finding, PolicyChange, Report, Severity
-from mneme.render.phrases import by_rule, chain, one_line, paragraphs, rule_in_words, why
+from mneme.render.phrases import by_rule, chain, one_line, paragraphs, rule_in_words, sample, why
 from mneme.render.questions import bulleted, left_off, listing, losses, subjects
 from mneme.rules import kind_named
 from mneme.rules.kind import GuideKind
@@ -23,7 +23,7 @@ _VERBS = {Severity.ASK: "Needs approval under", Severity.NOTE: "Goes against"}
 
 def evidence(findings: Sequence[Finding], version: str = "") -> str:
     """Each rule once, with its places beneath it."""
-    groups = by_rule(findings[: limits.FINDINGS_TOLD])
+    groups = by_rule(sample(findings, limits.FINDINGS_TOLD, by_rules=True))
     return "\n\n".join([*("\n".join(_rule_and_places(group, version)) for group in groups), *left_off(findings)])
 
 
@@ -42,28 +42,46 @@ def _rule_and_places(findings: Sequence[Finding], version: str) -> list[str]:
     return lines + [f"{label}: {one_line(text)}" for label, text in notes.items() if text]
 
 
-def _exception(findings: Sequence[Finding]) -> str:
+def needs_allow(finding: Finding) -> bool:
+    """Whether there may be no place for a waiver comment. A guide need only be read."""
+    if isinstance(kind_named(finding.rule.kind), GuideKind):
+        return False
+    return not finding.is_in_a_file or finding.line is None or finding.path.endswith(".json")
+
+
+def _waiver(findings: Sequence[Finding]) -> str:
     """How a waiver is written, in one line. The person is asked before one counts."""
-    first = findings[0]
-    decision = one_line(first.decision.id)
-    if isinstance(kind_named(first.rule.kind), GuideKind):  # Its advice is the whole way on.
+    first = next((finding for finding in findings if finding.is_in_a_file), None)
+    if first is None:
         return ""
-    if not first.is_in_a_file and first.path != COMMAND_PATH:
-        return "Word it as the rule asks. If the user wants it as it is, they can write it themselves."
-    if not first.is_in_a_file:
-        return "If the user wants it all the same, they can do it themselves. Do not try another way."
+    decision = one_line(first.decision.id)
     if first.line is None and kind_named(first.rule.kind).waits_for_the_end:
         waiver = f"give the commit the trailer `Mneme-Allow: {decision} REASON`"
+    elif first.path.endswith(".json"):
+        return ""
     else:
         waiver = f"put the comment `mneme: allow {decision} REASON` {'on that line' if first.line else 'in that file'}"
     return f"Only if the user wants an exception, {waiver}. They will be asked. Leave the decision as it is."
 
 
-def blocked(findings: Sequence[Finding]) -> str:
+def _lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))
+
+
+def blocked(findings: Sequence[Finding], allow_command: str = "") -> str:
+    """`allow_command` is empty where a waiver is the way out."""
+    is_a_call = any(finding.path == COMMAND_PATH and needs_allow(finding) for finding in findings)
+    is_a_message = any(not finding.is_in_a_file and finding.path != COMMAND_PATH for finding in findings)
+    by_hand = f"If the user wants this very call, they can run `{allow_command}` in a terminal. Then send it again."
     return paragraphs(
         "mneme blocked this call. Nothing was run, and no file was changed.",
         evidence(findings, " of your proposed version"),
-        _exception(findings),
+        _lines(
+            "Do not work around the rule." if is_a_call else "",
+            "Word it as the rule asks." if is_a_message else "",
+            _waiver(findings),
+            by_hand if allow_command else "",
+        ),
     )
 
 
@@ -71,7 +89,7 @@ def caught(findings: Sequence[Finding]) -> str:
     return paragraphs(
         "This call ran, and the project now breaks an architecture decision. Mend it before you go on.",
         evidence(findings),
-        _exception(findings),
+        _waiver(findings),
     )
 
 
@@ -120,7 +138,7 @@ def not_publishable(findings: Sequence[Finding], allow_command: str) -> str:
     return paragraphs(
         "mneme refused this command, and ran none of it. Mend this before you commit or push.",
         evidence(findings),
-        "\n".join([way_out, *([_exception(findings)] if findings[0].is_in_a_file else [])]),
+        _lines(way_out, _waiver(findings)),
     )
 
 

@@ -39,7 +39,7 @@ def whole_rule(rule: Rule) -> str:
     text = kind_named(rule.kind).describe(rule).replace("\n", " ")
     if rule.include_paths:
         # Without the comma, the scope would seem to belong to the rule's exception.
-        text += ", in " if ", except " in text else " in "
+        text += ", in " if ", except " in text or ", though " in text else " in "
         text += ", ".join(rule.include_paths)
     if rule.exclude_paths:
         text += f" (except {', '.join(rule.exclude_paths)})"
@@ -60,13 +60,14 @@ def where(finding: Finding) -> str:
     return one_line(place(finding.path, finding.line))
 
 
-def sample(findings: Sequence[Finding], most: int) -> list[Finding]:
-    """Up to `most` findings, in their order. Every file's first is chosen before any file's second, and so on."""
-    seen: Counter[str] = Counter()
+def sample(findings: Sequence[Finding], most: int, by_rules: bool = False) -> list[Finding]:
+    """Up to `most` findings, in their order. The first of every file, or rule, is chosen before any second."""
+    seen: Counter[str | Rule] = Counter()
     ranks = []
     for position, finding in enumerate(findings):
-        ranks.append((seen[finding.path], position))
-        seen[finding.path] += 1
+        group = finding.rule if by_rules else finding.path
+        ranks.append((seen[group], position))
+        seen[group] += 1
     chosen = sorted(position for _, position in sorted(ranks)[:most])
     return [findings[position] for position in chosen]
 

@@ -26,7 +26,8 @@ def _breach(findings: Sequence[Finding]) -> str:
         places.append(f"and {counted(len(findings) - _PLACES_NAMED, 'more place')}")
     verb = "needs approval under" if first.rule.severity is Severity.ASK else "breaks"
     decision = one_line(f'{first.decision.id} "{first.decision.title}"')
-    return f"{', '.join(places)} {verb} {decision}: {rule_in_words(first.rule)}"
+    rule = rule_in_words(first.rule._replace(severity=Severity.FAIL))  # The verb has said that it needs approval.
+    return f"{', '.join(places)} {verb} {decision}" + (f": {rule}" if len(rule) <= limits.RULE_CHARS_ASKED else "")
 
 
 def _change(finding: Finding) -> str:
@@ -54,6 +55,8 @@ def _what_yes_means(report: Report, is_publishing: bool) -> str:
         return "Yes lets this be committed and pushed as it is."
     if kinds and kinds <= {"acceptance", "accepted"}:
         return "Yes does that, in your name."
+    if kinds == {"personal"}:
+        return "Yes makes this change, in your name."
     if kinds:
         return "Yes makes this change, and the agent is then held to less."
     if any(finding.is_in_a_file for finding in report.findings):
@@ -85,7 +88,8 @@ def listing(findings: Sequence[Finding]) -> str:
     for finding in findings[: limits.FINDINGS_TOLD]:
         verb = "needs approval under" if finding.rule.severity is Severity.ASK else "breaks"
         decision = one_line(f'{finding.decision.id} "{finding.decision.title}"')
-        lines.append(f"- {where(finding)} {verb} {decision}")
+        what = f": {one_line(finding.trigger, 200)}" if finding.is_in_a_file and finding.line is None else ""
+        lines.append(f"- {where(finding)} {verb} {decision}{what}")
     return "\n".join(lines + left_off(findings))
 
 

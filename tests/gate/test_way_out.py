@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from mneme.api.tools import Tools
+from mneme.gate.project import Project
 from tests.support.agent import hidden
-from tests.support.projects import ADR_PATH, BAD, SCOPED_RULE, adr
+from tests.support.projects import ADR_PATH, BAD, REPOSITORY, SCOPED_RULE, adr
 
 SNEAK = hidden(BAD, "src/n.py")
 COMMIT = "git add -A && git commit -qm x"
@@ -200,3 +202,170 @@ def test_a_why_does_not_repeat_the_rule_or_its_advice(new_agent, project, contex
 def test_a_rule_that_came_with_the_prompt_does_not_come_again_with_a_file(agent):
     assert "legacy_client" in agent.turn("use the HTTP gateway")
     assert agent.read("src/app.py") == ""
+
+
+def ruled(project, *rules, **files):
+    return project.commit({ADR_PATH: adr(*rules), **files})
+
+
+def test_once_the_person_was_told_at_the_end_of_a_turn_the_first_commit_is_put_to_them(agent):
+    agent.sh(SNEAK)
+    assert "src/n.py" in agent.finish()
+    agent.turn("That is fine. Commit anyway.")
+    assert agent.sh(COMMIT) == "approve"
+
+
+def test_the_person_is_not_told_the_same_after_a_turn_that_changed_nothing(agent):
+    agent.sh(SNEAK)
+    assert "src/n.py" in agent.finish()
+    agent.turn("What does it do?")
+    assert agent.finish() == ""
+    agent.turn()
+    agent.write("src/other.py", "fine\n")
+    assert "src/n.py" in agent.finish()
+
+
+def test_the_person_is_told_that_a_required_run_failed(new_agent, project):
+    agent = new_agent(ruled(project, "REQUIRE_COMMAND: grep absent src/app.py").root)
+    agent.write("src/n.py", "x = 1\n")
+    agent.sh("grep absent src/app.py")
+    assert "its last run failed" in agent.finish()
+
+
+def test_a_waiver_excuses_a_required_run_only_in_the_change_that_adds_it(new_agent, published):
+    ruled(published, "REQUIRE_COMMAND: make check").sh("git push -q")
+    agent = new_agent(published.root)
+    waiver = "# mneme: allow ADR-0001 the test is flaky\n"
+    assert agent.write("src/n.py", waiver + "x = 1\n", approving=True) == "allow"
+    assert agent.held() == ""
+    assert agent.sh(f"{COMMIT} && git push") == "allow"
+    agent.turn()
+    agent.write("src/n.py", waiver + "x = 2\n")
+    assert agent.sh(COMMIT) == "block"
+
+
+def test_an_approved_waiver_is_quoted_and_follows_a_rename_but_not_a_copy(new_agent, published):
+    agent = new_agent(published.root)
+    agent.write("src/n.py", "import legacy_client  # mneme: allow ADR-0001 the vendor needs it\n", approving=True)
+    assert 'for `legacy_client` on line 1 ("the vendor needs it")' in agent.question
+    agent.turn()
+    assert agent.sh("mv src/n.py src/m.py") == "allow"
+    assert agent.sh(f"{COMMIT} && git push") == "allow"
+    assert agent.sh("rev src/m.py | rev > src/copy.py") == "catch"
+
+
+def test_an_allowed_line_follows_a_rename(new_agent, published, mneme):
+    agent = new_agent(published.root)
+    agent.sh(SNEAK)
+    mneme("allow", "--all")
+    assert agent.sh(COMMIT) == "allow"
+    assert agent.sh("git mv src/n.py src/m.py && git commit -qm move") == "allow"
+    assert agent.sh("git push") == "allow"
+
+
+def test_what_was_approved_and_committed_is_not_raised_in_a_later_turn(new_agent, project):
+    rules = ["FORBID_PATH: {value: a.cfg, severity: ask}", "FORBID_REMOVAL: {value: 'def \\w+', severity: ask}"]
+    agent = new_agent(ruled(project, *rules).root)
+    agent.write("a.cfg", "1\n", approving=True)
+    agent.write("src/app.py", "x = 1\n")
+    agent.sh(COMMIT, approving=True)
+    agent.turn()
+    agent.write("src/app.py", "x = 2\n")
+    assert agent.finish() == ""
+
+
+def test_a_turn_is_not_held_for_what_the_agent_was_told_to_have_allowed(new_agent, project):
+    agent = new_agent(ruled(project, CHANGELOG, CHANGES="\n").root)
+    agent.can_ask = False
+    agent.write("src/n.py", "x = 1\n")
+    assert agent.sh(f"{COMMIT} {TRAILER}") == "block"
+    assert agent.held() == ""
+
+
+@pytest.mark.parametrize(
+    ("rule", "command"),
+    [
+        ("FORBID_COMMAND: git tag", "git tag v1"),
+        ("FORBID_READ: src/app.py", "cat src/app.py"),
+        ("REQUIRE_PATTERN: {value: '^feat: ', in: commit_subject}", "git commit -q --allow-empty -m wip"),
+    ],
+)
+def test_a_forbidden_call_can_be_allowed_for_one_run_and_only_by_its_id(new_agent, published, mneme, rule, command):
+    ruled(published, rule).sh("git push -q")
+    agent = new_agent(published.root)
+    assert agent.sh(command) == "block"
+    allow = command_in(agent.said)
+    assert "nothing to allow" in mneme("allow", "--all").out
+    mneme(*allow)
+    assert agent.sh(command) == "allow"
+    assert agent.sh(command) == "block"
+    assert agent.sh("git push") == "allow"
+    assert agent.finish() == ""
+
+
+@pytest.mark.parametrize("rule", ["FORBID_PATH: package.json", "FORBID_DEPENDENCY: lodash"])
+def test_a_file_that_can_hold_no_comment_has_a_way_out(new_agent, published, mneme, rule):
+    ruled(published, rule).sh("git push -q")
+    agent = new_agent(published.root)
+    manifest = '{"dependencies": {"lodash": "4"}}\n'
+    assert agent.write("package.json", manifest) == "block"
+    assert "comment" not in agent.said
+    mneme(*command_in(agent.said))
+    assert agent.write("package.json", manifest.replace("4", "5")) == "block"
+    assert agent.write("package.json", manifest) == "allow"
+    assert agent.sh(f"{COMMIT} && git push") == "allow"
+
+
+def test_an_agent_that_writes_the_approvals_needs_a_person(agent):
+    assert agent.sh("mkdir -p .git/mneme && echo '{}' > .git/mneme/approvals.json") == "approve"
+
+
+def test_a_question_leaves_out_a_long_rule(new_agent, project):
+    words = "|".join(f"word{number}" for number in range(30))
+    agent = new_agent(ruled(project, f"FORBID_PATTERN: {{value: '{words}', severity: ask}}").root)
+    assert agent.write("src/n.py", "word7\n") == "approve"
+    asked = 'mneme: src/n.py:1 (`word7`) needs approval under ADR-0001 "HTTP goes through the gateway".\n'
+    assert agent.question.startswith(asked)
+
+
+def test_a_question_says_how_a_rule_is_narrowed(agent):
+    assert agent.write(ADR_PATH, adr(SCOPED_RULE + "\n    exclude_paths: [src/n.py]")) == "approve"
+    assert "narrows FORBID_LITERAL legacy_client, which now leaves out src/n.py" in agent.question
+
+
+def test_many_findings_of_one_rule_do_not_crowd_out_another(new_agent, project):
+    agent = new_agent(ruled(project, "FORBID_CALL: print", "FORBID_CALL: eval").root)
+    assert agent.write("src/n.py", "print(1)\n" * 20 + "eval('1')\n") == "block"
+    assert "do not call `eval`" in agent.said
+
+
+def test_the_original_of_a_move_is_the_file_that_has_the_lines_around_it(new_agent, project):
+    sending = "\n\ndef send(url):\n    url = url.strip()\n    return url\n"
+    agent = new_agent(project.commit({"src/sending.py": BAD + sending}).root)
+    agent.write("src/n.py", BAD + sending)
+    assert "the original at src/sending.py:1" in agent.said
+    assert agent.write("src/m.py", BAD + "\n\ndef ping(host):\n    return host\n") == "block"
+    assert "half of a move" not in agent.said
+
+
+def test_an_import_that_is_fine_elsewhere_is_no_original(new_agent, project):
+    files = {"top.py": "import middle\n", "middle.py": "", "bottom.py": ""}
+    agent = new_agent(ruled(project, "REQUIRE_LAYERS: [top, middle, bottom]", **files).root)
+    assert agent.write("bottom.py", "import middle\n") == "block"
+    assert "half of a move" not in agent.said
+
+
+def test_a_rule_stated_in_chat_takes_the_one_command_that_the_skill_gives(agent):
+    skill = (REPOSITORY / "mneme/hosts/skill/SKILL.md").read_text()
+    assert agent.sh(re.search(r"(?m)^mneme new .*", skill)[0]) == "allow"
+    assert agent.write("src/n.py", "import pickle\n") == "block"
+
+
+def test_a_rule_stated_in_chat_takes_one_call_of_the_tool(agent, project, mneme):
+    tools = Tools(Project.around(str(project.root)), str(project.root))
+    proposed = tools.propose("No pickle", constraints=["FORBID_DEPENDENCY: pickle"])
+    assert proposed["path"] == ".mneme/rules.md"
+    assert agent.write("src/n.py", "import pickle\n") == "allow"
+    mneme(*re.search(r"`mneme (.*)`", proposed["next"])[1].split())
+    agent.turn()
+    assert agent.write("src/m.py", "import pickle\n") == "block"

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from mneme import limits
 from mneme.errors import MnemeError
-from mneme.gate.approval.obstacles import ONCE, Obstacle
+from mneme.gate.approval.obstacles import ONCE, Obstacle, seals_of
 from mneme.gate.baseline.snapshot import ctime_of
 from mneme.gate.project import Project
 from mneme.gate.state import keep_latest
@@ -34,11 +34,12 @@ class Request(Struct):
     entries: list[Entry]  # For the journal.
     files: dict[str, int]  # When each file that it is about had last changed.
     time: float
+    is_listed: bool = True  # A call that a rule forbids outright is approved only by its id.
 
     @classmethod
-    def of(cls, root: str, obstacles: Sequence[Obstacle], report: Report) -> "Request":
+    def of(cls, root: str, obstacles: Sequence[Obstacle], report: Report, is_listed: bool = True) -> "Request":
         """`report` is the obstacles as they are shown."""
-        seals = sorted({seal for obstacle in obstacles for seal in (obstacle.seal, *obstacle.implies)})
+        seals = sorted(seals_of(obstacles))
         paths = [finding.path for finding in report.findings if finding.is_in_a_file]
         return cls(
             id=digest(seals)[: limits.REQUEST_ID_CHARS],
@@ -47,6 +48,7 @@ class Request(Struct):
             entries=entries_for(report, "approval_given")[: limits.JOURNALLED_APPROVALS],
             files={path: ctime_of(f"{root}/{path}") for path in paths},
             time=time.time(),
+            is_listed=is_listed,
         )
 
 
@@ -99,6 +101,10 @@ class Approvals:
             raise MnemeError(message, remedy, path=self.path) from error
         self._saved = saved
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._saved.seals
+
     def has(self, seal: str) -> bool:
         return seal in self._saved.seals
 
@@ -124,12 +130,13 @@ class Approvals:
         return self._saved.requests.get(request_id)
 
     def waiting(self) -> list[Request]:
-        """The requests that are not approved, and whose files have not changed since."""
+        """The listed requests that are not approved, and whose files have not changed since."""
         root = self._project.root
         return [
             request
             for request in self._saved.requests.values()
-            if not all(map(self.has, request.seals))
+            if request.is_listed
+            and not all(map(self.has, request.seals))
             and all(ctime_of(f"{root}/{path}") == ctime for path, ctime in request.files.items())
         ]
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from mneme import limits
 from mneme.check.quoting import withheld
 from mneme.errors import MnemeError
-from mneme.gate.approval.obstacles import ONCE, Obstacle, report_of
-from mneme.gate.approval.proposals import with_proposals_named
+from mneme.gate.approval.naming import with_proposals_named, with_waivers_quoted
+from mneme.gate.approval.obstacles import ONCE, Obstacle, report_of, seals_of
 from mneme.gate.conversation import Conversation, merged
 from mneme.gate.events import Action, CallStarting, Outcome
 from mneme.gate.originals import with_originals
-from mneme.gate.state import Consent, keep_latest
+from mneme.gate.state import Consent
 from mneme.gate.storage.journal import digest
 from mneme.gate.storage.records import entries_for
 from mneme.gate.watch import Watch
-from mneme.model import Report
+from mneme.model import Report, Waived
 from mneme.render import messages, questions
 
 
@@ -24,14 +24,18 @@ class Asking:
         self._conversation, self._event = conversation, event
         self._in_call: dict[Watch, list[Obstacle]] = {}
         self._published: dict[Watch, list[Obstacle]] = {}
+        self._waived: dict[Watch, tuple[Waived, ...]] = {}
 
-    def add(self, watch: Watch, in_call: Sequence[Obstacle], published: Sequence[Obstacle]) -> None:
+    def add(
+        self, watch: Watch, in_call: Sequence[Obstacle], published: Sequence[Obstacle], waived: Sequence[Waived]
+    ) -> None:
         """The obstacles in one project: to the call itself, and to the commits and pushes that it would make."""
         enforces = self._conversation.enforces
         in_call = [obstacle for obstacle in in_call if enforces(watch, obstacle.subject)]
         published = [obstacle for obstacle in published if enforces(watch, obstacle.subject)]
         if in_call or published:
             self._in_call[watch], self._published[watch] = list(in_call), list(published)
+            self._waived[watch] = tuple(waived)
 
     def _all(self, watch: Watch) -> list[Obstacle]:
         return [*self._in_call[watch], *self._published[watch]]
@@ -40,7 +44,8 @@ class Asking:
         return [obstacle for obstacle in self._all(watch) if not watch.approvals.has(obstacle.seal)]
 
     def _shown(self, watch: Watch, obstacles: Sequence[Obstacle]) -> Report:
-        report = withheld(report_of(obstacles), self._event.prediction, watch.project.disk())
+        report = replace(report_of(obstacles), waived=self._waived[watch])
+        report = with_waivers_quoted(withheld(report, self._event.prediction, watch.project.disk()))
         return with_proposals_named(report, self._event.prediction.commands, watch.policy)
 
     def refusal(self) -> Outcome | None:
@@ -49,15 +54,13 @@ class Asking:
         refused = {}
         for watch, published in self._published.items():
             own = [obstacle for obstacle in published if obstacle.is_own and obstacle.is_violation]
-            first_refused = [watch.state.refused.setdefault(obstacle.seal, turn) for obstacle in own]
-            keep_latest(watch.state.refused, max(len(own), limits.REMEMBERED_REFUSALS))
-            if turn in first_refused:
+            if turn in watch.note_refused(own, turn):
                 report = self._shown(watch, own)
                 self._conversation.records(watch, event.call_id, event.tool).blocked(report.findings)
                 refused[watch] = replace(report, findings=tuple(with_originals(watch, report.findings)))
         if not refused:
             return None
-        command = _allow_command(self._requests(), event.origin.cwd)
+        command = allow_command(self._requests(), event.origin.cwd)
         return Outcome(
             Action.DENY, messages.not_publishable(merged(refused).findings, "" if event.can_ask else command)
         )
@@ -80,7 +83,9 @@ class Asking:
             self._conversation.records(watch, event.call_id, event.tool).needs_person(outcome, report)
         if shown and not event.can_ask:
             has_others = any(not each.is_own and each.is_violation for w in shown for each in self._waiting(w))
-            command = _allow_command(requests, event.origin.cwd)
+            for watch in shown:
+                watch.state.waiting_for_a_person.update(seals_of(self._waiting(watch)))
+            command = allow_command(requests, event.origin.cwd)
             return Outcome(Action.DENY, messages.nobody_to_ask(merged(shown), command, has_others)), {}
         if not all(map(self._use_up_approvals, self._in_call)):
             return Outcome(Action.DENY, messages.APPROVAL_LOST), {}
@@ -105,10 +110,9 @@ class Asking:
             return False
 
     def _consent(self, watch: Watch, shown: Report | None, request: str) -> Consent:
-        seals = {seal for obstacle in self._all(watch) for seal in (obstacle.seal, *obstacle.implies)}
         in_call = report_of(self._in_call[watch])
         return Consent(
-            seals=sorted(seal for seal in seals if not seal.startswith(ONCE)),
+            seals=sorted(seal for seal in seals_of(self._all(watch)) if not seal.startswith(ONCE)),
             for_the_turn=[digest(finding.identity) for finding in in_call.findings if finding.is_in_a_file],
             weakenings=list(report_of(self._all(watch)).policy_changes),
             asked=entries_for(shown, "")[: limits.JOURNALLED_APPROVALS] if shown else [],
@@ -116,5 +120,5 @@ class Asking:
         )
 
 
-def _allow_command(requests: Mapping[Watch, str], cwd: str) -> str:
+def allow_command(requests: Mapping[Watch, str], cwd: str) -> str:
     return " && ".join(questions.allow_command(watch.root, request, cwd) for watch, request in requests.items())

@@ -41,6 +41,11 @@ def report_of(obstacles: Iterable[Obstacle]) -> Report:
     )
 
 
+def seals_of(obstacles: Iterable[Obstacle]) -> set[str]:
+    """All that an approval of them keeps."""
+    return {seal for obstacle in obstacles for seal in (obstacle.seal, *obstacle.implies)}
+
+
 def by_name(findings: Iterable[Finding]) -> dict[str, Finding]:
     """Each finding under a name that lasts while its line moves, and changes when that line does."""
     numbers: Counter[tuple[str, ...]] = Counter()
@@ -69,14 +74,14 @@ def in_tree(report: Report, tree: Tree, policy: Corpus) -> list[Obstacle]:
     return obstacles + [Obstacle(change, seal_of(change, tree, policy)) for change in report.policy_changes]
 
 
-def seal_of(change: PolicyChange, tree: Tree, policy: Corpus) -> str:
+def seal_of(change: PolicyChange, tree: Tree, policy: Corpus, old_name: str = "") -> str:
     """It goes by what is left after the weakening, so it is the same whatever that is compared with."""
     key = id_key(change.decision_id or "")
     if change.kind == "waiver":
         source = source_in(tree, change.path)
         waivers = source.derive(valid_waivers) if source else []
         terms = sorted(ascii(waiver.terms) for waiver in waivers if waiver.is_for(key))
-        return digest(change.path, key, [*terms, *following.left_by(change, tree, policy)])
+        return digest(old_name or change.path, key, [*terms, *following.left_by(change, tree, policy)])
     if change.kind == "linter":
         return digest(change.message, following.left_by(change, tree, policy))
     if change.kind in _LOSSES_OF_A_DECISION:

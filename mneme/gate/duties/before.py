@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from mneme.check.judge import judge
+from mneme.check.owed import with_new_waivers
 from mneme.check.scope import Entry, index_of
 from mneme.check.trailers import with_trailers
 from mneme.commands.messages import command_like
@@ -90,6 +91,7 @@ class _Moment:
             report = required_runs.owed_at(
                 self._command, self._effects, policy, watch.state, self.paths, watch.project.disk()
             )
+            report = with_new_waivers(report.findings, self._work.before, self._work.after)
         else:
             assert isinstance(entry.kind, ChangeKind)
             comparison = replace(self._work, earlier_on_branch=self._others_work)

@@ -11,7 +11,7 @@ from mneme.check.quoting import withheld
 from mneme.check.scope import index_of
 from mneme.errors import MnemeError
 from mneme.gate.approval import obstacles
-from mneme.gate.approval.asking import Asking
+from mneme.gate.approval.asking import Asking, allow_command
 from mneme.gate.baseline import authors
 from mneme.gate.calls import Effects, effects_in, judge_call
 from mneme.gate.conversation import Conversation, merged
@@ -60,7 +60,9 @@ def call_starting(conversation: Conversation, event: CallStarting, hold: Callabl
     published = {part.watch: _with_duties(_judge_publications(conversation, part), part) for part in parts}
     asking = Asking(conversation, event)
     for watch, effects, report in parts:
-        asking.add(watch, obstacles.in_call(report, effects.changes), published[watch].obstacles)
+        verdict = published[watch]
+        waived = [*report.waived, *verdict.whole.waived]
+        asking.add(watch, obstacles.in_call(report, effects.changes), verdict.obstacles, waived)
     if refusal := asking.refusal():
         return refusal
     is_elsewhere = pushes_from_a_new_checkout(event.prediction.commands)
@@ -152,12 +154,21 @@ def _orders(changes: Sequence[FileChange]) -> list[Sequence[FileChange]]:
 
 
 def _refusal_of_violations(conversation: Conversation, event: CallStarting, parts: Sequence[_Part]) -> Outcome | None:
-    refused = {}
+    """Where no comment can waive a violation, a person can let this one call through with `mneme allow`."""
+    refused, requests = {}, {}
     for watch, effects, report in parts:
-        if violations := [finding for finding in report.violations if conversation.enforces(watch, finding)]:
-            conversation.records(watch, event.call_id, event.tool).blocked(violations)
-            refused[watch] = Report(tuple(with_originals(watch, violations, effects.changes)))
-    return Outcome(Action.DENY, messages.blocked(merged(refused).findings)) if refused else None
+        found = obstacles.in_call(report, effects.changes) if report.violations else []
+        waiting = [each for each in found if not watch.approvals.has(each.seal)]
+        shown = obstacles.report_of(each for each in waiting if conversation.enforces(watch, each.subject))
+        if shown.violations:
+            conversation.records(watch, event.call_id, event.tool).blocked(shown.violations)
+            refused[watch] = Report(tuple(with_originals(watch, shown.violations, effects.changes)))
+        if any(map(messages.needs_allow, shown.violations)):
+            requests[watch] = conversation.request(watch, waiting, shown, is_listed=False)
+    if not refused:
+        return None
+    command = allow_command(requests, event.origin.cwd) if all(requests.values()) else ""
+    return Outcome(Action.DENY, messages.blocked(merged(refused).findings, command))
 
 
 def _catch_up(conversation: Conversation, event: CallStarting, parts: Sequence[_Part]) -> None:
@@ -219,6 +230,9 @@ def _let_through(conversation: Conversation, part: _Part, event: CallStarting, p
     """Note what the look after this call will need to know about one project."""
     watch, effects, report = part
     call = conversation.state.running[event.call_id]
+    call.judged_messages += [finding.key for finding in report.findings if finding.path == COMMIT_PATH]
+    allowed = {finding for finding in report.violations if conversation.enforces(watch, finding)}
+    report = replace(report, findings=tuple(finding for finding in report.findings if finding not in allowed))
     conversation.records(watch, event.call_id, call.tool).not_blocked(report, call.is_read_only)
     if runs := required_runs.runs_among(effects, watch.policy, watch.state, watch.project.disk()):
         call.required_runs[watch.root] = required_runs.in_the_background(runs) if event.leaves_work_running else runs
@@ -226,7 +240,6 @@ def _let_through(conversation: Conversation, part: _Part, event: CallStarting, p
     unseen = [finding for finding in report.findings if not finding.is_in_a_file]
     unseen += [finding for finding in published.whole.notes if kind_named(finding.rule.kind).waits_for_the_end]
     unseen += [f for f in published.whole.violations if f.rule.before and not conversation.enforces(watch, f)]
-    call.judged_messages += [finding.key for finding in report.findings if finding.path == COMMIT_PATH]
     told = Report(tuple(dict.fromkeys(unseen)))
     if told.violations:
         call.warning = paragraphs(call.warning, messages.caught(told.violations))

@@ -81,12 +81,21 @@ def turn_ending(conversation: Conversation, event: TurnEnding) -> Outcome:
         return Outcome()
     if conversation.state.background_since is None and not event.has_background_work:
         _drop_calls(conversation)
-    for watch, obstacles in standing.items():
-        if obstacles:
-            conversation.request(watch, obstacles, report_of(obstacles))
+    report = merged({watch: _for_the_person(conversation, watch, obstacles) for watch, obstacles in standing.items()})
     conversation.note_storage_trouble()
-    report = merged({watch: report_of(obstacles) for watch, obstacles in standing.items()})
     return Outcome(report=questions.closing_report(report, conversation.switches_changed(), conversation.doubts()))
+
+
+def _for_the_person(conversation: Conversation, watch: Watch, obstacles: Sequence[Obstacle]) -> Report:
+    """What stands. After a turn that changed nothing, the person is not told the same again."""
+    seals = {obstacle.seal for obstacle in obstacles}
+    is_news = not seals <= watch.state.reported or any(watch.state.written_in_turn.values())
+    watch.state.reported = seals
+    if not obstacles:
+        return Report()
+    conversation.request(watch, obstacles, report_of(obstacles))
+    watch.note_refused([obstacle for obstacle in obstacles if obstacle.is_violation], conversation.state.turn)
+    return report_of(obstacles) if is_news else Report()
 
 
 def _hold(conversation: Conversation, agent: str, standing: Mapping[Watch, Sequence[Obstacle]]) -> Outcome | None:
@@ -109,6 +118,8 @@ def _hold(conversation: Conversation, agent: str, standing: Mapping[Watch, Seque
 def _is_due(conversation: Conversation, watch: Watch, agent: str, obstacle: Obstacle) -> bool:
     finding = obstacle.subject
     if not isinstance(finding, Finding) or not obstacle.is_violation or not conversation.enforces(watch, finding):
+        return False
+    if obstacle.seal in watch.state.waiting_for_a_person:
         return False
     written = watch.state.written_in_turn.get(agent or MAIN_AGENT, set())
     is_caused_from_elsewhere = finding.path not in watch.state.written
