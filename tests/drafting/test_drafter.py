@@ -74,6 +74,7 @@ def test_the_task_has_the_skill_the_documents_and_the_rules_so_far(tools):
     tools.propose("Use the clock", "AGENTS.md", SENTENCE, [RULE])
     project = Project.around(".")
     text = task.text(project.corpus, project.disk(), [])
-    assert text.startswith("# Draft rules")
+    assert text.startswith("# Write mneme rules")
+    assert "in chat" not in text
     assert 'to draft from: ["AGENTS.md"]' in text
     assert '["FORBID_CALL: time.time"]' in text

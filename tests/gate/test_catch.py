@@ -57,6 +57,7 @@ def test_a_persons_edits_between_turns_are_not_blamed(agent, project):
     agent.finish()
     project.write({"src/mine.py": BAD, "src/n.py": "legacy_client.mine()\n" + BAD})
     agent.turn()
+    agent.write("notes.md", "x")
     assert agent.finish().splitlines()[1:-1] == ['- src/n.py:2 breaks ADR-0001 "HTTP goes through the gateway"']
     project.write({"src/n.py": ""})
     assert agent.turn("thanks") == ""

@@ -230,6 +230,8 @@ def test_the_person_is_told_that_a_required_run_failed(new_agent, project):
     agent.write("src/n.py", "x = 1\n")
     agent.sh("grep absent src/app.py")
     assert "its last run failed" in agent.finish()
+    agent.turn("It is flaky. Commit anyway.")
+    assert agent.sh(COMMIT) == "approve"
 
 
 def test_a_waiver_excuses_a_required_run_only_in_the_change_that_adds_it(new_agent, published):

@@ -203,6 +203,13 @@ def owed_at(
     return Report(tuple(findings))
 
 
+def is_untried(subject: object, state: WatchState) -> bool:
+    """Whether it is a finding that the agent need only run its command for, since no run of that has failed."""
+    if not isinstance(subject, Finding) or not isinstance(kind_named(subject.rule.kind), RunKind):
+        return False
+    return _Requirement(subject.decision, subject.rule).name not in state.failed_runs
+
+
 def _unseen(requirement: _Requirement, state: WatchState, paths: set[str], digests: Mapping[str, str]) -> set[str]:
     seen = state.passed_runs.get(requirement.name, {})
     return {path for path in paths if digests[path] not in seen.get(path, ())}

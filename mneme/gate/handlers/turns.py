@@ -6,7 +6,7 @@ from mneme import limits
 from mneme.gate import guidance
 from mneme.gate.approval.obstacles import Obstacle, report_of
 from mneme.gate.conversation import Conversation, merged
-from mneme.gate.duties import guides
+from mneme.gate.duties import guides, required_runs
 from mneme.gate.events import MAIN_AGENT, Action, Outcome, PromptSubmitted, TurnEnding
 from mneme.gate.handlers.after_call import call_did_not_run
 from mneme.gate.originals import with_originals
@@ -94,7 +94,10 @@ def _for_the_person(conversation: Conversation, watch: Watch, obstacles: Sequenc
     if not obstacles:
         return Report()
     conversation.request(watch, obstacles, report_of(obstacles))
-    watch.note_refused([obstacle for obstacle in obstacles if obstacle.is_violation], conversation.state.turn)
+    stuck = [
+        each for each in obstacles if each.is_violation and not required_runs.is_untried(each.subject, watch.state)
+    ]
+    watch.note_refused(stuck, conversation.state.turn)
     return report_of(obstacles) if is_news else Report()
 
 

@@ -25,6 +25,7 @@ The rules that the project has, in force, proposed or rejected. Do not write the
 
 def text(corpus: Corpus, tree: Tree, named: Sequence[str]) -> str:
     steps = re.sub(r"(?s)\A---.*?\n---\n", "", skill.SOURCE.read_text(encoding="utf-8"))
+    steps = re.sub(r"(?s)## A rule that the user states in chat.*?\n(?=## )", "", steps)
     own = [decision for decision in corpus.decisions if not decision.is_personal]
     rules = [f"{rule.kind}: {rule.value}" for d in own for rule in (*d.rules, *d.proposed_rules, *d.rejected_rules)]
     lists = {"documents": list(named) or documents(corpus, tree), "rules": rules}
