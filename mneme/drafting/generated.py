@@ -164,7 +164,7 @@ def from_attributes(file: TextFile, tree: Tree) -> Iterator[Draft]:
         matched = [path for path in tree.paths() if globs.matches(mark.glob, path)]
         taken_back = [later.glob for later in marks if later.line > mark.line and not later.is_generated]
         if not all(map(is_lock_file, matched)):
-            origin = Origin(file.path, mark.line, f"Do not edit {mark.text.split()[0]} by hand", mark.text)
+            origin = Origin(file.path, mark.line, f"Do not edit `{mark.text.split()[0]}` by hand", f"`{mark.text}`")
             yield Draft(origin, KIND, {"value": mark.glob, "exclude_paths": taken_back, "instead": _RUN_THE_GENERATOR})
 
 

@@ -40,9 +40,10 @@ def test_one_name_in_many_sibling_folders_is_one_rule(folder, mneme):
 def test_a_later_attribute_takes_a_file_back(folder, mneme):
     attributes = "gen/** linguist-generated\ngen/a.py -linguist-generated\ngen/b.py linguist-generated=false\n"
     folder.commit({".gitattributes": attributes, "gen/a.py": "", "gen/b.py": "", "gen/c.py": ""})
-    mneme("draft", "--write")
+    assert "Do not edit `gen/**` by hand" in mneme("draft", "--write").out
     mneme("accept", "--all")
     assert [mneme("check", "--command", f"echo x >> gen/{name}.py").code for name in "abc"] == [0, 0, 2]
+    assert "stale" not in mneme("lint").out
 
 
 @pytest.mark.parametrize(
