@@ -61,6 +61,12 @@ def test_only_a_command_that_shows_the_guide_counts(under, published, command, c
     assert agent.write("ui/a.tsx", "a\n") == ("allow" if counts else "block")
 
 
+def test_a_write_that_was_not_foreseen_is_told_of_the_guide_afterwards(under):
+    agent = under(GUIDE, **{"ui/a.tsx": "a\n"})
+    assert agent.sh("ls ui/* | xargs sed -i s/a/b/") == "catch"
+    assert "Read docs/ui.md now, and check what this call wrote" in agent.said
+
+
 def test_a_read_in_the_line_that_writes_comes_too_late(under):
     agent = under(GUIDE)
     assert agent.sh("cat docs/ui.md && mkdir ui && echo a > ui/a.tsx") == "block"

@@ -26,7 +26,8 @@ def guides_owed(watch: Watch, event: CallStarting, effects: Effects) -> list[Fin
     for entry, moment in _due(watch, effects):
         if isinstance(entry.kind, GuideKind):
             # A rule with no scope is owed even if nothing has changed.
-            findings += guides.owed(watch, event, entry, moment.paths if entry.rule.is_scoped else ["", *moment.paths])
+            paths = moment.paths if entry.rule.is_scoped else ["", *moment.paths]
+            findings += guides.owed(watch, event.origin.agent, entry, paths)
     return list(dict.fromkeys(findings))
 
 

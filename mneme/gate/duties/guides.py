@@ -12,7 +12,6 @@ from mneme.gate.watch import Watch
 from mneme.model import COMMAND_PATH, Finding
 from mneme.rules.kind import GuideKind
 from mneme.workspace import globs
-from mneme.workspace.platforms import native
 from mneme.workspace.root import relative_to
 
 _SKILL_IN_A_PROMPT = re.compile(r"(?:\A/|(?<!\S)\$)([\w:-]+)")
@@ -33,19 +32,34 @@ def skills_in(prompt: str) -> list[str]:
     return _SKILL_IN_A_PROMPT.findall(prompt)
 
 
-def owed_for_writes(watch: Watch, event: CallStarting, paths: Collection[str]) -> list[Finding]:
+def note_loaded(watch: Watch, event: CallStarting) -> None:
+    """What the host loads by itself counts as read."""
+    may_owe = event.prediction.commands or not event.prediction.read_only
+    if may_owe and index_of(watch.policy).guide_rules:
+        note_read(watch, event.origin.agent, sorted(event.loading.files_for(event.origin.cwd)), ())
+
+
+def owed_for_writes(watch: Watch, agent: str, paths: Collection[str]) -> list[Finding]:
     entries = [entry for entry in index_of(watch.policy).guide_rules if not entry.rule.before]
-    return [finding for entry in entries for finding in owed(watch, event, entry, paths)]
+    return [finding for entry in entries for finding in owed(watch, agent, entry, paths)]
 
 
-def owed(watch: Watch, event: CallStarting, entry: Entry, paths: Collection[str]) -> Iterator[Finding]:
+def missed_by_writes(watch: Watch, agent: str, paths: Collection[str]) -> list[Finding]:
+    """For writes that were not foreseen, and so have been made."""
+    findings = owed_for_writes(watch, agent, paths) if paths else []
+    return [
+        each._replace(advice=f"Read {each.key} now, and check what this call wrote against it.") for each in findings
+    ]
+
+
+def owed(watch: Watch, agent: str, entry: Entry, paths: Collection[str]) -> Iterator[Finding]:
     """A finding for each guide that these files call for, and that the agent has not read."""
     _, decision, rule, kind = entry
     assert isinstance(kind, GuideKind)
     disk = watch.project.disk()
     covered = [path for path in paths if globs.in_scope(rule, path) and not is_exempt(watch.policy, path)]
     needs = [(guide, path) for path in covered for guide in kind.guides_for(rule, path, disk)]
-    unread = {guide for guide in {guide for guide, _ in needs} if not _has_read(watch, event, guide)}
+    unread = {guide for guide in {guide for guide, _ in needs} if not _has_read(watch, agent, guide)}
     ignored = disk.ignored([path for path in covered if path]) if unread else set()
     for guide in dict.fromkeys(guide for guide, path in needs if guide in unread and path not in ignored):
         skill = posixpath.basename(posixpath.dirname(guide))
@@ -54,11 +68,11 @@ def owed(watch: Watch, event: CallStarting, entry: Entry, paths: Collection[str]
         yield Finding(decision, rule, COMMAND_PATH, guide, f"{guide} has not been read", advice=advice)
 
 
-def _has_read(watch: Watch, event: CallStarting, guide: str) -> bool:
+def _has_read(watch: Watch, agent: str, guide: str) -> bool:
     """A sub-agent has its task from the main agent, but the main agent has not seen what a sub-agent read."""
     target = watch.project.disk().resolve(guide)
-    for agent in (event.origin.agent, MAIN_AGENT):
-        read = watch.state.told.get(agent, Told()).read
+    for reader in (agent, MAIN_AGENT):
+        read = watch.state.told.get(reader, Told()).read
         if target in read or any(name.startswith("/") and f"/{guide}".endswith(name) for name in read):
             return True
-    return native.join(watch.root, target) in event.loading.files_for(event.origin.cwd)
+    return False

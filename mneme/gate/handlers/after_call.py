@@ -74,7 +74,10 @@ def _look_after(conversation: Conversation, event: CallEnded, call: RunningCall)
         reports[watch] = conversation.look_at(watch, Occasion.LOOK, event.call_id, event.tool).report
         reports[watch] = Report.joined([reports[watch], _unforeseen_messages(conversation, watch, event, call)])
         written = {path for path, version in watch.state.written.items() if earlier.get(path) != version}
-        _note_runs(watch, event, call, unpredicted=written - _within(watch, call.writes))
+        unpredicted = written - _within(watch, call.writes)
+        _note_runs(watch, event, call, unpredicted)
+        if call.is_opaque and (unread := guides.missed_by_writes(watch, event.origin.agent, unpredicted)):
+            call.warning = paragraphs(call.warning, messages.noted(unread))
     return reports
 
 

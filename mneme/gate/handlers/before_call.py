@@ -123,7 +123,9 @@ def _judge_call(conversation: Conversation, watch: Watch, event: CallStarting, e
     conversation.note_policy_trouble(watch)
     report = judge_call(watch.project, watch.policy, effects)
     findings = [finding for finding in report.findings if not watch.is_approved_for_the_turn(finding)]
-    unread = [*guides.owed_for_writes(watch, event, effects.paths), *before.guides_owed(watch, event, effects)]
+    guides.note_loaded(watch, event)
+    unread = guides.owed_for_writes(watch, event.origin.agent, effects.paths)
+    unread += before.guides_owed(watch, event, effects)
     report = replace(report, findings=(*_not_only_put_back(watch, findings, effects), *unread))
     report = withheld(report, event.prediction, watch.project.disk())
     conversation.notices.add_gaps(report)
