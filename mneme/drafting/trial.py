@@ -172,6 +172,8 @@ def try_out(
 
 def shows_in_commits(rule: Rule) -> bool:
     """False for a rule about calls, about how a file was written, or about branches and pull requests."""
+    if rule.before:
+        return False
     if parts := message_parts(rule):
         return Part.COMMIT in parts
     kind = kind_named(rule.kind)
