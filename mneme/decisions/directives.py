@@ -10,7 +10,7 @@ from mneme.decisions import plain_yaml
 from mneme.decisions.document import plain
 from mneme.errors import MnemeError, did_you_mean
 from mneme.model import Rule
-from mneme.rules import DIRECTIVES
+from mneme.rules import DIRECTIVES, kind_named
 from mneme.rules.building import build_rule
 from mneme.rules.fields import Fields
 
@@ -25,6 +25,8 @@ _HEAD = re.compile(
     (?P<value> .* )""",
     re.VERBOSE,
 )
+_FIELDS_ON_ONE_LINE = re.compile(r"\{\s*((language|in|severity|(in|ex)clude_paths):.*,\s*)?value:")
+_IN_QUOTES = re.compile(r"""(['"])((?:(?!\1).)+)\1""")
 _ROUTE = r"\[\[?[\w.=+-]+\]\]?"  # A part of a path, as in app/[locale]/**.
 _BARE_ENTRY = rf"(?:{_ROUTE}(?=[/.])|[^\[\],\s])(?:\{{[^{{}}]*\}}|{_ROUTE}|[^\[\],])*"
 _LIST_ENTRY = re.compile(rf"""'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"|(?P<bare>{_BARE_ENTRY})""")
@@ -134,7 +136,7 @@ def build(directive: Directive, line: int | None, may_have_prose: bool) -> Rule:
 def _fields(directive: Directive, line: int, may_have_prose: bool) -> Fields:
     value, below = directive.value, directive.below
     written: Any = plain_yaml.Fields()
-    if re.match(r"\{\s*value:", value):
+    if _FIELDS_ON_ONE_LINE.match(value):
         written, value = plain_yaml.load(f"{value}\n{below}", line), ""
     elif not may_have_prose:
         written = _load(below, line + 1)
@@ -149,7 +151,8 @@ def _fields(directive: Directive, line: int, may_have_prose: bool) -> Fields:
         return Fields(written, written.lines)
     if "value" in written:
         raise MnemeError(f"{directive.kind} has two values", "Keep the one after the colon, or the `value` field.")
-    return _ShortForm(written, _unquoted(value))
+    quoted = None if kind_named(directive.kind).may_seek_quotes else _IN_QUOTES.fullmatch(value)
+    return _ShortForm(written, quoted[2] if quoted else _unquoted(value))
 
 
 def _load(lines: str, first_line: int) -> Any:

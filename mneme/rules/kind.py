@@ -57,6 +57,7 @@ class Kind(ABC):
     fields: tuple[str, ...] = ()  # Those that it takes besides the common ones.
     waits_for_the_end = False  # It blocks no single write, but a commit, a push, the end of a turn, and CI.
     follows_imports = False  # Its findings depend on where imports lead.
+    may_seek_quotes = False  # Quotes round a short value are part of the text that it looks for.
 
     def read(self, fields: Fields) -> tuple[str, Hashable]:
         """The rule's value and options."""

@@ -175,3 +175,24 @@ def test_a_path_with_square_brackets_needs_no_quotes_in_a_list():
     globs = ("app/[locale]/**", "[[lang]]/+page.svelte", "api/[...all].{js,ts}", "pages/[id]", "a")
     loaded = load(f"```mneme\n- FORBID_CALL:\n    value: fetch\n    include_paths: [{', '.join(globs)}]\n```\n")
     assert loaded.decisions[0].rules[0].include_paths == globs
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ('FORBID_READ: "**/.env"', "**/.env"),
+        ("FORBID_COMMAND: 'git push --force'", "git push --force"),
+        (r"FORBID_REMOVAL: 'def test_\w+'", r"def test_\w+"),
+        ("FORBID_COMMAND: 'my tool' 'an argument'", "'my tool' 'an argument'"),
+        ('FORBID_LITERAL: "use client"', '"use client"'),
+        ("FORBID_LITERAL: {in: branch, value: wip}", "wip"),
+        ("FORBID_LITERAL: {key: 1, value: 2}", "{key: 1, value: 2}"),
+    ],
+)
+def test_quotes_and_braces_are_text_only_where_text_is_sought(written, value):
+    assert read_rule(written).value == value
+
+
+def test_a_pattern_that_its_quotes_keep_from_matching_is_pointed_out():
+    (problem,) = load("```mneme\n- FORBID_PATTERN: '^import a'\n- FORBID_PATTERN: 'a+'\n```\n").problems
+    assert "the quotes are taken as part of the pattern" in problem.message

@@ -59,6 +59,7 @@ def _clauses(rule: dict[str, Any]) -> str:
 
 
 class ForbidCode(TextKind):
+    may_seek_quotes = True
     fields = ("language",)
 
     def read(self, fields: Fields) -> tuple[str, Options]:

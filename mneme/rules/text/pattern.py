@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Hit, Screen
+from mneme.rules.kind import Doubt, Hit, Screen
 from mneme.rules.patterns import compiled
-from mneme.rules.text.plain_text import ForbiddenText, Options
+from mneme.rules.text.plain_text import ForbiddenText, Options, quoted_anchors
 
 
 class ForbidPattern(ForbiddenText):
     def read(self, fields: Fields) -> tuple[str, Options]:
         fields.pattern("value")
         return super().read(fields)
+
+    def doubts(self, rule: Rule) -> Iterator[Doubt]:
+        return quoted_anchors(rule)
 
     def describe(self, rule: Rule) -> str:
         return f"do not write text matching `{rule.value}`{self.where(rule)}"

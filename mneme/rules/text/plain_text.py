@@ -1,5 +1,6 @@
 """What the kinds that match plain text have in common."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from mneme.languages.source import Source
 from mneme.model import UNKNOWN, Message, Part, PartialText, Rule
 from mneme.rules.fields import Fields
 from mneme.rules.imports.exemptions import in_words
-from mneme.rules.kind import Hit, MessageKind, TextKind
+from mneme.rules.kind import Doubt, Hit, MessageKind, TextKind
 from mneme.workspace import globs
 from mneme.workspace.instructions import is_instruction_file
 
@@ -26,6 +27,8 @@ _PLACES = {
 
 class AnyText(TextKind):
     """A kind that reads any text, in whatever language."""
+
+    may_seek_quotes = True
 
     def concerns(self, rule: Rule, path: str) -> bool:
         """A file of instructions states the bans, so it is left alone unless a glob in the scope names such files."""
@@ -94,6 +97,12 @@ class ForbiddenText(FilesOrMessages):
 def options_of(rule: Rule) -> Options:
     options: Options = rule.options or Options()
     return options
+
+
+def quoted_anchors(rule: Rule) -> Iterator[Doubt]:
+    """A short value keeps its quotes, so `'^a'` matches nothing."""
+    if re.fullmatch(r"""(['"])(\(\?\w+\).*|\^.*|.*[^\\]\$)\1""", rule.value):
+        yield Doubt("the quotes are taken as part of the pattern", "Leave them out, or put backticks in their place.")
 
 
 def read_places(fields: Fields) -> tuple[str, ...]:

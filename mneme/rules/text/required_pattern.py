@@ -5,9 +5,16 @@ from collections.abc import Iterator
 from mneme.languages.source import Source
 from mneme.model import Rule
 from mneme.rules.fields import Fields
-from mneme.rules.kind import Hit
+from mneme.rules.kind import Doubt, Hit
 from mneme.rules.patterns import compiled
-from mneme.rules.text.plain_text import FilesOrMessages, Options, options_of, places_in_words, read_places
+from mneme.rules.text.plain_text import (
+    FilesOrMessages,
+    Options,
+    options_of,
+    places_in_words,
+    quoted_anchors,
+    read_places,
+)
 
 
 class RequirePattern(FilesOrMessages):
@@ -15,6 +22,9 @@ class RequirePattern(FilesOrMessages):
 
     def read(self, fields: Fields) -> tuple[str, Options]:
         return fields.pattern("value"), Options(read_places(fields), when=fields.pattern("when"))
+
+    def doubts(self, rule: Rule) -> Iterator[Doubt]:
+        return quoted_anchors(rule)
 
     def describe(self, rule: Rule) -> str:
         when = options_of(rule).when
