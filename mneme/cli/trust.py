@@ -1,4 +1,4 @@
-"""Let agents in this project read the folders of decisions that it names outside itself. A person runs this."""
+"""Let agents in this project read the folders of decisions that it names, which lie outside it or git ignores."""
 
 import argparse
 
@@ -22,11 +22,12 @@ def run(args: argparse.Namespace) -> int:
     files = PolicyFiles(project.disk(), reach.CHECK)
     corpus = load_corpus(files)
     common.print_problems(corpus.errors)
-    if not files.outside:
-        print("This project names no folder of decisions outside itself, so there is nothing to trust.")
+    folders = files.outside | files.ignored
+    if not folders:
+        print("This project names no decisions that lie outside it or that git ignores, so there is nothing to trust.")
         return 0
-    reach.set_trusted_folders(project.root, sorted(set(files.outside.values())))
-    for named, place in files.outside.items():
+    reach.set_trusted_folders(project.root, sorted(set(folders.values())))
+    for named, place in folders.items():
         decisions = [decision for decision in corpus.decisions if decision.path.startswith(f"{named}/")]
         print(one_line(f"Trusted {place}, which has {counted(len(decisions), 'decision')}."))
     print("Agents in this project are now told what is there. `mneme trust --forget` undoes this.")

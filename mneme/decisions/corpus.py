@@ -1,5 +1,6 @@
 """All of a project's decisions, read straight from their files."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from mneme.decisions.homes import PERSONAL_NAMESPACE, PROJECT_HOME, PolicyFile, 
 from mneme.decisions.loaded import Loaded
 from mneme.decisions.markup import is_document
 from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
-from mneme.decisions.policy_files import LEADS_OUT, PolicyFiles
+from mneme.decisions.policy_files import LEADS_OUT, TRUST_REMEDY, PolicyFiles
 from mneme.decisions.reach import CHECK, Reach, personal_folder
 from mneme.decisions.supersession import settle
 from mneme.errors import MnemeError, did_you_mean
@@ -147,7 +148,7 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
     listed = [*files_in_home(files, PROJECT_HOME, "", problems)]
     for folder in folders:
         listed += [PolicyFile(path, folder.namespace) for path in adrs_below(files, folder.path, problems)]
-    documents = _read_documents(files, compiled, listed)
+    documents = _read_documents(files, compiled, _trusted_among(files, listed, problems))
     memory = _read_memory(files, compiled, memory_file)
     personal = _read_personal(files, compiled) if files.reach.has_personal_rules else Loaded((), ())
     compiled.save()
@@ -171,6 +172,14 @@ def load_corpus(files: PolicyFiles, memory_file: str = MEMORY_FILE, more_folders
         frozenset([*quoted, *map(files.locate, quoted)]),
         frozenset(files.unknown - quoted),
     )
+
+
+def _trusted_among(files: PolicyFiles, listed: Sequence[PolicyFile], problems: list[Problem]) -> list[PolicyFile]:
+    untrusted = files.untrusted_among([file.path for file in listed])
+    for folder in sorted({posixpath.dirname(path) or "." for path in untrusted}):
+        message = "git ignores some decisions in this folder, so they do not count in an agent"
+        problems.append(Problem(message, TRUST_REMEDY, folder))
+    return [file for file in listed if file.path not in untrusted]
 
 
 def load_personal(files: PolicyFiles) -> Corpus:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mneme import limits
 from mneme.decisions.markup import is_document
+from mneme.decisions.places import USUAL_FOLDERS
 from mneme.decisions.reach import AGENT, Reach, personal_folder, trust_file, trusted_folders
 from mneme.errors import MnemeError
 from mneme.model import Binary, Content, Opaque, PartialText, Unreadable
@@ -15,6 +16,8 @@ from mneme.workspace.root import git_top, is_within, relative_to
 from mneme.workspace.tree import Children, Tree, is_outside
 
 _FILTERED = "stored through the filter"
+_HOMES = tuple(f"{folder}/" for folder in (".mneme", *USUAL_FOLDERS))
+TRUST_REMEDY = "If you trust it, run `mneme trust` in your own terminal."
 LEADS_OUT = "a link leads from here out of the project, so it is not read"
 
 
@@ -25,6 +28,7 @@ class PolicyFiles:
         self._places: dict[str, str] = {}
         self.contents: dict[str, Content] = {}  # Each file that was read from within the tree.
         self.outside: dict[str, str] = {}  # Each folder outside that was named and may be read, and where it leads.
+        self.ignored: dict[str, str] = {}  # The same for each folder from which an ignored file may be read.
         self.unknown: set[str] = set()  # The files that a filter or a cipher hides.
 
     def is_current(self) -> bool:
@@ -62,9 +66,28 @@ class PolicyFiles:
             raise MnemeError(LEADS_OUT, remedy, path=path)
         if self.reach.needs_trust and not self._is_trusted(place):
             message = "this folder of decisions is outside the project, so it does not count in an agent"
-            raise MnemeError(message, "If you trust it, run `mneme trust` in your own terminal.", path=path)
+            raise MnemeError(message, TRUST_REMEDY, path=path)
         self.outside[path] = place
         return place
+
+    def untrusted_among(self, paths: Collection[str]) -> set[str]:
+        """The files that git ignores, unless they are in a usual place. A clone may name a person's notes."""
+        places = {path: self._visit(path) for path in paths}
+        # A link under another name is refused as it is read, whatever is trusted.
+        places = {path: place for path, place in places.items() if os.path.basename(path) == os.path.basename(place)}
+        unusual = {place for place in places.values() if not is_outside(place) and not place.lower().startswith(_HOMES)}
+        if not unusual:
+            return set()
+        ignored = (self._tree.checkout() or self._tree).ignored(unusual)
+        untrusted = set()
+        for path, place in places.items():
+            if place in ignored or (place in unusual and ".git" in place.split("/")):
+                folder = os.path.dirname(native.join(self.root, place))
+                if self.reach.needs_trust and not self._is_trusted(folder):
+                    untrusted.add(path)
+                else:
+                    self.ignored[os.path.dirname(path)] = folder
+        return untrusted
 
     def _is_personal(self, path: str) -> bool:
         if not (self.reach.has_personal_rules and native.isabs(path)):

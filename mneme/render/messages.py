@@ -122,7 +122,7 @@ def unfinished(findings: Sequence[Finding]) -> str:
     return paragraphs(
         HOLD_HEADING,
         evidence(findings),
-        "Mend them now. If you cannot, or the user should decide, say so and stop. You will not be held again.",
+        "Mend them now. If you cannot, or the user should decide, say so and stop. You are held only once for each.",
     )
 
 
@@ -135,8 +135,9 @@ def not_publishable(findings: Sequence[Finding], allow_command: str) -> str:
     way_out = "If the user wants it as it is, ask them. Once they have replied, send this again, and it is put to them."
     if allow_command:
         way_out = f"If the user wants it as it is, they can run `{allow_command}` in a terminal. Then send this again."
+    when = "first" if all(finding.rule.before for finding in findings) else "before you commit or push"
     return paragraphs(
-        "mneme refused this command, and ran none of it. Mend this before you commit or push.",
+        f"mneme refused this command, and ran none of it. Mend this {when}.",
         evidence(findings),
         _lines(way_out, _waiver(findings)),
     )

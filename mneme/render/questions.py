@@ -51,6 +51,8 @@ def _what_yes_means(report: Report, is_publishing: bool) -> str:
     kinds = {change.kind for change in report.policy_changes}
     if kinds and kinds <= {"waiver", "trailer"}:
         return "Yes grants this exception."
+    if is_publishing and report.findings and all(finding.rule.before for finding in report.findings):
+        return "Yes lets the command run without that."
     if is_publishing:
         return "Yes lets this be committed and pushed as it is."
     if kinds and kinds <= {"acceptance", "accepted"}:

@@ -209,3 +209,23 @@ def test_a_question_does_not_quote_a_trailer_or_a_waiver_from_an_ignored_file(pr
     ):
         assert agent.sh(command) == "approve"
         assert "CANARY" not in agent.question
+
+
+@pytest.mark.parametrize(
+    "naming", ["echo build > .adr-dir", "echo . > .adr-dir", "ln -s build adr", "cp build/* .git; echo .git > .adr-dir"]
+)
+def test_ignored_decisions_that_a_clone_names_count_only_once_they_are_trusted(project, new_agent, mneme, naming):
+    project.write({"build/0007-bank.md": SECRET}).sh(naming)
+    agent = new_agent(project.commit().root)
+    assert "CANARY" not in agent.turn("fix the bank login password")
+    assert agent.write("src/new.py", BAD) == "block"
+    assert agent.sh("echo more >> adrs/0001-http.md && git commit -qam more") == "allow"
+    assert "mneme trust" in agent.finish()
+    assert "1 decision" in mneme("trust").out
+    assert "CANARY" in agent.turn("fix the bank login password")
+
+
+def test_a_persons_own_ignored_decisions_in_a_usual_folder_need_no_trust(project, new_agent):
+    project.write({"adrs/0002-mine.md": adr("FORBID_CALL: eval", title="2. Mine")})
+    project.sh("echo 0002-mine.md >> .git/info/exclude")
+    assert new_agent(project.root).write("src/n.py", "eval('1')\n") == "block"
