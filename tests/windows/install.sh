@@ -15,7 +15,7 @@ once() {
   [[ -f done/$step && $(<"done/$step") == "$input" ]] && return
   echo "Setting up Windows: $step" >&2
   "$step"
-  mkdir -p done
+  mkdir -p "done"
   echo "$input" >"done/$step"
 }
 
@@ -74,7 +74,7 @@ windows_python() {
 # Windows's own pip installs the project, so that it gets the dependencies and the launchers that a user would.
 project_environment() {
   piped ./wine 'C:\Python\python.exe' -m venv 'C:\venv'
-  piped ./wine 'C:\venv\Scripts\python.exe' -m pip install --quiet --disable-pip-version-check --no-input \
+  piped ./wine 'C:\venv\Scripts\python.exe' -m pip install --quiet --disable-pip-version-check --no-input --no-compile \
     --editable "Z:${project}[demo,mcp]" hypothesis jsonschema pytest pytest-xdist
 }
 

@@ -142,6 +142,7 @@ class Listener:
 
 
 def _new_instance(pipe: str) -> int:
+    import ntsecuritycon
     import win32api
     import win32pipe
     import win32security
@@ -149,7 +150,7 @@ def _new_instance(pipe: str) -> int:
     token = win32security.OpenProcessToken(win32api.GetCurrentProcess(), win32security.TOKEN_QUERY)
     user, _ = win32security.GetTokenInformation(token, win32security.TokenUser)
     allowed = win32security.ACL()
-    allowed.AddAccessAllowedAce(win32security.ACL_REVISION, _winapi.GENERIC_READ | _winapi.GENERIC_WRITE, user)
+    allowed.AddAccessAllowedAce(win32security.ACL_REVISION, ntsecuritycon.FILE_ALL_ACCESS, user)
     security = win32security.SECURITY_ATTRIBUTES()
     security.bInheritHandle = False
     security.SetSecurityDescriptorDacl(True, allowed, False)
