@@ -9,7 +9,8 @@ from mneme.check.messages import check_messages, parts_judged
 from mneme.check.scope import index_of
 from mneme.commands.messages import written_by_tool
 from mneme.decisions.corpus import Corpus
-from mneme.model import COMMAND_PATH, Command, Finding, Message, Part, Read, Report, ToolUse
+from mneme.errors import CannotTell
+from mneme.model import COMMAND_PATH, Command, Finding, Message, Part, Read, Report, ToolUse, Unevaluated
 from mneme.rules.kind import ReadKind, ToolKind
 from mneme.workspace.git.command import GitCommand
 from mneme.workspace.git.repository import Repository
@@ -46,14 +47,19 @@ def _names_of(read: Read, root: str) -> Iterator[str]:
 
 
 def check_tool(policy: Corpus, use: ToolUse) -> Report:
-    findings = []
+    findings, gaps = [], []
     for _, decision, rule, kind in index_of(policy).tool_rules:
         assert isinstance(kind, ToolKind)
-        if name := kind.in_tool(rule, use):
+        try:
+            name = kind.in_tool(rule, use)
+        except CannotTell as error:
+            gaps.append(Unevaluated(None, str(error), fault=True))
+            continue
+        if name:
             arguments = json.dumps(use.arguments, ensure_ascii=False, default=str) if use.arguments else ""
             snippet = reporting.shown(f"uses the tool {name} {arguments}".strip())
             findings.append(Finding(decision, rule, COMMAND_PATH, name, name, snippet=snippet))
-    return Report(tuple(findings))
+    return Report(tuple(findings), unevaluated=tuple(gaps))
 
 
 def check_call_messages(

@@ -89,3 +89,11 @@ def test_the_messages_of_an_mcp_servers_tools_are_read(name, answer):
     assert action("update_pull_request", title="Done") == "allow"
     assert action("push_files", message="WIP") == "deny"
     assert action("create_issue", title="WIP") == "allow"
+
+
+def test_the_person_is_told_where_a_whole_server_cannot_be_forbidden(folder, home):
+    session = SESSIONS["cursor"](folder.commit({ADR_PATH: adr("FORBID_TOOL: slack/*")}).root)
+    session.prompt()
+    call = session.call("MCP:post_message", {})
+    assert session.before(call).action == "allow"
+    assert "does not name a tool's server" in session.after(call).model  # Cursor shows the person nothing itself.

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
+from mneme.errors import CannotTell
 from mneme.model import Rule, ToolUse
 from mneme.rules.fields import Fields
 from mneme.rules.imports.exemptions import in_words
@@ -58,6 +59,8 @@ class ForbidTool(ToolKind, OwnExamples):
         options: Options = rule.options
         named = [given for given in use.names if any(_covers(name, given) for name in options.names)]
         if not named:
+            if use.names[0].startswith("/") and any(name.endswith("/*") for name in options.names):
+                raise CannotTell(f"this host does not name a tool's server, so `{rule.value}` may not hold")
             return None
         if options.matches:
             pattern = compiled(options.matches)
