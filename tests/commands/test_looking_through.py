@@ -245,6 +245,9 @@ def test_an_edit_whose_result_is_not_known_is_still_by_hand(folder):
         "jq '.a = 1' lock.json > new && mv new lock.json",
         "awk '{print}' lock.json > new; mv new lock.json",
         "yq -i '.a = 1' lock.json",
+        "jq . lock.json | sponge lock.json",
+        "ruby -i -pe 'sub(/1/, \"2\")' lock.json",
+        "python3 -c \"import fileinput\nfor line in fileinput.input('lock.json', inplace=True): print(line)\"",
         "gawk -i inplace '{print}' lock.json",
         "printf '1d\\nw\\n' | ed -s lock.json",
     ]
@@ -254,5 +257,6 @@ def test_an_edit_whose_result_is_not_known_is_still_by_hand(folder):
         "jq .a lock.json > other.json",
         "jq .a lock.json && generate > lock.json",
         "yq .a lock.json",
+        "generate | sponge lock.json",
     ]
     assert blocked(by_hand + others) == by_hand

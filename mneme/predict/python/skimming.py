@@ -84,6 +84,8 @@ class Skim:
         match _value(call.func, names), call.func:
             case DottedName("open" | "io.open" | "codecs.open"), _ if args:
                 self._open(args[0], args[1] if args[1:] else keywords.get("mode", "r"))
+            case DottedName("fileinput.input" | "fileinput.FileInput"), _ if args and "inplace" in keywords:
+                self._open(args[0], "w")
             case DottedName("os.chdir"), _:
                 self.changes_folder = True
             case DottedName(name), _ if name in _STARTERS and args and is_sure:

@@ -46,6 +46,13 @@ def edit(process: Process) -> Outcome:
     return process.give_up_on_edit([name for name in names if _may_be_a_path(name)], Reach.NAMED)
 
 
+def sponge(process: Process) -> Outcome:
+    """In `jq ... a | sponge a`, a filter's output replaces its input."""
+    shell = process.shell
+    names = [name for name in process.args if _may_be_a_path(name) and shell.path(name) in shell.overlay.trace.filtered]
+    return process.give_up_on_edit(names, Reach.NAMED)
+
+
 def note_filtered(process: Process) -> None:
     """In `jq ... a > b && mv b a`, the file is edited by hand, though the result is not known."""
     shell = process.shell

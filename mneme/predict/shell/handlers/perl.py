@@ -1,8 +1,8 @@
-"""`perl -i`, whose script is not followed, but which is known to edit the files that it is given."""
+"""`perl -i` and `ruby -i`, whose script is not followed, but which is known to edit the files that it is given."""
 
 import re
 
-from mneme.predict.shell.handlers import editors
+from mneme.predict.shell.handlers import editors, runners
 from mneme.predict.shell.handlers.process import Process, Reach
 from mneme.predict.shell.status import Outcome
 
@@ -13,6 +13,11 @@ _BEFORE_SCRIPT = re.compile(r"-[0-9alnpw]*[eE]")
 def perl(process: Process) -> Outcome:
     edited = _edited_files(process.args)
     return process.give_up_on_edit(edited, Reach.NAMED) if edited else editors.inline_code(process)
+
+
+def ruby(process: Process) -> Outcome:
+    edited = _edited_files(process.args)
+    return process.give_up_on_edit(edited, Reach.NAMED) if edited else runners.interpreter(process)
 
 
 def _edited_files(args: list[str]) -> list[str]:
