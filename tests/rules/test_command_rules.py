@@ -139,9 +139,9 @@ FORBIDDEN = [
         "cargo publish --manifest-path src/Cargo.toml, mvn -f src/pom.xml deploy, uv sync --project src",
     ),
     (
-        "[pnpm add, make deploy, terraform apply]\n    include_paths: [src/**]",
+        "[pnpm add, make deploy, terraform apply, terragrunt apply]\n    include_paths: [src/**]",
         "pnpm -C src add a, pnpm add a --dir=src, make -sC src deploy, terraform -chdir=src apply, pnpm -F web add a, "
-        "env -C src make deploy",
+        "env -C src make deploy, terragrunt apply --working-dir src",
         "pnpm add a, cd src && make -C .. deploy, terraform -chdir=$A apply, cd src && pnpm -F other add a",
     ),
 ]
@@ -238,6 +238,9 @@ def test_a_rule_may_allow_a_partial_run():
         ("FORBID_COMMAND: rm -rf ...", "`...`"),
         ("FORBID_COMMAND: git push:*", "has this colon"),
         ("FORBID_COMMAND: Bash(git push:*)", "host's settings"),
+        ("FORBID_COMMAND: git push --force|-f", "Give a list"),
+        ("FORBID_COMMAND: npm {install,ci}", "Give a list"),
+        ("FORBID_COMMAND: npm, yarn", "Give a list"),
         ("REQUIRE_COMMAND: pytest <file>", "`<file>`"),
     ],
 )

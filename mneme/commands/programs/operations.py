@@ -95,6 +95,9 @@ PROGRAMS = {
     "helm": _HELM,
     "terraform": _TERRAFORM,
     "tofu": _TERRAFORM,
+    "terragrunt": _TERRAFORM._replace(
+        options=f"{_TERRAFORM.options} --terragrunt-working-dir|--working-dir=", folder_option="--working-dir"
+    ),
     "pulumi": Program(
         "-h|--help -C|--cwd= -s|--stack= -y|--yes -f|--skip-preview",
         names("up|update destroy|down|dn preview|pre"),

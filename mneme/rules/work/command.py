@@ -129,7 +129,8 @@ class ForbidCommand(CommandKind, OwnExamples):
         now, before = _options(new), _options(old)
         if not set(now.unless) <= set(before.unless) or now.matches not in ("", before.matches):
             return False
-        if now.on_branch and not (before.on_branch and set(before.on_branch) <= set(now.on_branch)):
+        kept = [any(globs.contains(wider, glob) for wider in now.on_branch) for glob in before.on_branch]
+        if now.on_branch and not (kept and all(kept)):
             return False
         wider = Options(now.commands)
         lost = set(before.commands) - set(now.commands)

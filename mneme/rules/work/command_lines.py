@@ -19,6 +19,7 @@ from mneme.workspace.platforms import native
 
 _OPERATORS = ("&&", "||", "|", ";", "&", ">", ">>", "<", "2>&1")
 _PLACEHOLDER = re.compile(r"<[\w -]+>|^\[[-\w .]+\]$|^(?:\.\.\.|…)$|^\{\w+\}$|\$\{?(?!HOME\b)[A-Za-z_]\w*\}?")
+_CHOICE = re.compile(r"[^\s|]+\|[^\s|]+|\{[^{}\s]*,[^{}]*\}|\S+,(?= )")
 # A wrapper's options that only say whether there is a terminal, tidy up, or answer a question.
 _INCIDENTAL = {(name, None) for name in ("-i", "-t", "-T", "--interactive", "--tty", "--rm", "-y", "--yes")}
 _HOME = re.compile(r"^(~|\$HOME|\$\{HOME\})(?=/|$)")
@@ -128,6 +129,8 @@ def dead_words(written: str) -> Iterator[Doubt]:
         if placeholder := _PLACEHOLDER.search(word):
             remedy = "Leave it out, since a command may have more words than the rule. `*` inside a word is a wildcard."
             yield Doubt(f"`{placeholder[0]}` is compared as it is written, and stands for nothing", remedy)
+    if choice := _CHOICE.search(written) if not set(written) & set("'\"") else None:
+        yield Doubt(f"`{choice[0]}` is compared as it is written, and is no choice", "Give a list, as in [npm, yarn].")
     if words and words[-1].endswith(":*") and _has_no_tasks(words):
         remedy = "Leave it out, since a command may have more words than the rule."
         yield Doubt(f"`{words[-1]}` matches only a word that has this colon", remedy)

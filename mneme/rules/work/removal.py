@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mneme import limits
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
-from mneme.languages.source import Source
+from mneme.languages.source import Source, ancestors
 from mneme.model import Content, PartialText, Rule, Unevaluated, Unreadable, final_contents
 from mneme.rules.fields import Fields
 from mneme.rules.kind import Breach, ChangeKind, Hit, OwnExamples
@@ -92,9 +92,20 @@ def _matches(rule: Rule, path: str, content: Content | None) -> Matches:
     if rule.options.ignore_comments:
         # A pattern may start with the indentation, which is no part of the comment that follows it.
         spans = [
-            (start, end) for start, end in spans if not in_comment(source, end - len(source.data[start:end].lstrip()))
+            (start, end) for start, end in spans if not _is_disabled(source, end - len(source.data[start:end].lstrip()))
         ]
     return Counter(" ".join(source.text(start, end).split()) for start, end in spans)
+
+
+def _is_disabled(source: Source, offset: int) -> bool:
+    """Python has no block comment, so a string that stands by itself serves as one."""
+    if in_comment(source, offset):
+        return True
+    if source.language is None or source.language.name != "python":
+        return False
+    node = source.tree.descendant_for_byte_range(offset, offset + 1)
+    around = [outer.type for outer in ancestors(source.tree, node)] if node else []
+    return around[:2] == ["string", "expression_statement"]
 
 
 def _breaches(lost: dict[str, Matches], gained: dict[str, Matches]) -> Iterator[Breach]:
