@@ -36,7 +36,7 @@ _RULES: dict[str, _Call] = {
     "REQUIRE_COMMAND: make check": _COMMIT,
     "FORBID_REMOVAL: def test_": "echo > app/checks.py && git commit -am work",
     "FORBID_LITERAL: {value: work, in: commit_message}": _COMMIT,
-    "FORBID_READ: '**/.env'": ("read_file", {"path": ".env"}),
+    "FORBID_READ: .env": ("read_file", {"path": ".env"}),
     "REQUIRE_READ: {value: GUIDE.md, include_paths: [app/web.py]}": "echo 'y = 2' >> app/web.py",
     "FORBID_TOOL: github/merge_*": ("mcp__github__merge_pull_request", {"number": 1}),
 }
