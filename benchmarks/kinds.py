@@ -58,7 +58,7 @@ def _milliseconds(worker: Worker, call: _Call, is_refused: bool) -> float:
 
 
 def measure(stage: Stage) -> Iterator[str]:
-    yield "| Kind | Refusing | Letting through an edit | A read | An MCP tool |\n|---|---|---|---|---|"
+    yield "| Kind | Refusing | Letting through an edit | A read | An MCP tool that reads |\n|---|---|---|---|---|"
     for rule, breach in _RULES.items():
         kind = rule.partition(":")[0]
         policy = {"adrs/0001-rule.md": f"# A rule\n\n## Constraints\n\n```mneme\n- {rule}\n```\n"}

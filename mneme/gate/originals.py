@@ -30,7 +30,7 @@ def with_originals(watch: Watch, findings: Sequence[Finding], pending: Sequence[
             continue
         candidates = _near(watch, finding.path) if is_small else _holding(watch, line)
         others = [path for path in candidates if path not in with_findings]
-        if place := _original(watch, finding, others, _written_with(watch, finding, pending)):
+        if place := _original(watch, finding, others, pending):
             advice = f"If this is half of a move, remove the original at {one_line(place)} first."
             advised[position] = finding._replace(advice=f"{finding.advice} {advice}".strip())
     return advised
@@ -71,12 +71,14 @@ def _lines_of(content: Content | None) -> set[str]:
     return set(map(str.strip, content.split("\n"))) if isinstance(content, str) else set()
 
 
-def _original(watch: Watch, finding: Finding, candidates: Sequence[str], written: set[str]) -> str | None:
+def _original(watch: Watch, finding: Finding, candidates: Sequence[str], pending: Sequence[FileChange]) -> str | None:
     """A common line, such as an import, stands in many files. Its original is where the lines around it stand too."""
     line = finding.snippet.strip()
     covered = [path for path in candidates if applies(finding.rule, path) and not is_exempt(watch.policy, path)]
     numbers = {path: _line_numbers(f"{watch.root}/{path}", files.stamp(f"{watch.root}/{path}")) for path in covered}
-    shared = {path: len(written & lines.keys()) for path, lines in numbers.items() if line in lines}
+    holders = [path for path in covered if line in numbers[path]]
+    written = _written_with(watch, finding, pending) if holders else set()
+    shared = {path: len(written & numbers[path].keys()) for path in holders}
     if len(shared) > 1 and len(written) > 1 and not any(shared.values()):
         return None
     for path in sorted(shared, key=lambda path: -shared[path])[: limits.ORIGINALS_TRIED]:

@@ -82,5 +82,5 @@ def _as_content(option: str | Opaque | None) -> Content | None:
         return None
     if not isinstance(option, str):
         return option
-    text = re.sub(re.escape(SCRATCH_NAME) + r"\d+", UNKNOWN, option)
+    text = re.sub(re.escape(SCRATCH_NAME) + r"\d+", UNKNOWN, option) if SCRATCH_NAME in option else option
     return PartialText(tuple(text.split(UNKNOWN))) if UNKNOWN in text else text

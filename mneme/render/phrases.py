@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from mneme.errors import place
 from mneme.model import Finding, Report, Rule, Severity, Unevaluated
@@ -86,8 +87,13 @@ def paragraphs(*texts: str) -> str:
 def why(finding: Finding) -> str:
     """The decision's reason, less any sentence that only repeats its title, its rule or what to do instead."""
     rule = finding.rule
-    said = _words(f"{finding.decision.title} {whole_rule(rule)} {rule.instead} {_WORDS_OF_A_BAN}")
-    sentences = re.split(r"(?<=[.!?]) ", finding.decision.why)
+    return _without_repetition(finding.decision.why, f"{finding.decision.title} {whole_rule(rule)} {rule.instead}")
+
+
+@lru_cache(maxsize=256)
+def _without_repetition(reason: str, told: str) -> str:
+    said = _words(f"{told} {_WORDS_OF_A_BAN}")
+    sentences = re.split(r"(?<=[.!?]) ", reason)
     return " ".join(sentence for sentence in sentences if not _words(sentence) <= said)
 
 

@@ -320,6 +320,23 @@ def test_a_tool_that_plainly_writes_no_file_is_not_mentioned(tool, arguments, is
     assert bool(session.before(session.call(tool, arguments)).user) == is_told
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "is_looked_after"),
+    [
+        ("mcp__github__list_issues", {"state": "open"}, False),
+        ("mcp__design__get_code", {"dirForAssets": "src"}, True),
+        ("mcp__db__get_or_create_migration", {}, True),
+        ("mcp__ui__add_to_list", {}, True),
+    ],
+)
+def test_no_look_follows_a_tool_that_only_asks_a_service(tool, arguments, is_looked_after, project, home):
+    session = started("claude", project)
+    call = session.call(tool, arguments)
+    session.before(call)
+    project.write({"src/n.py": BAD})
+    assert ("src/n.py" in session.after(call).model) == is_looked_after
+
+
 def test_context_fits_in_the_bytes_that_codex_takes_and_prose_gives_way_first(project, home):
     prose = "所有的网络请求都必须经过网关。" * 40
     for number in range(4):

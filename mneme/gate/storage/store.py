@@ -32,7 +32,7 @@ def encode(value: object) -> bytes:
 def decode(data: bytes | None, shape: type[T]) -> T | None:
     """None for what is missing or damaged."""
     try:
-        return msgspec.convert(json.loads(data or b""), shape)
+        return msgspec.convert(json.loads(data), shape) if data else None
     except (ValueError, msgspec.ValidationError):
         return None
 

@@ -17,6 +17,8 @@ _MCP = "mcp__"
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _READING_WORDS = {"get", "list", "read", "search", "find", "view", "fetch", "query", "show", "stop", "wait", "memory"}
 _WRITING_WORDS = {"write", "edit", "patch", "replace", "create", "delete", "move", "rename", "run", "exec", "apply"}
+_ASKING_WORDS = {"get", "list", "read", "search", "find", "view", "show"}
+_MORE_THAN_ASKING = _WRITING_WORDS | {"and", "or"}
 _PATH_OR_CODE = re.compile(r"(?i)path|file|dir|destination|^(command|cmd|code|script|patch|diff)$")
 
 
@@ -45,7 +47,17 @@ def added_to(prediction: Prediction, use: ToolUse, cwd: str) -> Prediction:
     """The prediction with its tool, and with the files that an MCP server's tool for reading names."""
     names = (native.expanduser("~") + name[1:] if name.startswith("~/") else name for name in files_read_by_tool(use))
     reads = reads_of((native.join(cwd, name) for name in names), is_shown=True)
+    if not (prediction.changes or prediction.commands) and _only_asks_a_service(use):
+        prediction = Prediction(read_only=True)  # To look at the project before and after it would be wasted.
     return prediction._replace(tool=use, reads=(*prediction.reads, *reads))
+
+
+def _only_asks_a_service(use: ToolUse) -> bool:
+    """Whether this is an MCP tool such as `github/list_issues`, which is given no path and no code."""
+    server, _, name = use.names[0].rpartition("/")
+    words = [word.lower() for word in _WORD.findall(name)]
+    is_a_question = bool(server and words) and words[0] in _ASKING_WORDS and _MORE_THAN_ASKING.isdisjoint(words)
+    return is_a_question and not any(_PATH_OR_CODE.search(str(argument)) for argument in use.arguments)
 
 
 def reads_of(paths: Iterable[str], is_shown: bool) -> tuple[Read, ...]:
