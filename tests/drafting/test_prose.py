@@ -134,6 +134,7 @@ def test_a_flat_ban_is_drafted(text, expected):
         "Never commit secrets unless asked.",
         "Do not push to main unless asked.",
         "Always pass `--frozen`.",
+        "Always use `--force-with-lease` with `git push`.",
         "Always pass `--frozen` to `uv run` in CI.",
     ],
 )

@@ -83,6 +83,8 @@ def _always_pass(passage: Passage, sentence: str) -> Habit | None:
     commands = names_in(passage, match["terms"]) if "terms" in match.groupdict() else _shown_with(passage, flag)
     if not commands or not re.fullmatch(r"--?[\w-]+(=\w+)?", flag) or not all(map(is_a_command_line, commands)):
         return None
+    if "force" in flag:  # It says how to force, and not that every run must.
+        return None
     shared = {"unless": [flag, "--help", "--version"], "instead": f"Add `{flag}`."}
     scope = places.own_folder(passage)
     rules = [("FORBID_COMMAND", {"value": each, **shared, "include_paths": scope}) for each in commands]
