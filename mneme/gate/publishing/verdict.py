@@ -15,7 +15,7 @@ from mneme.commands.git.checkout import HEADS
 from mneme.commands.messages import SIGN_OFF
 from mneme.decisions.corpus import Corpus
 from mneme.gate.approval import obstacles
-from mneme.gate.approval.obstacles import ONCE, Obstacle
+from mneme.gate.approval.obstacles import Obstacle
 from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
 from mneme.gate.duties import required_runs
@@ -86,20 +86,24 @@ class _Judging:
             report = replace(report, findings=tuple(findings))
         found = self._obstacles(report, self._watch.policy, comparison)
         others = [each for each in found if not _is_trailer(each.subject)]
-        return Verdict([*others, *self._trailers(report, comparison)], report)
+        return Verdict([*others, *self._trailers(report, commit)], report)
 
-    def _trailers(self, report: Report, comparison: Comparison) -> list[Obstacle]:
-        """A trailer is approved for this one change. That settles what it waives, in the turn and at the push."""
+    def _trailers(self, report: Report, commit: Commit) -> list[Obstacle]:
+        """A trailer is approved for this one change, however often it is tried or reworded.
+
+        That settles what it waives, in the turn and at the push.
+        """
         trailers = [change for change in report.policy_changes if _is_trailer(change)]
         if not trailers:
             return []
+        comparison = commit.against([commit.first_parent])
         waived = [each.finding for each in report.waived if each.finding.line is None]
         settled = obstacles.in_tree(
             Report(tuple(waived), policy_changes=tuple(trailers)), comparison.after, self._watch.policy
         )
-        change = [(each.path, digest_of(each.after)) for each in comparison.changes]
+        change = [(each.path, digest_of(each.before), digest_of(each.after)) for each in comparison.changes]
         implied = tuple(each.seal for each in settled)
-        return [Obstacle(trailer, ONCE + digest(trailer.message, change), implies=implied) for trailer in trailers]
+        return [Obstacle(trailer, digest(trailer.message, change), implies=implied) for trailer in trailers]
 
     def push(self) -> Verdict:
         """A push is compared with what the remote is known to hold, as `mneme check --base` does."""
