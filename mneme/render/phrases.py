@@ -13,6 +13,10 @@ _WORDS_OF_A_BAN = (
     "a all allowed always an and any are avoid banned be directly do don forbidden instead is must never no not of "
     "only our prefer rather shall should t than the this to use used using we will you"
 )
+_AN_ORDER = (
+    r"(?i)(never|always|do not|don't|avoid|prefer|use(?! of)) (?!.*\b(so|otherwise|as|to (avoid|keep))\b)"
+)
+_BEFORE_A_REASON = r"[:;] | [-\u2013\u2014] |,? (?:because|since) "
 _LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval", Severity.NOTE: "note"}
 
 
@@ -85,7 +89,7 @@ def paragraphs(*texts: str) -> str:
 
 
 def why(finding: Finding) -> str:
-    """The decision's reason, less any sentence that only repeats its title, its rule or what to do instead."""
+    """The decision's reason, less what only gives an order or repeats its title, its rule or what to do instead."""
     rule = finding.rule
     return _without_repetition(finding.decision.why, f"{finding.decision.title} {whole_rule(rule)} {rule.instead}")
 
@@ -94,7 +98,16 @@ def why(finding: Finding) -> str:
 def _without_repetition(reason: str, told: str) -> str:
     said = _words(f"{told} {_WORDS_OF_A_BAN}")
     sentences = re.split(r"(?<=[.!?]) ", reason)
-    return " ".join(sentence for sentence in sentences if not _words(sentence) <= said)
+    return " ".join(filter(None, (_reason_in(sentence, said) for sentence in sentences)))
+
+
+def _reason_in(sentence: str, said: set[str]) -> str:
+    """Of "Never use X, because Y", only Y is a reason."""
+    first, *rest = re.split(_BEFORE_A_REASON, sentence, maxsplit=1)
+    if not (_words(first) <= said or re.match(_AN_ORDER, first)):
+        return sentence
+    reason = _reason_in(rest[0], said) if rest else ""
+    return reason[:1].upper() + reason[1:] if re.match(r"[a-z]+ ", reason) else reason
 
 
 def _words(text: str) -> set[str]:

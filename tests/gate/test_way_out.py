@@ -156,6 +156,18 @@ def test_a_trailer_is_approved_for_one_change(new_agent, published, mneme):
     assert mneme("check", "--base", "origin/main").code == 2
 
 
+def test_a_trailer_is_not_asked_about_again_when_its_commit_is_retried_or_reworded(new_agent, published):
+    published.commit({ADR_PATH: adr(CHANGELOG), "CHANGES": "\n"}).sh("git push -q")
+    published.sh("echo 'rm $0; exit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit")
+    agent = new_agent(published.root)
+    agent.write("src/n.py", "x = 1\n")
+    agent.sh(f"{COMMIT} {TRAILER}", approving=True)
+    assert agent.exit_status == 1
+    assert agent.sh(f"{COMMIT} {TRAILER}") == "allow"
+    assert agent.sh(f"git commit -q --amend -m reworded {TRAILER}") == "allow"
+    assert agent.sh("git push") == "allow"
+
+
 @pytest.mark.parametrize("trailer", ["Mneme-Allow: ADR-0001", "Mneme-Allow: ADR-0002 another decision"])
 def test_a_trailer_needs_the_decision_and_a_reason(published, mneme, trailer):
     published.commit({ADR_PATH: adr(CHANGELOG), "CHANGES": "\n"}).sh("git push -q")
@@ -192,11 +204,23 @@ def test_a_refusal_states_its_rule_once_and_names_the_original_of_a_move(agent):
     )
 
 
-@pytest.mark.parametrize("context", ["Use gateway.", "Never use `legacy_client`. Use gateway instead."])
+@pytest.mark.parametrize(
+    "context",
+    ["Use gateway.", "Never use `legacy_client`. Use gateway instead.", "Never import the old client; use ours."],
+)
 def test_a_why_does_not_repeat_the_rule_or_its_advice(new_agent, project, context):
     project.commit({ADR_PATH: adr(SCOPED_RULE).replace("The old client has no timeouts.", context)})
     agent = new_agent(project.root)
     assert (agent.write("src/n.py", BAD), "Why:" in agent.said) == ("block", False)
+
+
+@pytest.mark.parametrize("order", ["Use gateway, because", "Never import the old client:", "Avoid it, since"])
+def test_a_why_keeps_the_reason_that_follows_an_order(new_agent, project, order):
+    context = f"{order} it has no timeouts."
+    project.commit({ADR_PATH: adr(SCOPED_RULE).replace("The old client has no timeouts.", context)})
+    agent = new_agent(project.root)
+    agent.write("src/n.py", BAD)
+    assert "\nWhy: It has no timeouts.\n" in agent.said
 
 
 def test_a_rule_that_came_with_the_prompt_does_not_come_again_with_a_file(agent):
