@@ -13,9 +13,7 @@ _WORDS_OF_A_BAN = (
     "a all allowed always an and any are avoid banned be directly do don forbidden instead is must never no not of "
     "only our prefer rather shall should t than the this to use used using we will you"
 )
-_AN_ORDER = (
-    r"(?i)(never|always|do not|don't|avoid|prefer|use(?! of)) (?!.*\b(so|otherwise|as|to (avoid|keep))\b)"
-)
+_AN_ORDER = r"(?i)(never|always|do not|don't|avoid|prefer|use(?! of)) (?!.*\b(so|otherwise|as|to (avoid|keep))\b)"
 _BEFORE_A_REASON = r"[:;] | [-\u2013\u2014] |,? (?:because|since) "
 _LEVELS = {Severity.FAIL: "error", Severity.WARN: "warning", Severity.ASK: "needs approval", Severity.NOTE: "note"}
 
