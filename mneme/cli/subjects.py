@@ -161,15 +161,16 @@ def _whole_file(corpus: Corpus, name: str, target: str | None) -> Report:
 def _named_files(disk: Tree, names: Sequence[str]) -> list[str]:
     chosen: dict[str, None] = {}
     for name in names or [disk.root]:
-        inside = relative_to(disk.root, native.realpath(name))
+        full = native.realpath(name)
+        inside = relative_to(disk.root, full)
         if inside is None:
             raise MnemeError(f"it is outside {disk.root}", "Run the check from its own project.", path=name)
         is_left_out = disk.is_left_out(inside) or disk.is_folder(inside)
-        if not os.path.exists(name) and not is_left_out:
+        if not os.path.exists(native.for_the_system(full)) and not is_left_out:
             raise MnemeError(
                 "there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name
             )
-        if os.path.isdir(name) or disk.is_folder(inside):
+        if os.path.isdir(native.for_the_system(full)) or disk.is_folder(inside):
             chosen |= {path: None for path in disk.paths() if not inside or is_within(inside, path)}
         else:
             chosen[inside] = None

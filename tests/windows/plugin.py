@@ -44,6 +44,12 @@ def _home_is_the_profile(tmp_path_factory, monkeypatch):
     set_both("HOME", str(tmp_path_factory.mktemp("profile")))
 
 
+@pytest.fixture(autouse=True)
+def _patience(monkeypatch):
+    """Starting a process is slow here."""
+    monkeypatch.setenv("MNEME_TIMEOUT", "50")
+
+
 def _with_linux_shells(command, **options):
     shell = _SHELLS.get(Path(command[0]).stem) if isinstance(command, list) else None
     return linux_shells.completed(command, shell, options) if shell else _run(command, **options)

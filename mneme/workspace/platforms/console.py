@@ -13,14 +13,12 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if sys.platform == "win32" and (sys.stdout.isatty() or sys.stderr.isatty()):
+        import colorama
+
+        colorama.just_fix_windows_console()  # An old console would print the codes for colour and progress.
 
 
 def takes_colour() -> bool:
-    """Whether the standard output does. An old Windows console is switched over to it."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
-        return False
-    if sys.platform == "win32":
-        import colorama
-
-        colorama.just_fix_windows_console()
-    return True
+    """Whether the standard output does."""
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

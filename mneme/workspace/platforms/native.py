@@ -49,7 +49,11 @@ def abspath(path: str) -> str:
 
 
 def realpath(path: "str | os.PathLike[str]") -> str:
-    return spelt(os.path.realpath(path))
+    try:
+        return spelt(os.path.realpath(path))
+    except OSError:  # On Windows, not every drive can give the final name of every file, such as a long one.
+        folder, name = os.path.split(os.path.abspath(path))
+        return join(realpath(folder), name) if name else spelt(folder)
 
 
 def relpath(path: str, start: str = ".") -> str:
