@@ -28,6 +28,10 @@ def _lines(content: Content | None) -> Counter[str]:
     return Counter(filter(None, map(str.strip, _text_in(content).splitlines())))
 
 
+def _with_lf(content: Content | None) -> Content | None:
+    return content.replace("\r\n", "\n") if isinstance(content, str) else content
+
+
 def have_one_name(one: str, other: str) -> bool:
     return posixpath.basename(one) == posixpath.basename(other)
 
@@ -84,16 +88,17 @@ class Origins:
 
     @cached_property
     def _found(self) -> dict[str, FileChange]:
-        """It starts with the files that hold exactly what another one did."""
+        """It starts with the files that hold exactly what another one did, but for line endings."""
         by_content: dict[Content | None, list[FileChange]] = {}
         for candidate in self._candidates:
-            by_content.setdefault(candidate.before, []).append(candidate)
+            by_content.setdefault(_with_lf(candidate.before), []).append(candidate)
         found = {}
         for change in self._changes:
-            equal = [old for old in by_content.get(change.after, ()) if old.path != change.path]
+            holders = by_content.get(_with_lf(change.after), [])
+            equal = [old for old in holders if old.path != change.path]
             if equal and not change.moved_from:
                 origin = max(equal, key=lambda old: (old.after is None, have_one_name(old.path, change.path)))
-                by_content[change.after].remove(origin)
+                holders.remove(origin)
                 found[change.path] = origin
         return found
 

@@ -14,6 +14,12 @@ def test_old_debt_can_be_edited_moved_and_put_back(agent):
     assert agent.finish() == ""
 
 
+def test_a_file_that_moves_with_other_line_endings_leaves_no_debt_to_spend(agent):
+    assert agent.sh("rm src/debt.py") == "allow"
+    assert agent.write("src/moved.py", DEBT.replace("\n", "\r\n")) == "allow"
+    assert agent.write("src/copy.py", BAD) == "block"
+
+
 def test_an_edit_to_a_decision_counts_from_the_next_call(agent, project):
     project.write({ADR_PATH: adr("FORBID_LITERAL: other")})
     assert (agent.write("src/a.py", BAD), agent.write("src/b.py", "other")) == ("allow", "block")

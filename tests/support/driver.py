@@ -101,7 +101,7 @@ class Driver:
 
         def run():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(content)
+            path.write_bytes(content.encode())
 
         return self._finish_call(*self.start(predict(foresee)), run, approving)
 
