@@ -114,13 +114,14 @@ class AgentsAndPeople(RuleBasedStateMachine):
     def agent_uses_a_branch(self, verb, branch):
         self.run(f"git {verb} {branch} || git {verb.split()[0]} --abort")
 
-    @rule(
-        command=st.sampled_from(
-            ["stash -qu", "stash pop -q || git reset -q --hard", "revert --no-edit HEAD || git revert --abort"]
-        )
-    )
-    def agent_uses_git(self, command):
-        self.run(f"git {command}")
+    @rule(command=st.sampled_from(["git stash -qu", "git stash pop -q || git reset -q --hard"]))
+    def agent_uses_the_stash(self, command):
+        self.run(command)
+
+    @rule()
+    def agent_reverts(self):
+        """But not the first commit, which holds the decision."""
+        self.run("git rev-parse -q --verify HEAD^ && git revert --no-edit HEAD || git revert --abort")
 
     @rule()
     def state_is_lost(self):
