@@ -51,7 +51,7 @@ class Project:
 
         if self.git_failure:
             return None
-        if self._repository is None or not os.path.exists(self._repository.git_dir):
+        if self._repository is None or not os.access(self._repository.git_dir, os.F_OK):
             self._repository = Repository.around(self.root)
         return self._repository
 

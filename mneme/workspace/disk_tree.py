@@ -45,7 +45,7 @@ class DiskTree(Tree):
 
     @cached_property
     def _is_sparse(self) -> bool:
-        return self._git_dir is not None and os.path.exists(self._git_dir + _SPARSE_PATTERNS)
+        return self._git_dir is not None and os.access(self._git_dir + _SPARSE_PATTERNS, os.F_OK)
 
     @cached_property
     def _paths(self) -> list[str]:
