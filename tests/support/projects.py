@@ -56,7 +56,7 @@ def places(report):
 
 def tree(root):
     found = (path for path in Path(root).rglob("*") if path.is_file() and not path.is_symlink())
-    return {str(path.relative_to(root)): path.read_bytes() for path in found}
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
 
 
 class Folder:

@@ -32,13 +32,14 @@ def pytest_configure(config):
 
 @pytest.fixture(autouse=True)
 def _home_is_the_profile(tmp_path_factory, monkeypatch):
-    """Windows has its own name for HOME, and no test may touch the real one."""
+    """Windows has its own names for HOME and the folder of settings, and no test may touch the real ones."""
     set_variable = monkeypatch.setenv
 
     def set_both(name, value, **options):
         set_variable(name, value, **options)
         if name == "HOME":
             set_variable("USERPROFILE", value)
+            set_variable("APPDATA", f"{value}/AppData/Roaming")
 
     monkeypatch.setenv = set_both
     set_both("HOME", str(tmp_path_factory.mktemp("profile")))
