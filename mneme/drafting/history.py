@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
@@ -133,6 +133,10 @@ def _size(content: Content) -> int:
     return len(content) + 1 if isinstance(content, str) else 1
 
 
+def _new_shared() -> _Shared:
+    return LRUCache(limits.TRIAL_CACHED_BYTES, getsizeof=_size)
+
+
 class Step(NamedTuple):
     commit: Commit
     before: GitTree
@@ -143,9 +147,11 @@ class Step(NamedTuple):
         return Comparison.between(self.before, self.after, self.paths, Occasion.END)
 
 
-def steps(root: str, repository: Repository, commits: Sequence[Commit]) -> Iterator[Step]:
+def steps(
+    root: str, repository: Repository, commits: Sequence[Commit], shared: "_Shared | None" = None
+) -> Iterator[Step]:
     """Each commit with its trees, going back. One's `before` is the next one's `after`."""
-    shared: _Shared = LRUCache(limits.TRIAL_CACHED_BYTES, getsizeof=_size)
+    shared = _new_shared() if shared is None else shared
     newest = _PastTree(root, repository, repository.tree(commits[0].id if commits else None), shared)
     return _steps_back(newest, commits, _differences(repository, commits), shared)
 
@@ -174,29 +180,42 @@ def judged(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterator[Ite
     """A report for each commit in turn, or None where git lacks its files. Other cores start on them at once."""
     cores = helpers.cores_for(len(commits), limits.COMMITS_FOR_A_CORE)
     stretches = helpers.batches(commits, max(limits.TRIAL_BATCH_COMMITS, len(commits) // (4 * cores)))
-    with helpers.shared_out(partial(_all_reports, policy, root), stretches, cores - 1) as job:
-        yield chain.from_iterable(job.results(partial(_reports, policy, root)))
+    judging = _Judging(policy, root)
+    with helpers.shared_out(judging, stretches, cores - 1) as job:
+        yield chain.from_iterable(job.results(judging.reports))
 
 
-def _all_reports(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterable[Report | None]:
-    return list(_reports(policy, root, commits))
+class _Judging:
+    """One process's work on stretches of commits. What it reads for one stretch serves the next."""
 
+    def __init__(self, policy: Corpus, root: str) -> None:
+        self._policy, self._root = policy, root
 
-def _reports(policy: Corpus, root: str, commits: Sequence[Commit]) -> Iterable[Report | None]:
-    repository = Repository.around(root)
-    assert repository
-    disk = DiskTree(root, repository)
-    try:
-        in_turn = steps(root, repository, commits)
-    except MnemeError:  # A clone without trees, which cannot reach its remote.
-        yield from [None] * len(commits)
-        return
-    for step in in_turn:
+    @cached_property
+    def _disk(self) -> DiskTree:
+        return DiskTree(self._root, Repository.around(self._root))
+
+    @cached_property
+    def _shared(self) -> _Shared:
+        return _new_shared()
+
+    def __call__(self, commits: Sequence[Commit]) -> Iterable[Report | None]:
+        return list(self.reports(commits))
+
+    def reports(self, commits: Sequence[Commit]) -> Iterable[Report | None]:
+        repository = self._disk.repository
+        assert repository
         try:
-            messages = _judge_messages(policy, History(root, repository), step.commit)
-            yield Report.joined([judge(policy, step.comparison(), policy_tree=disk), messages])
-        except MnemeError:  # A partial clone lacks some of its history.
-            yield None
+            in_turn = steps(self._root, repository, commits, self._shared)
+        except MnemeError:  # A clone without trees, which cannot reach its remote.
+            yield from [None] * len(commits)
+            return
+        for step in in_turn:
+            try:
+                messages = _judge_messages(self._policy, History(self._root, repository), step.commit)
+                yield Report.joined([judge(self._policy, step.comparison(), policy_tree=self._disk), messages])
+            except MnemeError:  # A partial clone lacks some of its history.
+                yield None
 
 
 def _judge_messages(policy: Corpus, history: History, commit: Commit) -> Report:

@@ -20,13 +20,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _IN_A_HELPER = "MNEME_HELPER"
+_working: set["subprocess.Popen[bytes]"] = set()  # The helpers of all of this process's jobs.
 
 
 def cores_for(amount: int, worth_a_core: int) -> int:
     """How many processes should share so much work. A helper takes time to start, and has no helpers of its own."""
     if os.environ.get(_IN_A_HELPER):
         return 1
-    return max(1, min(os.cpu_count() or 1, limits.CORES, amount // worth_a_core))
+    free = min(os.cpu_count() or 1, limits.CORES) - len(_working)
+    return max(1, min(free, amount // worth_a_core))
 
 
 def batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
@@ -69,6 +71,7 @@ class Job(Generic[Item, Result]):
                     cwd=os.sep,
                     env={**os.environ, _IN_A_HELPER: "1"},
                 )
+            _working.add(helper)
             listener = threading.Thread(target=self._listen, args=[helper], name="mneme-helper", daemon=True)
             listener.start()
             self._helpers.append((helper, listener))
@@ -79,11 +82,13 @@ class Job(Generic[Item, Result]):
             while True:
                 number, result = pickle.load(stream)
                 self._finished[number] = result
+        _working.discard(helper)
 
     def stop(self) -> None:
         for helper, _ in self._helpers:
             helper.kill()
             helper.wait()
+            _working.discard(helper)
 
 
 @contextmanager

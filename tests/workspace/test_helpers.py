@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 import pytest
 
@@ -46,6 +47,13 @@ def test_with_no_helper_to_be_had_all_is_done_here(monkeypatch):
     monkeypatch.setattr(sys, "executable", "no such program")
     with helpers.shared_out(abs, [-1, -2], 1) as job:
         assert list(job.results()) == [1, 2]
+
+
+def test_two_jobs_take_no_more_cores_than_there_are(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    with helpers.shared_out(time.sleep, [60], 1):
+        assert helpers.cores_for(100, 1) == 2
+    assert helpers.cores_for(100, 1) == 3
 
 
 def test_decisions(folder, mneme, helpers_first):
