@@ -17,6 +17,8 @@ _SHELL_SCRIPT = """\
 [ "${{PATH%%:*}}" = "${{0%/*}}" ] && PATH=${{PATH#*:}} exec {name} "$@"
 exit 127
 """
+# An .exe carries its code as a zip file. Python would run that through `runpy`, whose imports take a fifth of a hook.
+_RUN_THE_ZIP = "\"import sys,zipimport;exec(zipimport.zipimporter(sys.argv.pop(1)).get_code('__main__'))\""
 
 
 class Script(NamedTuple):
@@ -41,21 +43,30 @@ class Script(NamedTuple):
         if not IS_WINDOWS:
             return files.read_text(str(path)) == self._shell_script()
         content = path.read_bytes() if path.exists() else b""
-        return os.fsencode(sys.executable) in content and self.code.encode("utf-8") in content
+        python, code = self._on_windows()
+        return os.fsencode(python) in content and code.encode("utf-8") in content
 
     def _shell_script(self) -> str:
         python, module = shlex.quote(sys.executable), shlex.quote(self.module)
         arguments = shlex.join([*self.options, "-c", self.code])
         return _SHELL_SCRIPT.format(name=self.name, python=python, module=module, arguments=arguments)
 
+    def _on_windows(self) -> tuple[str, str]:
+        """The Python to start, and its code. A venv's own only starts another, which adds nothing without `site`."""
+        if "-S" not in self.options:
+            return sys.executable, self.code
+        python = getattr(sys, "_base_executable", sys.executable)
+        return python, f"import sys; sys.executable = {sys.executable!r}; {self.code}"
+
     def _write_exe(self, folder: Path) -> None:
         """It is the launcher that pip makes. Unlike a batch file, any shell or host can start it, from any path."""
         from distlib.scripts import ScriptMaker, enquote_executable
 
+        python, code = self._on_windows()
         folder.mkdir(parents=True, exist_ok=True)
         maker = ScriptMaker(None, str(folder))
         maker.clobber = True
         maker.variants = {""}
-        maker.executable = enquote_executable(sys.executable)
-        maker.script_template = self.code.replace("%", "%%")
-        maker.make(f"{self.name} = unused:unused", {"interpreter_args": self.options})
+        maker.executable = enquote_executable(python)
+        maker.script_template = code.replace("%", "%%")
+        maker.make(f"{self.name} = unused:unused", {"interpreter_args": [*self.options, "-c", _RUN_THE_ZIP]})
