@@ -29,13 +29,14 @@ apt_here() {
     -o Dir::Etc::sourcelist="$folder/apt/sources.list" -o Dir::Etc::sourceparts=- -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
+# Without the preloader, the heap now and then lands where Wine needs room, and a program fails to start.
 debian_packages() {
   mkdir -p apt/lists/partial apt/archives/partial
   printf '%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian bookworm main\n' \
     deb deb-src >apt/sources.list
   apt_here update
   apt_here install --yes --download-only --reinstall --no-install-recommends \
-    wine64 libwine gcc-mingw-w64-x86-64-win32 libz-mingw-w64 libz-mingw-w64-dev
+    wine64 wine64-preloader libwine gcc-mingw-w64-x86-64-win32 libz-mingw-w64 libz-mingw-w64-dev
   for package in apt/archives/*.deb; do
     dpkg-deb --extract "$package" "$debian"
   done
