@@ -8,12 +8,13 @@ from mneme.model import Rule, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.rules.imports import names
 from mneme.rules.imports.exemptions import in_words
-from mneme.rules.imports.graph import circles, lint, parts, strictness, walk
+from mneme.rules.imports.graph import circles, lint, parts, walk
 from mneme.rules.imports.graph.change import judged
 from mneme.rules.imports.graph.components import components
+from mneme.rules.imports.graph.kind import GraphKind
 from mneme.rules.imports.graph.parts import Entry, Options, Part
-from mneme.rules.kind import Breach, Doubt, OwnExamples, ProjectKind
-from mneme.rules.working_ahead import Preparation, WorksAhead
+from mneme.rules.kind import Breach
+from mneme.rules.working_ahead import Preparation
 from mneme.workspace import globs
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -26,10 +27,7 @@ def _entry(name: str) -> Entry:
     return parts.member(name)._replace(joins_namesakes=False)
 
 
-class ForbidCycles(ProjectKind, OwnExamples, WorksAhead):
-    fields = parts.FIELDS
-    follows_imports = True
-
+class ForbidCycles(GraphKind):
     def read(self, fields: Fields) -> tuple[str, Options]:
         units = names.read(fields, "value")
         return ", ".join(units), parts.read(fields, [_entry(name) for name in units])
@@ -48,24 +46,6 @@ class ForbidCycles(ProjectKind, OwnExamples, WorksAhead):
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return languages.may_be_source(path)
-
-    def can_read(self, rule: Rule, path: str) -> bool:
-        return parts.can_read(rule, path)
-
-    def bears_on(self, rule: Rule, tree: Tree, path: str) -> bool:
-        return parts.bears_on(rule.options, tree, path)
-
-    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
-        return [entry.name for entry in rule.options.entries]
-
-    def is_as_strict(self, new: Rule, old: Rule) -> bool:
-        return strictness.is_as_strict(new, old)
-
-    def doubts(self, rule: Rule) -> Iterable[Doubt]:
-        return lint.doubts(rule)
-
-    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
-        return lint.doubts_in(rule, tree)
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
         graph: dict[Part, list[Part]] = {}

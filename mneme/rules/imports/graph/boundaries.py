@@ -13,24 +13,23 @@ from mneme.languages.imports import reader_of, refuse_auto_imports
 from mneme.languages.source import Source
 from mneme.model import Rule, Unevaluated
 from mneme.rules.imports.exemptions import Exemptions
-from mneme.rules.imports.graph import lint, parts, strictness
+from mneme.rules.imports.graph import lint, parts
 from mneme.rules.imports.graph.change import GraphChange, judged
+from mneme.rules.imports.graph.kind import GraphKind
 from mneme.rules.imports.graph.parts import Part, Partition
 from mneme.rules.imports.graph.walk import Route, Step, Walk, files_along, prepare
-from mneme.rules.kind import Breach, Doubt, Hit, OwnExamples, ProjectKind, TextKind
-from mneme.rules.working_ahead import Preparation, WorksAhead
+from mneme.rules.kind import Breach, Hit, TextKind
+from mneme.rules.working_ahead import Preparation
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.tree import Tree
 
 Advice = Callable[[Rule, Part, Part], str]  # What to do about an import by the first part of the second.
 
 
-class Boundaries(TextKind, ProjectKind, OwnExamples, WorksAhead):
+class Boundaries(TextKind, GraphKind):
     """A kind of rule that keeps parts apart."""
 
-    fields = parts.FIELDS
     ignores_layout = True
-    follows_imports = True
 
     @abstractmethod
     def advise(self, rule: Rule, home: Part, other: Part) -> str:
@@ -54,24 +53,6 @@ class Boundaries(TextKind, ProjectKind, OwnExamples, WorksAhead):
 
     def concerns(self, rule: Rule, path: str) -> bool:
         return languages.may_be_source(path) or (ecosystems.is_surely_manifest(path) and ecosystems.can_read(path))
-
-    def can_read(self, rule: Rule, path: str) -> bool:
-        return parts.can_read(rule, path)
-
-    def bears_on(self, rule: Rule, tree: Tree, path: str) -> bool:
-        return parts.bears_on(rule.options, tree, path)
-
-    def guarded_names(self, rule: Rule, tree: Tree) -> list[str]:
-        return [entry.name for entry in rule.options.entries]
-
-    def is_as_strict(self, new: Rule, old: Rule) -> bool:
-        return strictness.is_as_strict(new, old)
-
-    def doubts(self, rule: Rule) -> Iterable[Doubt]:
-        return lint.doubts(rule)
-
-    def doubts_in(self, rule: Rule, tree: Tree) -> Iterable[Doubt]:
-        return lint.doubts_in(rule, tree)
 
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
         return any(not start.may_import(end) for start, end in lint.example_routes(rule.options, example, tree))
