@@ -6,8 +6,8 @@ from typing import Any
 from mneme import limits
 from mneme.api.library import Gate, with_policy_errors
 from mneme.check.checker import applies
-from mneme.check.coverage import coverage, enforced_count
-from mneme.decisions import authoring
+from mneme.check.linting.coverage import coverage, enforced_count
+from mneme.decisions.writing import authoring
 from mneme.errors import MnemeError
 from mneme.gate import guidance
 from mneme.gate.calls import Effects, judge_call

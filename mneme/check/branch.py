@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mneme import limits
-from mneme.check import weakening
+from mneme.check.guarding import weakening
 from mneme.check.judge import judge
 from mneme.check.messages import check_commits
 from mneme.check.moved.moves import Moves

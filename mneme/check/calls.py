@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 
-from mneme.check import reporting
+from mneme.check.files import reporting
 from mneme.check.messages import check_messages, parts_judged
 from mneme.check.scope import index_of
 from mneme.commands.messages import written_by_tool

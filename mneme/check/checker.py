@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mneme.check import reporting
-from mneme.check.changed_files import ChangedFile, changed_files, source_in
+from mneme.check.files import reporting
+from mneme.check.files.changed_files import ChangedFile, changed_files, source_in
+from mneme.check.files.texts import check_texts
 from mneme.check.scope import Entry, RuleIndex, applies, index_of, is_exempt
-from mneme.check.texts import check_texts
 from mneme.check.waivers import added_waiver, valid_waivers, waivers_of
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source
@@ -25,7 +25,7 @@ def check_changes(corpus: Corpus, comparison: Comparison) -> Report:
     """Report what the comparison's changes introduce."""
     if not any(rule.kind == FOLLOW_LINTER for _, rule in corpus.rules):
         return _check_changes(corpus, comparison)
-    from mneme.check.following import check_following
+    from mneme.check.guarding.following import check_following
 
     return check_following(corpus, comparison, _check_changes)
 

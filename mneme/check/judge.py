@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mneme.check import weakening
 from mneme.check.checker import check_commands
+from mneme.check.guarding import weakening
+from mneme.check.guarding.target import with_rules_of
 from mneme.check.moved.checking import check_project
 from mneme.check.moved.moves import Moves
-from mneme.check.target import with_rules_of
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.reach import LIBRARY, Reach

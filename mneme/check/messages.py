@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mneme import limits
-from mneme.check import reporting
+from mneme.check.files import reporting
 from mneme.check.scope import index_of
 from mneme.decisions.corpus import Corpus
 from mneme.model import Finding, Message, Part, Report

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mneme.check import reporting
-from mneme.check.changed_files import source_in
+from mneme.check.files import reporting
+from mneme.check.files.changed_files import source_in
 from mneme.check.waivers import Waiver, added_waiver, valid_waivers
 from mneme.model import Finding, Report
 from mneme.workspace.tree import Tree

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from mneme import limits
-from mneme.check import weakening
+from mneme.check.guarding import weakening
 from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell
 from mneme.languages.source import Source

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mneme.check import statements
+from mneme.check.files import statements
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
 from mneme.languages.source import Source, parents

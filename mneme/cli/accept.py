@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from mneme import limits
 from mneme.cli import common, trial
 from mneme.cli.wrapping import print_wrapped
-from mneme.decisions import authoring
 from mneme.decisions.corpus import Corpus
-from mneme.decisions.proposing import is_in_a_sheet
 from mneme.decisions.reach import PERSON
+from mneme.decisions.writing import authoring
+from mneme.decisions.writing.proposing import is_in_a_sheet
 from mneme.drafting import wording
 from mneme.drafting.trial import Trial
 from mneme.errors import MnemeError

@@ -7,12 +7,12 @@ import sys
 from collections import Counter
 
 from mneme.cli import common
-from mneme.decisions import authoring
+from mneme.decisions.adrs.names import is_decision_name
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus
-from mneme.decisions.names import is_decision_name
 from mneme.decisions.reach import CHECK
 from mneme.decisions.sharing.sources import pack_names
+from mneme.decisions.writing import authoring
 from mneme.drafting.discovery import discover
 from mneme.gate.project import Project
 from mneme.render.phrases import counted, one_line

@@ -3,9 +3,9 @@
 import argparse
 
 from mneme.check.audit import audit
-from mneme.check.coverage import Coverage, coverage, enforced_count
 from mneme.check.judge import inner_project_finder
-from mneme.check.lint import lint
+from mneme.check.linting.coverage import Coverage, coverage, enforced_count
+from mneme.check.linting.lint import lint
 from mneme.cli import common
 from mneme.cli.progress import progress_line
 from mneme.decisions.corpus import load_personal

@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 
-from mneme.check.coverage import coverage
+from mneme.check.linting.coverage import coverage
 from mneme.cli import common
 from mneme.decisions.reach import PERSON
 from mneme.model import Decision

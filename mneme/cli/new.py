@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from mneme.check.lint import lint
+from mneme.check.linting.lint import lint
 from mneme.cli import common
-from mneme.decisions import authoring
-from mneme.decisions.proposing import add_section
+from mneme.decisions.writing import authoring
+from mneme.decisions.writing.proposing import add_section
 from mneme.drafting import proposals
 from mneme.errors import MnemeError
 from mneme.gate.project import Project

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from mneme.check.audit import audit
-from mneme.check.coverage import coverage
+from mneme.check.linting.coverage import coverage
 from mneme.cli import check, common, subjects
 from mneme.cli.progress import progress_line
 from mneme.errors import MnemeError

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mneme.check.branch import judge_commits
+from mneme.check.guarding.target import with_rules_of
 from mneme.check.moved.moves import Moves
 from mneme.check.scope import index_of
-from mneme.check.target import with_rules_of
 from mneme.cli import common
 from mneme.cli.progress import progress_line
 from mneme.decisions.corpus import Corpus

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
-from mneme.check import weakening
+from mneme.check.guarding import weakening
 from mneme.cli import common
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.sharing import shelf, sources

@@ -8,16 +8,16 @@ from functools import cached_property
 
 from mneme import limits
 from mneme.decisions import staleness
+from mneme.decisions.adrs.folders import adrs_below, find_folders
+from mneme.decisions.adrs.supersession import settle
 from mneme.decisions.compiled import CompiledPolicy
 from mneme.decisions.config import CONFIG_FILE, Config, Folder, read_config
-from mneme.decisions.folders import adrs_below, find_folders
 from mneme.decisions.homes import PERSONAL_NAMESPACE, PROJECT_HOME, PolicyFile, files_in_home
 from mneme.decisions.loaded import Loaded
 from mneme.decisions.markup import is_document
 from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
 from mneme.decisions.policy_files import LEADS_OUT, TRUST_REMEDY, PolicyFiles
 from mneme.decisions.reach import CHECK, Reach, personal_folder
-from mneme.decisions.supersession import settle
 from mneme.errors import MnemeError, did_you_mean
 from mneme.model import Decision, Problem, Rule, Status, id_key
 from mneme.workspace.platforms import native
@@ -250,7 +250,7 @@ def _read_memory(files: PolicyFiles, compiled: CompiledPolicy, path: str) -> Loa
 
 # The parsers are imported only when a text is not in the compiled policy, so that a check starts quickly.
 def _parse_adr(path: str, text: str, namespace: str) -> Loaded:
-    from mneme.decisions.adr import read_adr
+    from mneme.decisions.adrs.adr import read_adr
 
     return read_adr(path, text, namespace)
 

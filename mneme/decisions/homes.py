@@ -9,7 +9,7 @@ shared/NAME/...           that source's ADRs
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mneme.decisions.folders import adrs_below, noting
+from mneme.decisions.adrs.folders import adrs_below, noting
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.model import Problem
 

@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from mneme import limits
-from mneme.decisions.directives import suggestion
+from mneme.decisions.adrs.status import status_of
 from mneme.decisions.loaded import Loaded
-from mneme.decisions.status import status_of
+from mneme.decisions.syntax.directives import suggestion
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Rule, Severity, Status
 from mneme.rules import DIRECTIVES

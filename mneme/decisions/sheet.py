@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.decisions import excerpts
-from mneme.decisions.constraints import read_constraints
-from mneme.decisions.document import Block, Document, parse, plain, without_conflicts
+from mneme.decisions.adrs import excerpts
 from mneme.decisions.loaded import Loaded
+from mneme.decisions.syntax.constraints import read_constraints
+from mneme.decisions.syntax.document import Block, Document, parse, plain, without_conflicts
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 

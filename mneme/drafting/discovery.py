@@ -8,8 +8,8 @@ from mneme import limits
 from mneme.check.judge import inner_project_finder
 from mneme.decisions import markup
 from mneme.decisions.corpus import Corpus
-from mneme.decisions.directives import read_rule
 from mneme.decisions.sheet import slug_of
+from mneme.decisions.syntax.directives import read_rule
 from mneme.drafting import generated, linters, proposals, prose
 from mneme.drafting.draft import Draft, Untranslated
 from mneme.errors import MnemeError

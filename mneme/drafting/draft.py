@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from mneme.decisions.authoring import rule_text
+from mneme.decisions.writing.authoring import rule_text
 from mneme.errors import place
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from mneme.decisions.directives import read_rule
+from mneme.decisions.syntax.directives import read_rule
 from mneme.drafting.draft import Draft, Origin, Untranslated
 from mneme.linters import LINTERS
 from mneme.rules import FOLLOW_LINTER

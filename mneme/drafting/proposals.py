@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mneme import limits
-from mneme.check.coverage import coverage
-from mneme.check.examples import example_problems
-from mneme.decisions import markup, proposing
+from mneme.check.linting.coverage import coverage
+from mneme.check.linting.examples import example_problems
+from mneme.decisions import markup
 from mneme.decisions.corpus import Corpus, is_editable
-from mneme.decisions.directives import read_rule
 from mneme.decisions.staleness import has_words
+from mneme.decisions.syntax.directives import read_rule
+from mneme.decisions.writing import proposing
 from mneme.drafting.draft import Draft, Origin
 from mneme.errors import MnemeError
 from mneme.model import Decision, Rule, Status

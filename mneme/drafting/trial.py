@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from mneme import limits
 from mneme.check.audit import audit
-from mneme.check.coverage import Coverage, coverage
-from mneme.check.examples import example_problems
+from mneme.check.linting.coverage import Coverage, coverage
+from mneme.check.linting.examples import example_problems
 from mneme.check.scope import message_parts
 from mneme.decisions.corpus import Corpus
-from mneme.decisions.directives import Directive, read_rule
+from mneme.decisions.syntax.directives import Directive, read_rule
 from mneme.drafting import history
 from mneme.drafting.proposals import as_if_accepted
 from mneme.errors import MnemeError, place

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from mneme import limits
 from mneme.check.scope import message_parts
-from mneme.decisions.composing import as_bullet
+from mneme.decisions.writing.composing import as_bullet
 from mneme.drafting.draft import Draft
 from mneme.drafting.proposals import by_origin
 from mneme.drafting.trial import Trial, commits_tried, shows_in_commits, stopped_commits

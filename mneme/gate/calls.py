@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from mneme.check import weakening
 from mneme.check.calls import check_call_messages, check_reads, check_tool
+from mneme.check.guarding import weakening
 from mneme.check.judge import judge
 from mneme.check.quoting import withheld
 from mneme.decisions.corpus import Corpus

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mneme.check import guarded
+from mneme.check.guarding import guarded
 from mneme.model import Command, Content, PartialText, PolicyChange
 from mneme.predict.prediction import Prediction
 from mneme.workspace import files

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from mneme import limits
-from mneme.check.coverage import Coverage, coverage
+from mneme.check.linting.coverage import Coverage, coverage
 from mneme.decisions.corpus import Corpus, is_editable
 from mneme.gate.project import Project
 from mneme.hosts.hooks.memory import strangers

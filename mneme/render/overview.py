@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mneme.check.coverage import Coverage
+from mneme.check.linting.coverage import Coverage
 from mneme.check.waivers import waivers_in
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source

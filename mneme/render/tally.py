@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mneme.check.coverage import Coverage, coverage, enforced_count
+from mneme.check.linting.coverage import Coverage, coverage, enforced_count
 from mneme.decisions.corpus import Corpus
 from mneme.render.phrases import counted
 from mneme.workspace.tree import Tree

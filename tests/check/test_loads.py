@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mneme import limits
-from mneme.check import hits
+from mneme.check.files import hits
 from mneme.check.scope import applies, index_of
 from mneme.workspace.comparison import Occasion
 from tests.check.judging import judged, policy_of

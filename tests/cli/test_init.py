@@ -8,7 +8,7 @@ from importlib import metadata
 
 import pytest
 
-from mneme.decisions import first_config
+from mneme.decisions.writing import first_config
 from mneme.hosts.setup import launcher
 from mneme.workspace.programs import find_program
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mneme.decisions.adr import read_adr
-from mneme.decisions.authoring import rule_text
-from mneme.decisions.directives import read_rule
+from mneme.decisions.adrs.adr import read_adr
+from mneme.decisions.syntax.directives import read_rule
+from mneme.decisions.writing.authoring import rule_text
 
 HEAD = "# T\n\nStatus: accepted\n\n## Constraints\n\n"
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mneme.decisions import markup
-from mneme.decisions.adr import read_adr
+from mneme.decisions.adrs.adr import read_adr
 from tests.support.projects import adr
 
 

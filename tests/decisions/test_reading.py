@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mneme.decisions.adr import read_adr
+from mneme.decisions.adrs.adr import read_adr
+from mneme.decisions.adrs.names import is_decision_name
 from mneme.decisions.config import read_config
-from mneme.decisions.names import is_decision_name
 from mneme.errors import MnemeError
 from tests.support.projects import SCOPED_RULE, adr
 

@@ -3,8 +3,8 @@
 import pytest
 
 from mneme import Gate, MnemeError
-from mneme.decisions import authoring
-from mneme.decisions.proposing import propose_in_adr, propose_in_sheet
+from mneme.decisions.writing import authoring
+from mneme.decisions.writing.proposing import propose_in_adr, propose_in_sheet
 from mneme.gate.project import Project
 from mneme.model import Status
 from tests.support.projects import ADR_PATH, BAD, SCOPED_RULE, adr

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from mneme.check import conflicts
 from mneme.check.debt import edits
 from mneme.check.debt.balance import Balance, pair_equal
 from mneme.check.debt.moves import Files
 from mneme.check.debt.sites import Site
+from mneme.check.files import conflicts
 from mneme.workspace import origins
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.git.other_side import OtherSide

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme import ecosystems
-from mneme.check import statements
 from mneme.check.debt import edits
 from mneme.check.debt.balance import Balance, Score, pair_alike, pair_equal
 from mneme.check.debt.sites import Site, Words, import_lines, import_statements, stripped_lines, words_of
+from mneme.check.files import statements
 from mneme.errors import CannotTell
 from mneme.languages.comments import in_comment
 from mneme.languages.reader import WILDCARD

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from mneme import limits
-from mneme.check import hits
-from mneme.check.changed_files import ChangedFile, plain_text
 from mneme.check.debt.sites import FORMATTING
+from mneme.check.files import hits
+from mneme.check.files.changed_files import ChangedFile, plain_text
 from mneme.check.scope import RuleIndex, index_of
 from mneme.decisions.corpus import Corpus
 from mneme.languages.source import Source

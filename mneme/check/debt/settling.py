@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mneme.check import hits
-from mneme.check.changed_files import ChangedFile, source_in
 from mneme.check.debt import copies, edits, inherited, likeness, moves
 from mneme.check.debt.balance import Balance, pair_alike
 from mneme.check.debt.renames import Renames
 from mneme.check.debt.sites import Site, line_counts, stripped_lines, words_of
+from mneme.check.files import hits
+from mneme.check.files.changed_files import ChangedFile, source_in
 from mneme.check.scope import Entry, applies
 from mneme.check.waivers import waivers_of
 from mneme.languages.source import Source

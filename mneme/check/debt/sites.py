@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.check import statements
+from mneme.check.files import statements
 from mneme.check.waivers import Waiver
 from mneme.errors import CannotTell
 from mneme.languages.imports import imports_of

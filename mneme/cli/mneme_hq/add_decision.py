@@ -3,7 +3,7 @@
 import argparse
 
 from mneme.cli import common
-from mneme.decisions import authoring
+from mneme.decisions.writing import authoring
 from mneme.errors import MnemeError
 from mneme.model import Status, id_key
 from mneme.rules.text import phrase

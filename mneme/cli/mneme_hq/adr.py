@@ -4,8 +4,8 @@ import argparse
 import os
 
 from mneme.cli import common
-from mneme.decisions import authoring
 from mneme.decisions.config import CONFIG_FILE
+from mneme.decisions.writing import authoring
 from mneme.errors import MnemeError
 from mneme.workspace.platforms import native
 from mneme.workspace.root import is_within

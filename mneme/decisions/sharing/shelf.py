@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from mneme.decisions.composing import as_loaded
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.homes import PERSONAL_NAMESPACE, PROJECT_HOME, SHARED_NAME
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.reach import LIBRARY, personal_folder
 from mneme.decisions.sharing.sources import Copy
+from mneme.decisions.writing.composing import as_loaded
 from mneme.errors import MnemeError, did_you_mean
 from mneme.workspace import files
 from mneme.workspace.root import require_inside

@@ -7,10 +7,10 @@ import tempfile
 from importlib import resources
 from typing import NamedTuple
 
+from mneme.decisions.adrs.names import is_decision_name, is_numbered_record
 from mneme.decisions.corpus import Corpus, load_corpus
 from mneme.decisions.homes import PROJECT_SHEET, SHEET_NAME
 from mneme.decisions.markup import is_document
-from mneme.decisions.names import is_decision_name, is_numbered_record
 from mneme.decisions.policy_files import PolicyFiles
 from mneme.decisions.reach import LIBRARY
 from mneme.errors import MnemeError, did_you_mean

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from mneme import limits
-from mneme.decisions.document import plain
+from mneme.decisions.syntax.document import plain
 from mneme.drafting.draft import Draft, Origin
 from mneme.drafting.prose.bans import bans_in
 from mneme.drafting.prose.habits import habits_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mneme.decisions import markup
-from mneme.decisions.document import Block, parse
+from mneme.decisions.syntax.document import Block, parse
 from mneme.workspace.text_file import TextFile
 
 TERM = r"§\d+"  # What stands in a passage's text for a name of code.

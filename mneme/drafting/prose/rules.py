@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mneme import ecosystems, limits
-from mneme.decisions.document import plain
+from mneme.decisions.syntax.document import plain
 from mneme.drafting.prose import grammar, places
 from mneme.drafting.prose.bans import Ban
 from mneme.drafting.prose.passages import TERM, Passage

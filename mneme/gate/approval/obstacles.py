@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from mneme.check import following
-from mneme.check.changed_files import source_in
+from mneme.check.files.changed_files import source_in
+from mneme.check.guarding import following
 from mneme.check.waivers import valid_waivers
 from mneme.decisions.corpus import Corpus
 from mneme.gate.baseline.work import digest_of

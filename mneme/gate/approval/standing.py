@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mneme.check.branch import judge_commits
+from mneme.check.guarding.target import with_rules_of
 from mneme.check.moved.moves import Moves
-from mneme.check.target import with_rules_of
 from mneme.commands.git.checkout import HEADS, Checkout
 from mneme.gate.approval import obstacles
 from mneme.gate.approval.approvals import Approvals, Request

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from mneme.check import weakening
+from mneme.check.guarding import weakening
 from mneme.check.moved.moves import Moves
 from mneme.decisions.corpus import Corpus
 from mneme.gate.baseline.saved_policy import LoadedPolicy, PolicyTexts, restore_policy

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from mneme import limits
 from mneme.check.branch import judge_commits
+from mneme.check.guarding.target import with_rules_of
 from mneme.check.judge import judge
 from mneme.check.messages import check_branch_name, check_commits, parts_judged
 from mneme.check.moved.moves import Moves
 from mneme.check.quoting import unquoted
-from mneme.check.target import with_rules_of
 from mneme.commands.git.checkout import HEADS
 from mneme.commands.messages import SIGN_OFF
 from mneme.decisions.corpus import Corpus

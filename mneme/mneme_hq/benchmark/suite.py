@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from mneme.decisions import plain_yaml
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.syntax import plain_yaml
 from mneme.errors import MnemeError
 from mneme.mneme_hq.benchmark import canned, played
 from mneme.mneme_hq.benchmark.result import TOP, Result

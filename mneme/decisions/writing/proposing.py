@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from mneme.decisions.adr import read_adr
-from mneme.decisions.composing import as_loaded, fence
+from mneme.decisions.adrs.adr import read_adr
 from mneme.decisions.corpus import Corpus, is_editable
-from mneme.decisions.document import Block, parse, plain
 from mneme.decisions.homes import PERSONAL_NAMESPACE, PROJECT_SHEET, SHEET_NAME
 from mneme.decisions.loaded import Loaded
 from mneme.decisions.markup import is_markdown
 from mneme.decisions.reach import personal_folder
 from mneme.decisions.sheet import read_sheet, sections_of, slug_of
+from mneme.decisions.syntax.document import Block, parse, plain
+from mneme.decisions.writing.composing import as_loaded, fence
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
 from mneme.workspace.platforms import native

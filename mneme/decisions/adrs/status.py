@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mneme.decisions.document import Document, plain
-from mneme.decisions.labels import Labelled, labelled, prose
-from mneme.decisions.plain_yaml import Fields
-from mneme.decisions.relations import is_partial
-from mneme.decisions.vocabulary import (
+from mneme.decisions.adrs.labels import Labelled, labelled, prose
+from mneme.decisions.adrs.relations import is_partial
+from mneme.decisions.adrs.vocabulary import (
     AFTER_STATUS_LABEL,
     BEFORE_STATUS_LABEL,
     STATUS_LABEL,
@@ -17,6 +15,8 @@ from mneme.decisions.vocabulary import (
     SUPERSEDED_BY,
     SUPERSEDES,
 )
+from mneme.decisions.syntax.document import Document, plain
+from mneme.decisions.syntax.plain_yaml import Fields
 from mneme.model import Status
 
 # A label may be in two languages, as in "Estado (Status)".

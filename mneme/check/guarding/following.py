@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from mneme.check.changed_files import source_in
+from mneme.check.files.changed_files import source_in
 from mneme.check.moved import following as moved_rules
 from mneme.check.moved.moves import Moves
 from mneme.decisions.corpus import Corpus

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from mneme.decisions.adrs.names import id_from_name
 from mneme.decisions.markup import is_document
-from mneme.decisions.names import id_from_name
 from mneme.model import Decision, Problem, Status, id_key
 from mneme.workspace.platforms import native
 

@@ -8,17 +8,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
-from mneme.decisions.adr import read_adr
-from mneme.decisions.composing import as_loaded, fence
+from mneme.decisions.adrs.adr import read_adr
+from mneme.decisions.adrs.names import id_from_name, is_decision_name, may_be_an_index
+from mneme.decisions.adrs.status import stated_status
+from mneme.decisions.adrs.vocabulary import STATUS_WORDS
 from mneme.decisions.config import CONFIG_FILE
 from mneme.decisions.corpus import Corpus, is_editable
-from mneme.decisions.directives import GUIDANCE_ONLY, Directive
-from mneme.decisions.document import parse
 from mneme.decisions.markup import is_document
-from mneme.decisions.names import id_from_name, is_decision_name, may_be_an_index
-from mneme.decisions.proposing import is_in_a_sheet, settle_fences
-from mneme.decisions.status import stated_status
-from mneme.decisions.vocabulary import STATUS_WORDS
+from mneme.decisions.syntax.directives import GUIDANCE_ONLY, Directive
+from mneme.decisions.syntax.document import parse
+from mneme.decisions.writing.composing import as_loaded, fence
+from mneme.decisions.writing.proposing import is_in_a_sheet, settle_fences
 from mneme.errors import MnemeError
 from mneme.model import Decision, Status
 from mneme.workspace.platforms import native
@@ -173,7 +173,7 @@ def record_folders(root: str, folders: Sequence[str]) -> None:
     """Add to `adr_dirs`, keeping the configuration's comments. A missing file is started."""
     import tomlkit
 
-    from mneme.decisions import first_config
+    from mneme.decisions.writing import first_config
 
     require_inside(root, CONFIG_FILE)
     path = native.join(root, CONFIG_FILE)

@@ -8,9 +8,10 @@ from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mneme.decisions import markup, plain_yaml
+from mneme.decisions import markup
 from mneme.decisions.markup.blocks import RULES_LANGUAGE
-from mneme.decisions.plain_yaml import Fields
+from mneme.decisions.syntax import plain_yaml
+from mneme.decisions.syntax.plain_yaml import Fields
 from mneme.errors import MnemeError
 from mneme.model import Problem, Status
 

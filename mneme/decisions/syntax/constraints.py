@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mneme.decisions import directives, markup
-from mneme.decisions.directives import GUIDANCE_ONLY, Directive
-from mneme.decisions.document import Block, plain
+from mneme.decisions import markup
+from mneme.decisions.syntax import directives
+from mneme.decisions.syntax.directives import GUIDANCE_ONLY, Directive
+from mneme.decisions.syntax.document import Block, plain
 from mneme.errors import MnemeError
 from mneme.model import Problem, Rule, Status
 from mneme.rules import DIRECTIVES, kind_named

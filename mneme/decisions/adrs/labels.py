@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mneme import limits
-from mneme.decisions.document import Block, Document, plain
-from mneme.decisions.vocabulary import RECORD_COLUMN, STATUS_LABEL
+from mneme.decisions.adrs.vocabulary import RECORD_COLUMN, STATUS_LABEL
+from mneme.decisions.syntax.document import Block, Document, plain
 
 _METADATA = re.compile(
     rf"meta\w*|details|summary|overview|header|info\w*|date|(\w+ )?status.*|{STATUS_LABEL}( ?[^\w ].*)?"

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from mneme.check.guarding.weakening import lost_rules
 from mneme.check.moved.following import followed
 from mneme.check.moved.moves import Moves
-from mneme.check.weakening import lost_rules
 from mneme.decisions.corpus import Corpus
 from mneme.decisions.markup import is_document
 from mneme.model import Decision, id_key

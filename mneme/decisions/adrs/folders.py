@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mneme import limits
+from mneme.decisions.adrs.names import is_cover, is_decision_name, is_numbered
 from mneme.decisions.config import CONFIG_FILE, Folder, default_namespace
 from mneme.decisions.markup import is_document
-from mneme.decisions.names import is_cover, is_decision_name, is_numbered
 from mneme.decisions.places import POINTER_FILE, USUAL_FOLDERS
 from mneme.decisions.policy_files import LEADS_OUT, PolicyFiles
 from mneme.errors import MnemeError

@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from mneme.check.checker import check_changes
-from mneme.check.coverage import Coverage, coverage
-from mneme.check.examples import example_problems
+from mneme.check.linting.coverage import Coverage, coverage
+from mneme.check.linting.examples import example_problems
 from mneme.check.scope import is_exempt
 from mneme.check.waivers import waivers_in
-from mneme.decisions.adr import read_adr
+from mneme.decisions.adrs.adr import read_adr
+from mneme.decisions.adrs.names import is_numbered_record
 from mneme.decisions.corpus import Corpus
-from mneme.decisions.names import is_numbered_record
 from mneme.languages.source import Source
 from mneme.model import Decision, FileChange, Problem, Rule
 from mneme.rules import kind_named

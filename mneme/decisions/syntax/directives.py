@@ -6,8 +6,8 @@ import textwrap
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from mneme.decisions import plain_yaml
-from mneme.decisions.document import plain
+from mneme.decisions.syntax import plain_yaml
+from mneme.decisions.syntax.document import plain
 from mneme.errors import MnemeError, did_you_mean
 from mneme.model import Rule
 from mneme.rules import DIRECTIVES, kind_named

@@ -6,10 +6,10 @@ from itertools import takewhile
 from urllib.parse import unquote
 
 from mneme import limits
-from mneme.decisions.document import Document
-from mneme.decisions.labels import labelled, prose
+from mneme.decisions.adrs.labels import labelled, prose
+from mneme.decisions.adrs.vocabulary import PARTLY, STATUS_WORDS, SUPERSEDED_BY, SUPERSEDES
 from mneme.decisions.markup import is_document
-from mneme.decisions.vocabulary import PARTLY, STATUS_WORDS, SUPERSEDED_BY, SUPERSEDES
+from mneme.decisions.syntax.document import Document
 from mneme.model import Status
 
 # In running text, only a sentence that is plainly about this decision counts.

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from mneme.check import weakening
+from mneme.check.guarding import weakening
 from mneme.decisions import reach
 from mneme.decisions.corpus import Corpus, load_personal
 from mneme.decisions.homes import SHEET_NAME

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mneme import limits
-from mneme.check import hits, reporting, weakening
-from mneme.check.changed_files import ChangedFile, source_in
+from mneme.check.files import hits, reporting
+from mneme.check.files.changed_files import ChangedFile, source_in
+from mneme.check.guarding import weakening
 from mneme.check.scope import Entry, index_of
 from mneme.check.waivers import Waiver, valid_waivers, waivers_of
 from mneme.decisions.corpus import Corpus

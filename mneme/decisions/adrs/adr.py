@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from mneme.decisions import excerpts, relations
-from mneme.decisions.constraints import read_constraints
-from mneme.decisions.document import Document, parse, without_conflicts
+from mneme.decisions.adrs import excerpts, relations
+from mneme.decisions.adrs.names import id_from_name, may_be_an_index
+from mneme.decisions.adrs.status import stated_status
 from mneme.decisions.loaded import Loaded
-from mneme.decisions.names import id_from_name, may_be_an_index
-from mneme.decisions.status import stated_status
+from mneme.decisions.syntax.constraints import read_constraints
+from mneme.decisions.syntax.document import Document, parse, without_conflicts
 from mneme.errors import MnemeError
 from mneme.model import Decision, Problem, Status
 

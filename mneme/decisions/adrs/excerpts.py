@@ -4,9 +4,9 @@ import re
 import textwrap
 
 from mneme import limits
-from mneme.decisions.document import Document, plain
-from mneme.decisions.names import stem
-from mneme.decisions.vocabulary import CONTEXT_HEADING, DECISION_HEADING, REASON_HEADING, STATUS_LABEL, TITLE_LABEL
+from mneme.decisions.adrs.names import stem
+from mneme.decisions.adrs.vocabulary import CONTEXT_HEADING, DECISION_HEADING, REASON_HEADING, STATUS_LABEL, TITLE_LABEL
+from mneme.decisions.syntax.document import Document, plain
 from mneme.model import id_key
 
 _SECTION_NAME = re.compile(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mneme.check import conflicts
+from mneme.check.files import conflicts
 from mneme.errors import CannotTell
 from mneme.languages.source import Source
 from mneme.model import Rule

@@ -1,0 +1,1 @@
+"""Applying rules to one file's text."""

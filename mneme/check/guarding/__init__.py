@@ -1,0 +1,1 @@
+"""Keeping a policy from being weakened unasked."""

@@ -1,0 +1,1 @@
+"""What is wrong or dead in a policy."""

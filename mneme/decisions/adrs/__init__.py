@@ -1,0 +1,1 @@
+"""Finding ADRs, and reading what each says of itself."""

@@ -1,0 +1,1 @@
+"""How rules are written in a Markdown file."""

@@ -1,0 +1,1 @@
+"""Writing decisions, proposals and settings on request."""
