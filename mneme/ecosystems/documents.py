@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from mneme.ecosystems import inline_tables
 from mneme.errors import CannotTell
 from mneme.languages.source import Source, text_of
 
@@ -56,7 +57,7 @@ def _key_parts(key: "Node") -> tuple[Word, ...]:
 
 def _toml(source: Source) -> "Node":
     """A manifest's name need not tell its format, as a Pipfile's does not."""
-    return Source("manifest.toml", source.text(0, len(source.data))).tree
+    return Source("manifest.toml", inline_tables.on_one_line(source.data).decode(errors="replace")).tree
 
 
 def _json(source: Source) -> "Node":

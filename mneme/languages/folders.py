@@ -1,11 +1,12 @@
 """Looking about in a tree, as every resolver has to."""
 
 import posixpath
-import tomllib
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
+
+import tomli
 
 from mneme import limits
 from mneme.workspace import globs
@@ -119,8 +120,8 @@ def toml_at(tree: Tree, path: str) -> dict[str, Any]:
 @lru_cache(maxsize=512)
 def _toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return tomli.loads(text)
+    except (tomli.TOMLDecodeError, RecursionError):
         return {}
 
 

@@ -1,10 +1,9 @@
 """A settings file as typed values. Whatever is wrong with it is raised as a MnemeError."""
 
-import tomllib
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
+import tomli
 
 from mneme.errors import MnemeError
 from mneme.languages import jsonc
@@ -15,13 +14,9 @@ T = TypeVar("T")
 
 
 def toml(file: TextFile) -> dict[str, Any]:
-    with suppress(ValueError):
-        return tomllib.loads(file.text)
-    import tomlkit  # It is far slower, but reads TOML 1.1, as Ruff does.
-
     try:
-        return tomlkit.parse(file.text).unwrap()
-    except tomlkit.exceptions.TOMLKitError as error:
+        return tomli.loads(file.text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
         raise MnemeError(f"it is not valid TOML ({error})", path=file.path) from error
 
 

@@ -96,6 +96,8 @@ CASES = [
     ({"deno.jsonc": '{"imports": {// c\n"a": "npm:a@1", "b": "./b.ts"}}'}, "2:a"),
     ({"go.mod": "module m\nrequire (\n a.io/x v1.0.0\n a.io/y v1.0.0 // indirect\n a.io/z v0.0.0\n)\nreplace a.io/z => ../z\n"}, "3:a.io/x 5:a.io/z+"),
     ({"a/Cargo.toml": "[dependencies]\nx.workspace = true\ny = {path = '../y'}\n[patch.crates-io]\nno = '1'\n", "Cargo.toml": "[workspace.dependencies]\nx = {package = 'real'}\n"}, "2:real 3:y+"),
+    ({"Cargo.toml": "[dependencies]\na = {\n  version = '1', # a } or a '\n  features = [\n'#{',\n],\n}\nb = {package = 'real', # why\n}\nc = '1'\n"}, "2:a 8:real 10:c"),
+    ({"pyproject.toml": '[project]\ndescription = """\n{ "a",\n"""\noptional-dependencies = {\n  web = ["a",\n"b"],\n}\ndependencies = ["c"]\n'}, "6:a 7:b 9:c"),
     ({"pom.xml": POM}, "6:org.joda:joda-money 8:shop:core+"),
     ({"gradle/libs.versions.toml": CATALOGUE}, "4:joda-time:joda-time 5:com.google.code.gson:gson 6:com.squareup.okhttp3:okhttp"),
     (
@@ -163,6 +165,7 @@ def test_a_constraint_is_no_dependency(path):
         ({"Gemfile": "names.each { |name| gem name }"}, "known only when it runs"),
         ({"package.json": '{"dependencies": {<<<<<<< HEAD'}, "not valid JSON"),
         ({"Cargo.toml": "[dependencies\na = '1'"}, "not valid TOML"),
+        ({"Cargo.toml": "[dependencies]\na = { version = '1'\nb = '1'\n"}, "not valid TOML"),
         (
             {
                 "pom.xml": "<project><dependency><groupId>${g}</groupId><artifactId>a</artifactId></dependency></project>"

@@ -2,9 +2,9 @@
 
 import json
 import os
-import tomllib
 
 import pytest
+import tomli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,11 +73,14 @@ def test_adding_hooks_and_removing_them_changes_nothing(others, indent, ascii_on
     assert hooks.removed_from(hooks.added_to(text)) == text
 
 
-@pytest.mark.parametrize("text", ["", "# mine", '\ufeffmodel = "x"\r\n', '[mcp_servers.a]\ncommand = "a"\n# end\n'])
+@pytest.mark.parametrize(
+    "text",
+    ["", "# mine", '\ufeffmodel = "x"\r\n', '[mcp_servers.a]\ncommand = "a"\n# end\n', 'env = {\n  A = "1",\n}\n'],
+)
 def test_the_rest_of_a_toml_file_is_kept(text):
     server = TomlServer("")
     added = server.added_to(text)
-    assert "mneme" in tomllib.loads(added.removeprefix("\ufeff"))["mcp_servers"]
+    assert "mneme" in tomli.loads(added.removeprefix("\ufeff"))["mcp_servers"]
     assert server.removed_from(added) == text
     later = server.removed_from(added + '\n[projects."/a"]\ntrust_level = "trusted"\n')
     assert ("mneme" in later, "trusted" in later) == (False, True)

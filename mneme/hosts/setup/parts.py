@@ -3,13 +3,14 @@
 import json
 import os
 import stat
-import tomllib
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
+
+import tomli
 
 from mneme.errors import MnemeError
 from mneme.hosts.setup import json_text, launcher, ownership
@@ -239,8 +240,8 @@ def _newline_of(text: str) -> str:
 
 def load_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomli.loads(text.removeprefix("\ufeff"))
+    except (tomli.TOMLDecodeError, RecursionError) as error:
         raise MnemeError(f"the TOML is not valid: {error}", "Mend it first.") from error
 
 

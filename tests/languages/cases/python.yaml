@@ -12,6 +12,13 @@
     old/pkgs/crm/__init__.py: ""
   writes: {a.py: "from shop import db\nimport crm\n"}
   finds: ["a.py:1", "a.py:2"]
+- name: roots that the project configures in TOML 1.1
+  forbid: code/shop/db
+  files:
+    pyproject.toml: "[tool.setuptools.packages]\nfind = {\n  where = ['code'],\n}\n"
+    code/shop/db.py: ""
+  writes: {a.py: "from shop import db\n"}
+  finds: ["a.py:1"]
 - name: a namespace package that two members of a workspace share
   forbid: parts/billing
   files:

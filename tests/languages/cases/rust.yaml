@@ -9,6 +9,11 @@
   writes: {crates/web/src/lib.rs: "use store::Row;\nuse store::pool::Pool;\n"}
   finds: ["crates/web/src/lib.rs:2"]
 - {name: a renamed crate, forbid: serde_json, files: *workspace, writes: {crates/web/src/lib.rs: "use json::Value;\n"}, finds: ["crates/web/src/lib.rs:1"]}
+- name: a renamed crate, in TOML 1.1
+  forbid: serde_json
+  files: {Cargo.toml: "[package]\nname = 'a'\n[dependencies]\njson = {\n  package = 'serde_json',\n}\n"}
+  writes: {src/lib.rs: "use json::Value;\n"}
+  finds: ["src/lib.rs:1"]
 - name: a crate does not import itself
   forbid: shop-db
   files: *workspace
