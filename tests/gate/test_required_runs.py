@@ -14,7 +14,7 @@ def start(folder, new_agent, tmp_path, monkeypatch):
     """An agent that has changed a file in each of two folders. The checkers fail while `../failing` exists."""
     (tmp_path / "bin").mkdir()
     for name in ("pytest", "pnpm", "make", "docker"):
-        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\ntest ! -e {tmp_path}/failing\n")
+        (tmp_path / "bin" / name).write_bytes(b'#!/bin/sh\ntest ! -e "${0%/*}/../failing"\n')
         (tmp_path / "bin" / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
 

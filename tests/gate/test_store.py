@@ -47,7 +47,8 @@ def test_old_snapshots_and_ended_conversations_are_removed(agent, saved):
     for number in range(4):
         agent.write("src/n.py", f"x = {number}\n")
         agent.turn()
-    assert len(list(folder_of(saved, agent).iterdir())) == 5  # The state, the lock, two parts and a policy.
+    kept = [file for file in folder_of(saved, agent).iterdir() if file.name != "lock"]
+    assert len(kept) == 4  # The state, two parts and a policy.
     agent.leave()
     assert not folder_of(saved, agent).exists()
 

@@ -63,16 +63,22 @@ def run(shell, arguments, cwd, environment, stdin):
         (scratch / "in").write_bytes(stdin)
         variables = {name: for_linux(value) for name, value in environment.items() if name.startswith(_PASSED_ON)}
         variables["HOME"] = for_linux(environment["USERPROFILE"])
-        variables["PATH"] = f"{for_linux(scratch)}:{os.environ['LINUX_PATH']}"
+        own_programs = [for_linux(folder) for folder in _added_by_the_test(environment.get("PATH", ""))]
+        variables["PATH"] = ":".join([for_linux(scratch), *own_programs, os.environ["LINUX_PATH"]])
         settings = [f"{name}={value}" for name, value in variables.items()]
         command = shlex.join(["env", "-i", f"WINE={os.environ['WINE']}", *settings, shell, *map(for_linux, arguments)])
         here = shlex.quote(for_linux(scratch))
         folder = shlex.quote(for_linux(os.path.abspath(cwd)))
-        script = f"chmod +x {here}/mneme*; cd {folder} && {command} <{here}/in >{here}/out 2>{here}/err"
+        executables = " ".join([f"{here}/mneme*", *(f"{shlex.quote(each)}/*" for each in own_programs)])
+        script = f"chmod +x {executables}; cd {folder} && {command} <{here}/in >{here}/out 2>{here}/err"
         (scratch / "script").write_bytes(os.fsencode(script))
         words = (ctypes.c_char_p * 3)(b"/bin/sh", os.fsencode(for_linux(scratch / "script")), None)
         status = getattr(ctypes.cdll.ntdll, "__wine_unix_spawnvp")(words, True)
         return status, (scratch / "out").read_bytes(), (scratch / "err").read_bytes()
+
+
+def _added_by_the_test(path):
+    return [folder for folder in path.split(os.pathsep) if folder.startswith(tempfile.gettempdir())]
 
 
 def _write_the_way_back(scratch, environment):
