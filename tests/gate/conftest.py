@@ -1,23 +1,8 @@
-"""Here an agent has no host, and its conversation is saved and loaded again at every event."""
-
 import pytest
 
-from tests.support.driver import Driver, Reloaded
+from tests.support.hostless import gate, new_agent
 
-
-@pytest.fixture
-def gate(tmp_path):
-    return Reloaded(str(tmp_path / "saved"))
-
-
-@pytest.fixture
-def new_agent(gate):
-    def start(root, parent=None):
-        agent = Driver(gate, root, parent)
-        agent.turn()
-        return agent
-
-    return start
+__all__ = ["gate", "new_agent"]
 
 
 @pytest.fixture
