@@ -26,6 +26,7 @@ __all__ = [
     "is_manifest_in",
     "is_surely_manifest",
     "members_in",
+    "nested_modules",
 ]
 
 # Each module has an `ECOSYSTEM`.
@@ -161,3 +162,9 @@ def import_names(name: str, language: str) -> tuple[str, ...]:
     ecosystems = [ecosystem for ecosystem in _ecosystems() if language in ecosystem.languages]
     modules = [module for ecosystem in ecosystems for module in ecosystem.modules_of(package)]
     return tuple(module for module in dict.fromkeys(modules) if module != package)
+
+
+@cache
+def nested_modules(language: str) -> tuple[str, ...]:
+    ecosystems = [ecosystem for ecosystem in _ecosystems() if language in ecosystem.languages]
+    return tuple(module for ecosystem in ecosystems for module in ecosystem.nested_modules)

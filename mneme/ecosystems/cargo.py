@@ -14,6 +14,7 @@ from mneme.workspace.tree import Tree
 
 _MANIFEST = "Cargo.toml"
 _TABLES = r"(workspace/|target/[^/]+/)?((dev|build)[-_])?dependencies"
+_WORKSPACES_TABLE = "workspace/dependencies"
 _OPTIONS = (
     "-F --features -p --package --rename --path --base --git --branch --tag --rev --registry --manifest-path "
     "--lockfile-path --target --color --config -C -Z"
@@ -51,13 +52,16 @@ def _from_workspace(name: str, source: Source) -> dict[str, str]:
 
 def _workspace_entries(tree: Tree, path: str) -> list[documents.Member]:
     manifest = Source(path, tree.text(path) or "")
-    return documents.members(documents.toml_entries(manifest), "workspace/dependencies")
+    return documents.members(documents.toml_entries(manifest), _WORKSPACES_TABLE)
 
 
 def _cargo_toml(source: Source) -> Iterator[Package]:
-    for key, own_fields in documents.members(documents.toml_entries(source), _TABLES):
+    entries = documents.toml_entries(source)
+    central = {member.key for member in documents.members(entries, _WORKSPACES_TABLE)}
+    for key, own_fields in documents.members(entries, _TABLES):
         fields = _from_workspace(key.text, source) if "workspace" in own_fields else own_fields
-        yield Package(SPELLING, fields.get("package", key.text), key.start, key.end, is_local="path" in fields)
+        name = fields.get("package", key.text)
+        yield Package(SPELLING, name, key.start, key.end, is_local="path" in fields, is_central=key in central)
     documents.require_valid_toml(source)
 
 

@@ -20,6 +20,8 @@ _NAMESPACES = {
     "fakerphp/faker": "Faker",
     "firebase/php-jwt": "Firebase\\JWT",
     "guzzlehttp/guzzle": "GuzzleHttp",
+    "guzzlehttp/promises": "GuzzleHttp\\Promise",
+    "guzzlehttp/psr7": "GuzzleHttp\\Psr7",
     "laravel/framework": "Illuminate",
     "mockery/mockery": "Mockery",
     "monolog/monolog": "Monolog",
@@ -81,4 +83,5 @@ ECOSYSTEM = Ecosystem(
     installers={"composer": _composer, "composer.phar": _composer, "php": _php},
     languages=("php",),
     modules_of=_modules_of,
+    nested_modules=("GuzzleHttp\\Promise", "GuzzleHttp\\Psr7"),
 )

@@ -23,6 +23,7 @@ class Package(NamedTuple):
     start: int = 0
     end: int = 0
     is_local: bool = False  # It is a folder or a workspace of this project.
+    is_central: bool = False  # It is declared for the project's members to take up.
 
     @property
     def key(self) -> str:
@@ -49,6 +50,8 @@ class Ecosystem(NamedTuple):
     # The languages that import its packages, and the modules by which they import one.
     languages: tuple[str, ...] = ()
     modules_of: Callable[[str], Iterable[str]] = lambda _name: ()
+    # The modules that lie within one package's namespace, and come from another package.
+    nested_modules: tuple[str, ...] = ()
     # The manifests of the project's own members that an entry in one of its manifests may stand for.
     members_named: Callable[[Package, Source], list[str]] = lambda _package, _source: []
     # Those of its patterns that fit other files too, each with a test of whether a file really is a manifest.

@@ -31,9 +31,12 @@ SPELLING = Spelling(_key, _is_named)
 
 def _go_mod(source: Source) -> Iterator[Package]:
     local = re.findall(rb'(?m)^[ \t]*(?:replace[ \t]+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?\.', source.data)
+    tools = b" ".join(re.findall(rb"(?m)^[ \t]*tool\b[ \t]*(\([^)]*|.*)", source.data)).decode().split()
     for block in re.finditer(rb"(?m)^[ \t]*require\b[ \t]*(\((?:.*\n)*?[ \t]*\)|.*)", source.data):
         for entry in re.finditer(rb'(?m)^[ \t(]*"?(\w[^\s"]*)"?[ \t]+v(.*)', block[1]):
-            if b"// indirect" not in entry[2]:  # The go tool adds those, and nobody chose them.
+            # The go tool adds the indirect ones. Nobody chose them, unless they hold a tool of the project's.
+            is_a_tool = any(is_at_or_below(tool, entry[1].decode(), "/") for tool in tools)
+            if is_a_tool or b"// indirect" not in entry[2]:
                 start, end = block.start(1) + entry.start(1), block.start(1) + entry.end(1)
                 yield Package(SPELLING, entry[1].decode(), start, end, is_local=entry[1] in local)
 

@@ -46,7 +46,7 @@ def _libraries(source: Source) -> dict[str, Package]:
 
 
 def _catalogue(source: Source) -> Iterator[Package]:
-    yield from _libraries(source).values()
+    yield from (library._replace(is_central=True) for library in _libraries(source).values())
     documents.require_valid_toml(source)
 
 

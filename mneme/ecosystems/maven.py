@@ -15,8 +15,11 @@ _PACKAGES = {
     "com.fasterxml.jackson.core:jackson-annotations": "com.fasterxml.jackson.annotation",
     "com.fasterxml.jackson.core:jackson-databind": "com.fasterxml.jackson.databind",
     "com.google.code.gson:gson": "com.google.gson",
+    "com.google.flogger:flogger": "com.google.common.flogger",
     "com.google.guava:guava": "com.google.common",
     "com.google.inject:guice": "com.google.inject",
+    "com.google.jimfs:jimfs": "com.google.common.jimfs",
+    "com.google.truth:truth": "com.google.common.truth",
     "com.h2database:h2": "org.h2",
     "com.mysql:mysql-connector-j": "com.mysql.cj",
     "com.squareup.okhttp3:okhttp": "okhttp3",
@@ -102,5 +105,9 @@ def _members_named(package: Package, source: Source) -> list[str]:
 
 
 ECOSYSTEM = Ecosystem(
-    members_named=_members_named, manifests={r"pom\.xml": _pom}, languages=("java", "kotlin"), modules_of=_modules_of
+    members_named=_members_named,
+    manifests={r"pom\.xml": _pom},
+    languages=("java", "kotlin"),
+    modules_of=_modules_of,
+    nested_modules=("com.google.common.flogger", "com.google.common.jimfs", "com.google.common.truth"),
 )

@@ -112,7 +112,7 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
         return []
     scopes = source.derive(Scopes)
     nodes = mentions.outermost(source.nodes(reader.calls.references))
-    references = [Spelt(text_of(node), node, node) for node in nodes]
+    references = [Spelt(reader.calls.spell(node), node, node) for node in nodes]
     reached = []
     for text, first, last in [*references, *reader.calls.more_references(source)]:
         local, *rest = SEPARATOR.split("".join(text.split()))

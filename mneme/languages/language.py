@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from mneme.languages import newer_syntax
 from mneme.languages.containers.contents import Contents
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Language(NamedTuple):
 
     def unwrap(self, data: bytes) -> Contents:
         if not self.container:
-            return Contents(data, data)
+            return Contents(data, newer_syntax.restated(self.name, data))
         module, function = self.container.split(":")
         contents: Contents = getattr(import_module(f"{__package__}.containers.{module}"), function)(data)
         return contents

@@ -104,7 +104,8 @@ class CallSyntax(NamedTuple):
     scopes: frozenset[str] = frozenset()  # The types of node that hold definitions.
     closed_scopes: frozenset[str] = frozenset()  # Those whose names the functions inside them do not see.
     implicit: tuple[Name, ...] = ()  # The namespaces that every file can use with no import.
-    keeps_written: bool = True  # Whether a rule may name a call by the local name that an import was given.
+    # Whether a rule may name this call as it is written, by the local name that an import was given.
+    keeps_written: Callable[[str], bool] = lambda _written: True
     has_aliases: bool = False  # Whether an import that is not relative may still be another module's alias.
     ignores_case: bool = False
     macro_mark: str = ""  # What a rule may put after the name of a macro.

@@ -100,7 +100,7 @@ class Scopes:
             return [(*name, member, *rest) for name in aliased]
         if first in self.imported:
             names = [(*name, *rest) for name in self._imported_as(first)]
-            return [*names, (first, *rest)] if self._syntax.keeps_written and rest else names
+            return [*names, (first, *rest)] if rest and self._syntax.keeps_written(written) else names
         return [(first, *rest), *((*name, first, *rest) for name in self._imported_as(WILDCARD))]
 
     def _imported_as(self, local: str) -> Iterator[Name]:

@@ -58,14 +58,14 @@ def _pair_across(balances: Sequence[Balance], score: Score) -> None:
 
 def pair_manifest_entries(balances: Sequence[Balance]) -> None:
     """A project may declare a package in another of its manifests, as when setup.py gives way to pyproject.toml."""
-    origins = [balance for balance in balances if balance.lost and _project_of_manifest(balance.old) is not None]
+    origins = [balance for balance in balances if balance.lost and project_of_manifest(balance.old) is not None]
     for origin in origins:
         for home in balances:
-            if home.gained and _project_of_manifest(home.new) == _project_of_manifest(origin.old):
+            if home.gained and project_of_manifest(home.new) == project_of_manifest(origin.old):
                 pair_equal(origin, home, lambda site: site.hit.key if site.hit.is_import else None)
 
 
-def _project_of_manifest(source: Source | None) -> str | None:
+def project_of_manifest(source: Source | None) -> str | None:
     """The folder that a manifest speaks for. None for any other file."""
     if source is None or not ecosystems.is_manifest(source.path):
         return None

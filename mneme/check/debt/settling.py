@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mneme.check.debt import copies, edits, inherited, likeness, moves
+from mneme.check.debt import central, copies, edits, inherited, likeness, moves
 from mneme.check.debt.balance import Balance, pair_alike
 from mneme.check.debt.renames import Renames
 from mneme.check.debt.sites import Site, line_counts, stripped_lines, words_of
@@ -37,6 +37,7 @@ class Settlement:
         if _has_new(balances):
             self._pair_within_the_change(balances)
             self._pair_with_what_a_merge_displaced(balances)
+            central.excuse_entries(balances.values(), self._comparison.before, self._covers)
         if _has_new(balances) and self._comparison.occasion is Occasion.CALL:
             self._pair_with_standing_debt(balances)
         for balance in balances.values():

@@ -13,6 +13,14 @@ from mneme.workspace.tree import Tree, is_outside
 
 _MAJOR_VERSION = re.compile(r"v(?:[2-9]|[1-9]\d+)")
 
+# A rule that names one of these means the standard library's, and not its replacement of the same name.
+# Other packages called errors and log have more functions, as errors.Wrap is, which a rule may name in short.
+_STANDARD_CALL = re.compile(
+    r"errors\.(As|AsType|Is|Join|New|Unwrap)"
+    r"|log\.((Fatal|Panic|Print)(f|ln)?|Default|New|Output|Set(Flags|Output|Prefix))"
+    r"|(bytes|context|flag|fmt|io|maps|net|os|path|regexp|slices|sort|strings|sync|time)\.\w+"
+)
+
 
 class _ModuleFile(NamedTuple):
     """What a go.mod or a go.work says."""
@@ -166,6 +174,7 @@ READER = Reader(
         """,
         references="[(selector_expression operand: (identifier)) (qualified_type)] @name",
         scopes=frozenset({"function_declaration", "method_declaration", "func_literal"}),
+        keeps_written=lambda written: not _STANDARD_CALL.fullmatch(written),
     ),
     spellings=_spellings,
 )

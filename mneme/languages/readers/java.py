@@ -46,6 +46,8 @@ def _read(source: Source) -> list[Import]:
 def _statements(source: Source) -> Iterator[Import]:
     for captures in source.captures(_IMPORTS):
         node = captures["module"][0]
+        if node.has_error:  # As in `import module java.sql`, which the grammar lacks. The file is then unevaluated.
+            continue
         name = mentions.compact(node)
         if "wildcard" in captures:
             yield Import(name, node.start_byte, node.end_byte, bindings=(Binding(WILDCARD, name),))

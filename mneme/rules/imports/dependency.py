@@ -51,6 +51,13 @@ def _is_among(package: Package, written: Iterable[str]) -> bool:
     return any(package.is_named(each) for name in written if name != EVERYTHING for each in globs.alternatives(name))
 
 
+def _as_committed(tree: Tree) -> Tree:
+    from mneme.workspace.git.git_tree import GitTree
+
+    repository = tree.checkout()
+    return GitTree.of_head(tree.root, repository) if repository else tree
+
+
 class ForbidDependency(TextKind, ProjectKind, CommandKind, WorksAhead):
     fields = (*exemptions.FIELDS, "indirect")
     ignores_layout = True
@@ -119,8 +126,8 @@ class ForbidDependency(TextKind, ProjectKind, CommandKind, WorksAhead):
             is_covered = any(globs.in_scope(rule, manifest) for manifest in install.manifests)
             if not is_covered or not _forbids_package(rule.options, install.package):
                 continue
-            # Under an allow-list, another version of a package that is there already is nothing new.
-            if _is_among(install.package, rule.options.names) or not ecosystems.is_declared(install, tree):
+            # Another version of a package that is there already is nothing new.
+            if not ecosystems.is_declared(install, _as_committed(tree)):
                 yield install.package.name
 
     def concerns(self, rule: Rule, path: str) -> bool:

@@ -56,8 +56,19 @@ def match_target(name: str, target: Target) -> str | None:
         if file != target.path and (match := _match_path(name, file)):
             return match
     is_own = target.origin is Origin.PROJECT
-    wanted = _spellings(name, target.language) if is_own else spellings(name, target.language)
+    wanted = _spellings(name, target.language) if is_own else _spellings_for_a_package(name, target)
     return _match_module(wanted, target.names, target.language)
+
+
+def _spellings_for_a_package(name: str, target: Target) -> tuple[Name, ...]:
+    """A package's name does not cover what another package adds to its namespace. The namespace's own name does."""
+    language = target.language
+    every = spellings(name, language)
+    for nested in ecosystems.nested_modules(language):
+        if inner := _match_module(_spellings(nested, language), target.names, language):
+            depth = inner.count(languages.LANGUAGES[language].reader.separator) + 1
+            return (*_spellings(name, language), *(spelling for spelling in every if len(spelling) >= depth))
+    return every
 
 
 def covers_target(names: Iterable[str], target: Target) -> bool:

@@ -107,3 +107,24 @@
   writes: {a.py: "import subprocess\nsubprocess.run(a)\nsubprocess.call(a)\n"}
   finds: ["a.py:3"]
 - {name: a typed template is one call, call: styled.div, writes: {a.tsx: "const A = styled.div<{ a: boolean }>`\n color: red;\n`\n"}, finds: ["a.tsx:1"]}
+- name: Python's star before a call
+  call: glob.glob
+  writes: {a.py: "import glob\na = [*glob.glob('a')]\nb = {*glob.glob('a')}\nc = 1, *glob.glob('a')\nd = [*other.glob('a')]\n", b.py: "from glob import glob\na = [*glob('a')]\n"}
+  finds: ["a.py:2", "a.py:3", "a.py:4", "b.py:2"]
+- {name: an attribute of Python's type is set, call: type, writes: {a.py: "type(a).b = 1\ntype Pair = tuple[int, int]\n"}, finds: ["a.py:1"]}
+- name: Go's standard function, and not its replacement
+  call: [log.Printf, errors.New, errors.Wrap]
+  files: {go.mod: "module shop\n", internal/log/log.go: "package log\n"}
+  writes:
+    a.go: "package a\nimport (\n\"shop/internal/log\"\n\"github.com/pkg/errors\"\n)\nfunc f() {\nlog.Printf(a)\nerrors.New(a)\nerrors.Wrap(a)\n}\n"
+    b.go: "package a\nimport \"log\"\nfunc g() { log.Printf(a) }\n"
+  finds: ["a.go:9", "b.go:3"]
+- name: Go's new of a value
+  call: time.Now
+  writes: {a.go: "package a\nimport \"time\"\nvar a = new(time.Now())\nvar b = new(func(int))\nvar c = T{A: new(1), B: new(struct{}), C: new(time.Now())}\n"}
+  finds: ["a.go:3", "a.go:5"]
+- name: Kotlin's guards and context parameters
+  call: println
+  writes: {a.kt: "context(log: Logger)\nfun f(x: Any) {\n  when (x) {\n    is String if x.isEmpty() -> println(x)\n    A.B if println(x) -> {}\n  }\n  return if (x) g { y -> y } else println(1)\n}\n"}
+  finds: ["a.kt:4", "a.kt:5", "a.kt:7"]
+- {name: Java's import of a module, call: java.time.Instant.now, writes: {A.java: "import module java.base;\nclass A { Object a = Instant.now(); }\n"}, finds: [], unread: [A.java]}

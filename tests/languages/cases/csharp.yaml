@@ -50,3 +50,4 @@
     A.cs: "using System.Threading;\nnamespace P.Inner;\nclass A { Timer t; }\n"
     B.cs: "using System.Threading;\nnamespace Q;\nclass B { Timer t; }\n"
   finds: ["B.cs:1"]
+- {name: a program in one file asks for a package, forbid: Newtonsoft.Json, writes: {app.cs: "#:package Newtonsoft.Json@13.0.3\n#:package Humanizer@2\n"}, finds: ["app.cs:1"]}

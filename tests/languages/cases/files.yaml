@@ -68,3 +68,9 @@
   writes: {a.vue: "<template><p :a=\"require('moment')\" /></template>\n", a.html: "<script>import('moment')</script>\n", b.html: "<p>One moment</p>\n"}
   finds: []
   unread: [a.vue, a.html]
+- name: an install in an instruction that has comments and blank lines, or is a list
+  forbid: requests
+  writes:
+    Dockerfile: "FROM python\nRUN pip install \\\n  flask \\\n  # The client.\n\n  requests\n# RUN echo \\\nRUN [\"pip\", \"install\", \"requests\"]\nRUN echo \\\n  pip install requests\n"
+    a.sh: "\"$PYTHON\" -m pip install requests\n"
+  finds: ["Dockerfile:6", "Dockerfile:8", "a.sh:1"]

@@ -33,3 +33,7 @@
     b.go: "package a\nimport \"github.com/pkg/errors\"\nvar g = errors.Wrapf\nfunc h(errors T) { errors.Wrap() }\n"
   finds: ["a.go:3"]
 - {name: a type of a package, forbid: sync.Mutex, writes: {a.go: "package a\nimport \"sync\"\nvar o sync.Once\nvar m sync.Mutex\n"}, finds: ["a.go:4"]}
+- name: a module that holds a tool is chosen, although it is indirect
+  forbid: [a.io/mock, a.io/other]
+  writes: {go.mod: "module m\ntool (\n\ta.io/mock/mockgen\n)\nrequire a.io/mock v1.0.0 // indirect\nrequire a.io/other v1.0.0 // indirect\n"}
+  finds: ["go.mod:5"]

@@ -176,3 +176,15 @@
   writes: {a.ts: "const s = `abc ${ {\nfunction ( {\nimport z from\n 'zod'\n"}
   finds: []
   unread: [a.ts]
+- name: the types that are generated for a route
+  forbid: src/server
+  files: {src/server/db.ts: ""}
+  writes: {src/routes/+page.ts: "import type { PageLoad } from './$types'\n", app/home.tsx: "import type { Route } from './+types/home'\n"}
+  finds: []
+- {name: a package from a CDN, forbid: lodash, writes: {a.ts: "import a from 'https://esm.sh/lodash@4.17.21'\nimport b from 'https://esm.sh/lodash-es'\n"}, finds: ["a.ts:1"]}
+- name: Vite's import by a pattern
+  forbid: src/infra
+  files: {src/infra/db.ts: ""}
+  writes: {src/a.ts: "const all = import.meta.glob('./infra/*.ts')\n", src/b.ts: "const pages = import.meta.glob('./pages/*.md')\n// import.meta.glob('./*.ts')\n"}
+  finds: []
+  unread: [src/a.ts]

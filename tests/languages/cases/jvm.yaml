@@ -50,3 +50,14 @@
     q/B.java: "package q;\nimport java.util.*;\nclass B { class Date {} Date d; }\n"
     r/C.java: "package r;\nimport java.util.*;\nclass C { Date d; }\n"
   finds: ["r/C.java:2"]
+- name: another artifact in a package's namespace
+  forbid: guava
+  writes: &in_one_namespace {A.java: "import com.google.common.truth.Truth;\nimport com.google.common.base.Joiner;\nclass A {}\n"}
+  finds: ["A.java:2"]
+- {name: that other artifact, forbid: "com.google.truth:truth", writes: *in_one_namespace, finds: ["A.java:1"]}
+- {name: the namespace itself, forbid: com.google.common, writes: *in_one_namespace, finds: ["A.java:1", "A.java:2"]}
+- name: an old dependency goes into the catalogue, and a new one
+  forbid: [joda-time, gson]
+  files: {app/build.gradle.kts: "dependencies {\n  implementation(\"joda-time:joda-time:2\")\n}\n"}
+  writes: {gradle/libs.versions.toml: "[libraries]\njoda = 'joda-time:joda-time:2'\ngson = 'com.google.code.gson:gson:2'\n"}
+  finds: ["gradle/libs.versions.toml:3"]

@@ -36,3 +36,4 @@
   writes: {bin/tool: "#!/usr/bin/env python3\nglobal a\n", bin/run: "#!/bin/sh\nglobal a\n"}
   finds: ["bin/tool:2"]
 - {name: a pattern about a page's markup, code: [html, <marquee>$$$</marquee>], writes: {a.html: "<p>\n<marquee>a</marquee>\n"}, finds: ["a.html:2"]}
+- {name: Python's star before a match, code: [python, "os.listdir($A)"], writes: {a.py: "a = [*os.listdir(b)]\nc = [*os.listdir(b), 1]\n"}, finds: ["a.py:1", "a.py:2"]}

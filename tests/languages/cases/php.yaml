@@ -17,3 +17,4 @@
 - {name: calls in any case, call: var_dump, writes: {a.php: "<?php\nVAR_DUMP(1);\n\\var_dump(2);\n$a->var_dump(3);\n"}, finds: ["a.php:2", "a.php:3"]}
 - {name: a static call, call: "Support\\DB::raw", writes: {a.php: "<?php\nuse Support\\DB as Base;\nBase::raw(1);\nOther::raw(2);\n"}, finds: ["a.php:3"]}
 - {name: a construct, call: exit, writes: {a.php: "<?php\nexit(1);\nexit;\n"}, finds: ["a.php:2", "a.php:3"]}
+- {name: another package in a package's namespace, forbid: guzzlehttp/guzzle, writes: {a.php: "<?php\nuse GuzzleHttp\\Psr7\\Response;\nuse GuzzleHttp\\Client;\n"}, finds: ["a.php:3"]}

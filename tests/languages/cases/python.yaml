@@ -127,3 +127,4 @@
   forbid: uuid.uuid1
   writes: {a.py: "from uuid import *\n@cache\ndef uuid1(): pass\nuuid1()\n", b.py: "from uuid import *\nuuid1()\n"}
   finds: ["b.py:1"]
+- {name: a member after a star, forbid: os.environ, writes: {a.py: "import os\nnames = [*os.environ.keys()]\n"}, finds: ["a.py:2"]}

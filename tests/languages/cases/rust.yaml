@@ -70,3 +70,16 @@
   forbid: std::sync::Mutex
   writes: {a.rs: "use std::sync::*;\nstruct Mutex;\nfn f(m: Mutex) {}\n", b.rs: "use std::sync::*;\nfn f(m: Mutex) {}\n"}
   finds: ["b.rs:1"]
+- name: an old dependency goes into the workspace, and to another member
+  forbid: anyhow
+  files: {Cargo.toml: "[workspace]\n", a/Cargo.toml: "[dependencies]\nanyhow = '1'\n"}
+  writes:
+    Cargo.toml: "[workspace.dependencies]\nanyhow = '1'\n"
+    a/Cargo.toml: "[dependencies]\nanyhow.workspace = true\n"
+    b/Cargo.toml: "[dependencies]\nanyhow.workspace = true\n"
+  finds: ["b/Cargo.toml:2"]
+- name: a member's old dependency is new to the crate at the top
+  forbid: anyhow
+  files: {Cargo.toml: "[workspace]\n", a/Cargo.toml: "[dependencies]\nanyhow = '1'\n"}
+  writes: {Cargo.toml: "[workspace]\n[dependencies]\nanyhow = '1'\n"}
+  finds: ["Cargo.toml:3"]

@@ -24,6 +24,7 @@ FUNCTIONS = frozenset(
 START = rb"""^[ \t]*import(?=[ \t]*["'])|\b(?:require|import)(?=\(\s*["'])|(?<![.\w])from(?=\s*["'])"""
 
 _ASSET = re.compile(r"""\.(?:json|ya?ml|md|s?css|svg|png|jpe?g|webp)["'`]$""")
+_GLOB = re.compile(rb"""import\.meta\.(glob)\b[^"'`]*(.[^"'`]*["'`])""")
 _KEYWORDS = rb"importActual|requireActual|import|from|require"
 _LOADERS = ("import", "require", "module.require", "jest.requireActual", "vi.importActual")
 _OWN_REQUIRE = re.compile(rb"\b(\w+)\s*=\s*(?:\w+\.)?createRequire\(")
@@ -77,6 +78,15 @@ def _imports(source: Source) -> Iterator[Import]:
         found = _call(tree, node, loaders) if node.type == "call_expression" else _statement(source, node)
         if found:
             yield found
+    yield from _globbed(source, tree)
+
+
+def _globbed(source: Source, tree: "Node") -> Iterator[Import]:
+    """Vite's `import.meta.glob` imports whichever files fit a pattern."""
+    for call in _GLOB.finditer(source.code) if b"import.meta.glob" in source.code else ():
+        word = tree.descendant_for_byte_range(*call.span(1))
+        if word and word.type == "property_identifier" and not _ASSET.search(call[2].decode(errors="replace")):
+            yield Import(COMPUTED, call.start(), call.end(), lazy=True)
 
 
 def _simplified(code: bytes) -> bytes:

@@ -19,6 +19,10 @@ _STANDARD = frozenset(_NODE_MODULES.split())
 _OUTPUT_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "es", "types")
 _ALIAS = re.compile(r"@/|@$|~|#|/")
 
+# SvelteKit and React Router generate these for each route, and no commit holds them.
+_ROUTE_TYPES = re.compile(r"\./\$types(\.js)?|\./\+types(/.+)?")
+_FROM_A_CDN = re.compile(r"https://(?:esm\.sh|esm\.run|unpkg\.com|cdn\.skypack\.dev|cdn\.jsdelivr\.net/npm)/")
+
 
 def resolve(tree: Tree, path: str, found: Import) -> list[Target]:
     specifier = _plain(found.module)
@@ -91,6 +95,8 @@ class _Resolver:
         file = files.find(self._tree, place, self._prefers_types, is_folder) or self._find(self._merged(place))
         if file:
             return self._project_file(file)
+        if _ROUTE_TYPES.fullmatch(specifier):
+            return Target(Origin.PROJECT, files.module_of(place), (), place)
         return Target(Origin.UNRESOLVED, files.module_of(place), (), "" if is_outside(place) else place)
 
     def _merged(self, place: str) -> Iterator[str]:
@@ -134,7 +140,7 @@ class _Resolver:
         return None
 
     def _bare(self, specifier: str) -> Target:
-        scheme, _, rest = specifier.partition(":")
+        scheme, _, rest = _FROM_A_CDN.sub("npm:", specifier).partition(":")
         if scheme in ("node", "bun"):
             return _outside(Origin.STANDARD, specifier)
         if scheme in ("npm", "jsr"):

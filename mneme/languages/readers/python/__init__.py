@@ -1,12 +1,14 @@
 """Python."""
 
 from mneme.languages.reader import CallSyntax, Reader
-from mneme.languages.readers.python import imports, resolution
+from mneme.languages.readers.python import imports, resolution, stars
 
 _CALLS = CallSyntax(
+    # The grammar takes `type(a).b = c` for the definition of a type.
     calls="""
-        (call function: [(identifier) (attribute) (parenthesized_expression)] @callee)
-        (call function: (subscript value: [(identifier) (attribute)] @callee))
+        (call function: [(identifier) (attribute) (parenthesized_expression) (list_splat)] @callee)
+        (call function: (subscript value: [(identifier) (attribute) (list_splat)] @callee))
+        (type_alias_statement "type" @callee left: (type [(attribute) (subscript)]))
     """,
     definitions="""
         (function_definition name: (identifier) @name)
@@ -26,7 +28,8 @@ _CALLS = CallSyntax(
     scopes=frozenset({"function_definition", "class_definition", "lambda"}),
     closed_scopes=frozenset({"class_definition"}),
     implicit=(("builtins",),),
-    keeps_written=False,
+    keeps_written=lambda _written: False,
+    spell=stars.spelt,
 )
 
 READER = Reader(
@@ -37,4 +40,5 @@ READER = Reader(
     import_start=rb"^[ \t]*(?:import[ \t]+\w|from[ \t]+[\w.]+[ \t]+import\b)",
     imports_end=imports.end,
     calls=_CALLS,
+    rereadings=stars.rereadings,
 )
