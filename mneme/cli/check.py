@@ -15,6 +15,7 @@ from mneme.model import Problem, Report, Verdict
 _EXIT_CODES = {Verdict.PASS: 0, Verdict.WARN: 1, Verdict.FAIL: 2}
 _COULD_NOT_EVALUATE = 3
 _FAIL_ON = ("unevaluated", "weakening")
+_NOT_STAGED = Problem("no decisions were found in the index", "Stage the project's decisions with `git add`.")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     report, corpus = _judge(project, args)
     errors = [*corpus.errors, *report.errors, *_unread(report, "unevaluated" in args.fail_on)]
     if not corpus.governs:
-        errors.append(common.NO_DECISIONS)
+        errors.append(_NOT_STAGED if args.staged and project.corpus.governs else common.NO_DECISIONS)
     report = replace(report, errors=tuple(dict.fromkeys(errors)), mode=args.mode or corpus.config.mode)
     fails_on_weakening = "weakening" in args.fail_on and bool(report.policy_changes)
     report = replace(report, fails_on_weakening=fails_on_weakening)

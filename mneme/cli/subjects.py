@@ -16,7 +16,8 @@ from mneme.cli.progress import progress_line
 from mneme.decisions.corpus import Corpus
 from mneme.errors import CannotTell, MnemeError
 from mneme.gate.project import Project
-from mneme.model import FileChange, Problem, Report
+from mneme.model import FileChange, Problem, Report, Rule
+from mneme.rules import FOLLOW_LINTER
 from mneme.workspace import files
 from mneme.workspace.comparison import Comparison, Occasion
 from mneme.workspace.platforms import native
@@ -76,7 +77,13 @@ def _span(project: Project, base: str, comparison: Comparison) -> "Range":
 def _kept(report: Report, own: Corpus, base: str) -> Iterator[Problem]:
     """Why a rule that the branch does not have has findings all the same."""
     own_rules = {rule for _, rule in own.rules}
-    kept = (found.decision for found in report.violations if found.rule not in own_rules)
+    followed = {rule.value for rule in own_rules if rule.kind == FOLLOW_LINTER}
+
+    def is_own(rule: Rule) -> bool:
+        """A followed linter's finding has the rule as one of its bans fills it in."""
+        return rule in own_rules or (rule.kind == FOLLOW_LINTER and rule.value in followed)
+
+    kept = (found.decision for found in report.violations if not is_own(found.rule))
     for decision in dict.fromkeys(decision for decision in kept if own.is_policy_file(decision.path)):
         message = f"{decision.id} is judged as {base} has it, since this branch lacks or relaxes a rule of it"
         remedy = "A relaxed rule must merge before the code that needs it."

@@ -45,7 +45,7 @@ LINTERS = {
     "oxlint": Linter(
         "Oxlint",
         "javascript.eslint",
-        {".oxlintrc.json": "", ".oxlintrc.jsonc": ""},
+        {".oxlintrc.json": "", ".oxlintrc.jsonc": "", "oxlint.config.ts": ""},
         _JAVASCRIPT,
         marks=("no-restricted-",),
     ),

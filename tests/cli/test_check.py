@@ -205,3 +205,16 @@ def test_lint_says_how_many_files_each_rule_can_read(folder, mneme):
     seeing = mneme("lint", "--json")
     (figures,) = seeing.json["coverage"]
     assert (seeing.code, seeing.json["enforced"], figures["covered"], figures["readable"]) == (0, 1, 3, 1)
+
+
+def test_another_version_of_a_committed_dependency_may_be_installed(folder, mneme):
+    folder.commit({ADR_PATH: adr("FORBID_DEPENDENCY: lodash"), "package.json": "{}"})
+    folder.write({"package.json": '{"dependencies": {"lodash": "4.17.15"}}'})
+    assert mneme("check", "--command", "npm install lodash@4.17.21").code == 2
+    folder.commit()
+    assert mneme("check", "--command", "npm install lodash@4.17.21").code == 0
+
+
+def test_decisions_that_are_not_staged_are_said_to_be_so(folder, mneme):
+    folder.commit().write({ADR_PATH: adr("FORBID_CALL: eval")})
+    assert "Stage the project's decisions" in mneme("check", "--staged").err

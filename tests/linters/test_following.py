@@ -219,3 +219,30 @@ def test_a_plain_pattern_has_globs(pattern, globs):
 def test_any_other_pattern_is_refused(pattern):
     with pytest.raises(MnemeError):
         as_globs(pattern, EmptyTree("/"))
+
+
+def test_a_branch_that_only_breaks_a_ban_is_not_said_to_relax_it(following, mneme):
+    following.write({"a.py": "from typing import TypedDict\n"})
+    outcome = mneme("check", "--base", "HEAD")
+    assert outcome.code == 2
+    assert "relaxes" not in outcome.out + outcome.err
+
+
+OLDER_FORM = json.dumps(restricted("moment") | {"overrides": [{"files": ["*.test.js"], **restricted(level="off")}]})
+
+
+@pytest.mark.parametrize(
+    ("linter", "settings"),
+    [
+        ("eslint", {"eslint.config.mjs": f"export default [...compat.config({OLDER_FORM})]"}),
+        ("oxlint", {"oxlint.config.ts": f"export default defineConfig({OLDER_FORM})"}),
+        (
+            "oxlint",
+            {"oxlint.config.ts": f"const base = {OLDER_FORM}\nexport default defineConfig({{extends: [base]}})"},
+        ),
+    ],
+)
+def test_a_program_may_give_its_settings_in_the_older_form(folder, mneme, linter, settings):
+    folder.commit({ADR_PATH: adr(f"FOLLOW_LINTER: {linter}"), **settings})
+    folder.write(dict.fromkeys(["src/a.js", "src/a.test.js"], "import 'moment'\n"))
+    assert mneme("check", "--json").places == ["src/a.js:1"]

@@ -54,6 +54,8 @@ class Settings:
         for extended in self._entries(entry.get("extends")):
             self._add_flat(file, extended, scope)
         self.sections.append(Section(file, parsing.table_at(entry, "rules"), scope))
+        for override in self._entries(entry.get("overrides")):  # FlatCompat's `config` takes the older form.
+            self._add_cascading(file, file, override, scope and _override_scope(file, override, scope))
 
     def _read_cascade(self, file: TextFile) -> None:
         top = self._top_of(file)
@@ -70,6 +72,8 @@ class Settings:
 
     def _top_of(self, file: TextFile) -> dict[str, Any]:
         written = self._loader.load(file)
+        if isinstance(written, list):  # The argument of Oxlint's `defineConfig`.
+            return next(self._entries(written), {})
         return parsing.table_at(written, "eslintConfig") if file.name == "package.json" else parsing.table_at(written)
 
     def _next_above(self, folder: str) -> TextFile | None:
@@ -85,6 +89,8 @@ class Settings:
         for name in parsing.listed(entry.get("extends")):
             if isinstance(name, str) and (extended := self._loader.find(file, name)):
                 self._add_cascading(base, extended, self._top_of(extended), scope)
+            for imported in self._entries(name):
+                self._add_cascading(base, file, imported, scope)
         self.sections.append(Section(file, parsing.table_at(entry, "rules"), scope))
         for override in self._entries(entry.get("overrides")):
             self._add_cascading(base, file, override, scope and _override_scope(base, override, scope))

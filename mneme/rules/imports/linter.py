@@ -132,7 +132,8 @@ class FollowLinter(TextKind):
         for entry in unfollowed:
             yield Doubt(f"not followed: {entry}", f"Only {title} itself checks that.")
         if not found:
-            yield Doubt(f"no ban was found in the settings of {title}, so nothing is enforced", "Remove the rule.")
+            remedy = "Write the bans as plain values there, or as rules here." if unfollowed else "Remove the rule."
+            yield Doubt(f"no ban was found in the settings of {title}, so nothing is enforced", remedy)
 
 
 KIND = FollowLinter()
