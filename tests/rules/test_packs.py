@@ -77,3 +77,13 @@ def test_a_test_may_be_renamed_but_not_deleted(gate, path, test):
 )
 def test_new_text(gate, path, text, decisions):
     assert asked(gate.check_changes([FileChange(path, None, text)])) == decisions
+
+
+def test_a_file_of_settings_is_asked_about_unless_git_ignores_it(folder, mneme):
+    project_with_packs(folder.root)
+    folder.write({"web/.env.test.local": "KEY=hunter2\n"})
+    outcome = mneme("check", "--json")
+    assert [found["input_path"] for found in outcome.json["needs_approval"]] == ["web/.env.test.local"]
+    assert "hunter2" not in outcome.out
+    folder.write({".gitignore": ".env*\n"})
+    assert mneme("check", "--json").json["needs_approval"] == []
