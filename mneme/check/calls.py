@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from mneme.check.files import reporting
-from mneme.check.messages import check_messages, parts_judged
+from mneme.check.messages import check_messages, may_be_completed, parts_judged
 from mneme.check.scope import index_of
 from mneme.commands.messages import written_by_tool
 from mneme.decisions.corpus import Corpus
@@ -72,7 +72,11 @@ def check_call_messages(
     messages = [message for command in commands if command not in merging for message in command.messages]
     messages += written_by_tool(use) if use else ()
     judged = [message for message in messages if message.part in parts]
-    return check_messages(policy, [message for message in judged if not _names_a_known_branch(message, repository)])
+    report = check_messages(policy, [message for message in judged if not _names_a_known_branch(message, repository)])
+    is_by_git = any(git and git.verb == "commit" for git in (GitCommand.parse(each.words) for each in commands))
+    if repository is None or not is_by_git:
+        return report
+    return Report(tuple(finding for finding in report.findings if not may_be_completed(finding, repository)))
 
 
 def _concluding_a_merge(commands: Sequence[Command], repository: Repository | None) -> list[Command]:

@@ -11,6 +11,8 @@ from mneme.model import Finding, Message, Part, Report
 from mneme.model.report import BRANCH_PATH, COMMIT_PATH, PULL_REQUEST_PATH
 from mneme.rules.kind import MessageKind
 from mneme.workspace.git.commits import Commit
+from mneme.workspace.git.hooks import has_hook
+from mneme.workspace.git.repository import Repository
 
 _PATHS = {
     Part.COMMIT: COMMIT_PATH,
@@ -71,6 +73,14 @@ def check_messages(policy: Corpus, messages: Iterable[Message]) -> Report:
                     Finding(decision, rule, _PATHS[message.part], trigger, trigger, snippet=snippet, advice=advice)
                 )
     return Report(tuple(dict.fromkeys(findings)))
+
+
+def may_be_completed(finding: Finding, repository: Repository) -> bool:
+    """Whether a git hook may add what a commit's message lacks, as Gerrit's adds a `Change-Id`."""
+    if finding.path != COMMIT_PATH or finding.rule.kind != "REQUIRE_PATTERN":
+        return False
+    is_about_the_body = "commit_message" in finding.rule.options.places
+    return has_hook(repository, "prepare-commit-msg") or (is_about_the_body and has_hook(repository, "commit-msg"))
 
 
 def _tidied(text: str) -> str:

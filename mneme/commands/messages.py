@@ -107,7 +107,9 @@ def _new_branch(git: GitCommand) -> str | None:
         subcommand, folder = git.operands  # With no branch named, it is called as the folder is.
         return posixpath.basename(folder.rstrip("/")) if subcommand == "add" else None
     if git.verb in _NAMING_OPTIONS:
-        return git.value(*_NAMING_OPTIONS[git.verb])
+        name = git.value(*_NAMING_OPTIONS[git.verb])
+        is_the_remotes = any(start in (f"origin/{name}", f"upstream/{name}") for start in git.operands)
+        return None if is_the_remotes else name
     if git.verb == "stash" and git.operands[:1] == ("branch",):
         return next(iter(git.operands[1:]), None)
     if git.verb == "branch" and git.operands and all(name in _WHILE_CREATING for name, _ in git.options):

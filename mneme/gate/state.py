@@ -1,7 +1,7 @@
 """All that the gate remembers of a conversation, as plain data that is saved between events."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -73,6 +73,13 @@ class Written(Struct, array_like=True):
 
     ctime: int
     digest: str
+
+
+class Untested(NamedTuple):
+    """A version of a file that some required command has not passed on."""
+
+    digest: str
+    passed_rules: list[str]
 
 
 class Told(Struct):

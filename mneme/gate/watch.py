@@ -107,11 +107,14 @@ class Watch:
         self.guard.reset()
         self.state.approved_for_the_turn = set()
         self.state.waiting_for_a_person = set()
-        work = self.baseline.work.copy() if self.state.snapshot else Work()
+        is_first = not self.state.snapshot
+        work = Work() if is_first else self.baseline.work.copy()
         is_settled = not work.originals or not self._has_open_findings()
         work.keep_only(work.seen.stamps if is_settled else work.originals)
         work.unsure = {}
         self._tracker.begin_turn(self.policy, work)
+        if is_first and (earlier := self.neighbours.latest):
+            required_runs.take_over(earlier.untested, self.state, self.project.disk(), work.seen.stamps)
 
     def _has_open_findings(self) -> bool:
         found = Report(self._judged(Occasion.LOOK).report.findings)
@@ -238,4 +241,5 @@ class Watch:
         state = self.state
         paths = state.written_in_turn.get(MAIN_AGENT, set()) & state.written.keys()
         written = {path: state.written[path].ctime for path in sorted(paths)}
-        self.neighbours.publish(Claim(activity, written, state.weakenings, state.approved_weakenings))
+        untested = required_runs.unfinished(self.policy, state)
+        self.neighbours.publish(Claim(activity, written, state.weakenings, state.approved_weakenings, untested))

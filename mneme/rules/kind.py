@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mneme.languages.source import Source
-from mneme.model import Command, FileChange, Message, Part, Rule, ToolUse, Unevaluated
+from mneme.model import Command, Content, FileChange, Message, Part, Rule, ToolUse, Unevaluated
 from mneme.rules.fields import Fields
 from mneme.workspace.comparison import Comparison
 from mneme.workspace.tree import Tree
@@ -86,6 +86,10 @@ class Kind(ABC):
     def guarded_names(self, rule: Rule, tree: Tree) -> Iterable[str]:
         """The modules and paths in its value that it is there to guard. A move must not leave one empty."""
         return ()
+
+    def part_that_counts(self, rule: Rule, path: str, content: Content | None) -> Content | None:
+        """What an approval of a finding about a whole file depends on."""
+        return content
 
     def is_as_strict(self, new: Rule, old: Rule) -> bool:
         """Whether `new` plainly finds all that `old` does. Scope and severity are compared apart."""

@@ -120,3 +120,60 @@ def test_a_failure_that_may_be_another_commands_undoes_nothing(start):
     agent.sh("pytest && git show no-such-commit")
     assert agent.exit_status != 0
     assert agent.sh(COMMIT) == "allow"
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        ["git stash -u && pytest && git stash pop"],
+        ["git stash -u", "pytest", "git stash pop"],
+    ],
+)
+def test_a_run_without_the_agents_work_settles_nothing(start, calls):
+    agent = start("pytest")
+    for call in calls:
+        agent.sh(call)
+    assert agent.sh(COMMIT) == "block"
+    assert agent.sh(f"git stash -u && pytest && git stash pop && {COMMIT}") == "block"
+    assert agent.sh(f"git stash -u && git stash pop && pytest && {COMMIT}") == "allow"
+
+
+def test_a_failure_without_the_agents_work_undoes_nothing(start, folder):
+    agent = start("pytest")
+    agent.sh("pytest")
+    folder.sh("touch ../failing")
+    for call in ("git stash -u", "pytest", "git stash pop"):
+        agent.sh(call)
+    assert agent.sh(COMMIT) == "allow"
+
+
+def test_a_run_counts_for_a_file_that_a_person_has_edited_too(start, folder):
+    agent = start("pytest")
+    folder.write({"web/a.py": "a = 1\nb = 2\n"})
+    agent.sh("pytest")
+    folder.write({"web/a.py": "a = 1\nb = 3\n"})
+    assert agent.sh(COMMIT) == "allow"
+
+
+def test_a_tested_commit_is_pushed_while_later_work_is_untested(start, folder):
+    folder.sh("git init -q --bare ../origin.git")
+    agent = start("pytest")
+    assert agent.sh(f"pytest && {COMMIT}") == "allow"
+    assert agent.write("web/a.py", "a = 2\n") == "allow"
+    assert agent.sh("git push -q ../origin.git main") == "allow"
+
+
+def test_what_one_conversation_left_untested_is_owed_in_the_next(start, folder, new_agent):
+    start("pytest").leave()
+    second = new_agent(folder.root)
+    assert second.held() == ""
+    assert second.sh(COMMIT) == "approve"
+    assert "pytest" in second.question
+    second.sh("pytest")
+    assert new_agent(folder.root).sh(COMMIT) == "allow"
+
+
+def test_what_a_person_has_edited_since_is_not_owed_in_the_next(start, folder, new_agent):
+    start("pytest").leave()
+    folder.write({"web/a.py": "a = 2\n", "api/b.py": "b = 2\n"})
+    assert new_agent(folder.root).sh(COMMIT) == "allow"

@@ -104,3 +104,10 @@ def test_a_rule_of_ones_own_can_be_tried_by_name(project, person, mneme):
     project.commit({"late.py": "exec(text)\n"})
     assert "late.py:1: exec(text)" in mneme("try", "user/no-exec").out
     assert "user/no-exec" not in mneme("try").out
+
+
+def test_lint_leaves_their_waivers_alone(project, mneme):
+    project.write({"src/a.py": "print(1)  # mneme: allow user/never-force It is the program's output.\n"})
+    assert "waiver" not in mneme("lint").out
+    project.write({"src/a.py": "print(1)  # mneme: allow ADR-0001 It is the program's output.\n"})
+    assert "the waiver of ADR-0001 excuses nothing" in mneme("lint").out

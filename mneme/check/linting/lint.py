@@ -11,6 +11,7 @@ from mneme.check.waivers import waivers_in
 from mneme.decisions.adrs.adr import read_adr
 from mneme.decisions.adrs.names import is_numbered_record
 from mneme.decisions.corpus import Corpus
+from mneme.decisions.homes import PERSONAL_NAMESPACE
 from mneme.languages.source import Source
 from mneme.model import Decision, FileChange, Problem, Rule
 from mneme.rules import kind_named
@@ -81,6 +82,8 @@ def _dead_waivers(corpus: Corpus, tree: Tree, path: str, text: str) -> Iterator[
     comparison = Comparison.of_changes(tree, [FileChange(path, None, text)], Occasion.AUDIT)
     used = {waived.line for waived in check_changes(corpus, comparison).waived}
     for waiver in waivers_in(Source(path, text)):
-        if waiver.flaw or waiver.line not in used:
+        # A person's own rules are no part of the project, so nothing here can tell what such a waiver excuses.
+        is_personal = waiver.decision_id.lower().startswith(f"{PERSONAL_NAMESPACE}/")
+        if waiver.flaw or (waiver.line not in used and not is_personal):
             message = f"the waiver of {waiver.decision_id} {waiver.flaw or 'excuses nothing'}"
             yield Problem(message, "Correct it, or remove it.", path, waiver.line, is_error=False)

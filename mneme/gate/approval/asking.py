@@ -15,8 +15,10 @@ from mneme.gate.state import Consent
 from mneme.gate.storage.journal import digest
 from mneme.gate.storage.records import entries_for
 from mneme.gate.watch import Watch
-from mneme.model import Report, Waived
+from mneme.model import Finding, Report, Waived
 from mneme.render import messages, questions
+
+_NOT_ON_THE_DISK = "If you have mended this in the working tree, stage and commit that too."
 
 
 class Asking:
@@ -57,7 +59,8 @@ class Asking:
             if turn in watch.note_refused(own, turn):
                 report = self._shown(watch, own)
                 self._conversation.records(watch, event.call_id, event.tool).blocked(report.findings)
-                refused[watch] = replace(report, findings=tuple(with_originals(watch, report.findings)))
+                findings = [_with_whereabouts(watch, finding) for finding in with_originals(watch, report.findings)]
+                refused[watch] = replace(report, findings=tuple(findings))
         if not refused:
             return None
         command = allow_command(self._requests(), event.origin.cwd)
@@ -118,6 +121,15 @@ class Asking:
             asked=entries_for(shown, "")[: limits.JOURNALLED_APPROVALS] if shown else [],
             request=request,
         )
+
+
+def _with_whereabouts(watch: Watch, finding: Finding) -> Finding:
+    """The agent may have mended a line in the file, and left it in the index or in a commit."""
+    line = finding.snippet.strip()
+    text = watch.project.disk().text(finding.path) if finding.line and line else None
+    if text is None or line in text:
+        return finding
+    return finding._replace(advice=f"{finding.advice} {_NOT_ON_THE_DISK}".strip())
 
 
 def allow_command(requests: Mapping[Watch, str], cwd: str) -> str:

@@ -14,8 +14,9 @@ from mneme.check.waivers import valid_waivers
 from mneme.decisions.corpus import Corpus
 from mneme.gate.baseline.work import digest_of
 from mneme.gate.storage.journal import digest
-from mneme.model import COMMAND_PATH, FileChange, Finding, PolicyChange, Report, Severity, id_key
+from mneme.model import COMMAND_PATH, Content, FileChange, Finding, PolicyChange, Report, Severity, id_key
 from mneme.render.phrases import whole_rule
+from mneme.rules import kind_named
 from mneme.workspace.tree import Tree
 
 ONCE = "once "  # A seal that starts with this is used up by one call.
@@ -69,9 +70,13 @@ def in_tree(report: Report, tree: Tree, policy: Corpus) -> list[Obstacle]:
     whole_files = tree.read_many([f.path for f in named.values() if f.line is None and f.is_in_a_file])
     obstacles = []
     for name, finding in named.items():
-        content = digest_of(whole_files.get(finding.path)) if finding.line is None else ""
+        content = _digest_of_file(finding, whole_files.get(finding.path)) if finding.line is None else ""
         obstacles.append(Obstacle(finding, digest(name, content)))
     return obstacles + [Obstacle(change, seal_of(change, tree, policy)) for change in report.policy_changes]
+
+
+def _digest_of_file(finding: Finding, content: Content | None) -> str:
+    return digest_of(kind_named(finding.rule.kind).part_that_counts(finding.rule, finding.path, content))
 
 
 def seal_of(change: PolicyChange, tree: Tree, policy: Corpus, old_name: str = "") -> str:

@@ -55,7 +55,7 @@ class Step:
             self._note(FileChange(change.path, middle, change.after), authors[change.path])
 
         if moves and is_in_a_call:
-            self.work.commits = [*self.work.commits, *moves.commits]
+            self.work.commits = moves.commits_after(self.work.commits)
             self._note_commits_elsewhere(committed, {c.path for c in changes if c.before != c.after})
         elif moves and self.work.originals:
             self._hand_over(moves.changed_paths() - self._listing.stamps.keys())

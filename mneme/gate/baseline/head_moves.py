@@ -37,10 +37,14 @@ class HeadMoves:
         self._moves = _latest_moves(history, min(entries, limits.REFLOG_ENTRIES), self._old)
         self._commits = [move for move in self._moves if move.action.startswith("commit")]
 
-    @property
-    def commits(self) -> list[str]:
-        """Those that were made, the latest last."""
-        return [move.new.id for move in reversed(self._commits) if move.new.id]
+    def commits_after(self, own: Sequence[str]) -> list[str]:
+        """The agent's commits, and its new ones. Another's that is amended in its own words is none."""
+        commits = list(own)
+        for old, new, action in reversed(self._commits):
+            keeps_words = action.startswith("commit (amend)") and new.message == old.message
+            if new.id and (old.id in commits or not keeps_words):
+                commits.append(new.id)
+        return commits
 
     def committed(self) -> list[FileChange]:
         return [change for move in reversed(self._commits) for change in move.changes()]

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from mneme import limits
 from mneme.gate.baseline.authors import Activity
+from mneme.gate.state import Untested
 from mneme.gate.storage import store
 from mneme.gate.storage.journal import digest
 from mneme.gate.storage.store import Store
@@ -27,6 +28,7 @@ class Claim(Struct):
     written: dict[str, int] = {}  # The files that it changed in its turn, each with the time of its last change.
     weakenings: list[PolicyChange] = []
     approved_weakenings: list[PolicyChange] = []
+    untested: dict[str, Untested] = {}
     format: int = _FORMAT
 
 
@@ -61,6 +63,11 @@ class Neighbours:
         saved, oldest = f"{self._store.folder}/conversations", time.time() - limits.CLAIM_HOURS * 3600
         fresh = [entry for entry in self._others if store.modified(entry) >= oldest]
         return self._read(entry for entry in fresh if os.path.isdir(f"{saved}/{entry.name}"))
+
+    @property
+    def latest(self) -> Claim | None:
+        """The claim that changed last, even if its conversation has ended."""
+        return next(iter(self._read(sorted(self._others, key=store.modified)[-1:])), None)
 
     def wrote(self, path: str, ctime: int) -> bool:
         """Whether another conversation made this version of a file. If either could have, the first to look did."""

@@ -90,7 +90,7 @@ class _Moment:
         policy = replace(watch.policy, decisions=(replace(entry.decision, rules=(rule,)),))
         if isinstance(entry.kind, RunKind):
             report = required_runs.owed_at(
-                self._command, self._effects, policy, watch.state, self.paths, watch.project.disk()
+                self._command, self._effects, policy, watch.state, self._work.changes, watch.project.disk()
             )
             report = with_new_waivers(report.findings, self._work.before, self._work.after)
         else:

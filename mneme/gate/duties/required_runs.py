@@ -9,9 +9,10 @@ from mneme import limits
 from mneme.check.checker import applies, is_exempt
 from mneme.commands.wrappers import started_by
 from mneme.decisions.corpus import Corpus
+from mneme.gate.baseline.snapshot import ctime_of
 from mneme.gate.baseline.work import digest_of
 from mneme.gate.calls import Effects
-from mneme.gate.state import RequiredRun, WatchState
+from mneme.gate.state import RequiredRun, Untested, WatchState, Written
 from mneme.model import Command, Decision, FileChange, Finding, Report, Rule, final_contents
 from mneme.rules import kind_named
 from mneme.rules.kind import Run, RunKind
@@ -19,9 +20,12 @@ from mneme.workspace.git.command import GitCommand
 from mneme.workspace.tree import EmptyTree, Tree
 
 _IN_THE_BACKGROUND = "it runs in the background, where nothing says how it ends"
+_SET_ASIDE = "it runs while git has set your changes aside"
 _HIDDEN_STATUS = "a pipe, `;` or `||` hides its exit status"
 # These stand beside a check in many lines, and hardly ever fail.
 _BYSTANDERS = ("cd", "pushd", "popd", "export", "set", "source", ".", "echo", "true", "exit", "tail", "head", "tee")
+
+Versions = dict[str, list[str]]  # By path, the digests of some versions of a file.
 
 
 class _Requirement(NamedTuple):
@@ -52,6 +56,23 @@ def _requirements(policy: Corpus, paths: Collection[str]) -> dict[_Requirement, 
 def _run_of(rule: Rule, command: Command, tree: Tree) -> Run | None:
     kind = kind_named(rule.kind)
     return kind.run_of(rule, command, tree) if isinstance(kind, RunKind) else None
+
+
+def _run_in_line(rule: Rule, command: Command, commands: Sequence[Command], disk: Tree) -> Run | None:
+    run = _run_of(rule, command, disk)
+    return Run((), _SET_ASIDE) if run and _is_set_aside(command, commands) else run
+
+
+def _is_set_aside(run: Command, commands: Sequence[Command]) -> bool:
+    """As in `git stash && pytest && git stash pop`, which shows how things were before."""
+    steps = [(command.position, git) for command in commands if (git := GitCommand.parse(command.words))]
+    stashes = [(position, git) for position, git in steps if git.verb == "stash"]
+    is_stashed = any(
+        position < run.position and git.operands[:1] in ((), ("push",), ("save",)) and not git.has("-k", "--keep-index")
+        for position, git in stashes
+    )
+    returns = [position for position, git in stashes if git.operands[:1] in (("pop",), ("apply",))]
+    return is_stashed and bool(returns) and min(returns) > run.position
 
 
 def _below(folders: Sequence[str], paths: Collection[str]) -> set[str]:
@@ -87,7 +108,7 @@ def runs_among(effects: Effects, policy: Corpus, state: WatchState, disk: Tree) 
         )
         for requirement in _requirements(policy, paths)
         for command in effects.commands
-        if (run := _run_of(requirement.rule, command, disk))
+        if (run := _run_in_line(requirement.rule, command, effects.commands, disk))
     ]
 
 
@@ -113,30 +134,45 @@ def has_passed(run: RequiredRun, call_succeeded: bool | None, has_committed: boo
     return call_succeeded and run.decides_status
 
 
-def note_pass(run: RequiredRun, state: WatchState, written_later: Collection[str]) -> None:
+def versions_on_disk(state: WatchState, disk: Tree, uncommitted: Collection[str]) -> Versions:
+    """The agent's files as a run has just seen them.
+
+    One that someone else has edited since still holds the agent's version. One that is stashed, or is on another
+    branch, does not.
+    """
+    versions = {}
+    for path, written in state.written.items():
+        is_untouched = written.ctime == ctime_of(f"{disk.root}/{path}")
+        versions[path] = [written.digest if is_untouched else digest_of(disk.read(path))]
+        if path in uncommitted:
+            versions[path].append(written.digest)
+    return versions
+
+
+def note_pass(run: RequiredRun, state: WatchState, seen: Versions, written_later: Collection[str]) -> None:
     """Note the agent's files as the command saw or left them. Earlier versions stay, for a stash that comes back."""
     passed = state.passed_runs.setdefault(run.rule, {})
-    for path in _below(run.folders, state.written).difference(written_later):
-        digests = dict.fromkeys([*passed.get(path, ()), state.written[path].digest])
+    for path in _below(run.folders, seen).difference(written_later):
+        digests = dict.fromkeys([*passed.get(path, ()), *seen[path]])
         passed[path] = list(digests)[-limits.PASSED_VERSIONS :]
     state.failed_runs.pop(run.rule, None)
     if "" in run.folders:
         state.told_of_runs.clear()
 
 
-def note_failure(run: RequiredRun, state: WatchState) -> None:
+def note_failure(run: RequiredRun, state: WatchState, seen: Versions) -> None:
     """The call failed. If that was surely this run, an earlier pass on the same files no longer counts."""
     if run.flaw or not run.decides_status:
         return
     state.failed_runs[run.rule] = run.is_alone
     passed = state.passed_runs.get(run.rule, {})
-    for path in _below(run.folders, passed.keys() & state.written.keys()) if run.is_alone else ():
-        passed[path] = [digest for digest in passed[path] if digest != state.written[path].digest]
+    for path in _below(run.folders, passed.keys() & seen.keys()) if run.is_alone else ():
+        passed[path] = [digest for digest in passed[path] if digest not in seen[path]]
 
 
 def not_counted(runs: Sequence[RequiredRun], policy: Corpus, state: WatchState, knows_status: bool) -> list[str]:
     """For each run that has left its rule owed through the way it was written: why, and the cure. Each is said once."""
-    digests = {path: written.digest for path, written in state.written.items()}
+    digests = {path: [written.digest] for path, written in state.written.items()}
     sentences = []
     for requirement, paths in _requirements(policy, digests).items() if runs else ():
         unseen = _unseen(requirement, state, paths, digests)
@@ -172,7 +208,7 @@ def _with_cure(requirement: _Requirement, reason: str) -> str:
 
 def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Report:
     """A finding at each file that the agent has changed since a required command last passed."""
-    own = {change.path: state.written[change.path].digest for change in changes if change.path in state.written}
+    own = _own_versions(state, changes)
     findings = []
     for requirement, paths in _requirements(policy, own).items():
         if not requirement.rule.before:
@@ -180,14 +216,20 @@ def owed(policy: Corpus, state: WatchState, changes: Sequence[FileChange]) -> Re
     return Report(tuple(findings))
 
 
+def _own_versions(state: WatchState, changes: Sequence[FileChange]) -> Versions:
+    """A pass on the agent's version will do, and so will one on the version at hand."""
+    own = (change for change in changes if change.path in state.written)
+    return {change.path: [state.written[change.path].digest, digest_of(change.after)] for change in own}
+
+
 def owed_at(
-    publishing: Command, effects: Effects, policy: Corpus, state: WatchState, paths: Collection[str], disk: Tree
+    publishing: Command, effects: Effects, policy: Corpus, state: WatchState, changes: Sequence[FileChange], disk: Tree
 ) -> Report:
     """What is owed for the files that a commit or push holds, which may depend on a run earlier in its line."""
-    own = {path: state.written[path].digest for path in paths if path in state.written}
+    own, paths = _own_versions(state, changes), {change.path for change in changes}
     for path, content in final_contents(effects.changes).items():
         if path in paths and path in publishing.written_before:
-            own[path] = digest_of(content)
+            own[path] = [digest_of(content)]
     findings = []
     for requirement, covered in _requirements(policy, own).items():
         if requirement.rule.before:
@@ -195,12 +237,34 @@ def owed_at(
         unseen = _unseen(requirement, state, covered, own)
         flaw = ""
         for command in effects.commands:
-            run = _run_of(requirement.rule, command, disk) if command.position < publishing.position else None
+            is_earlier = command.position < publishing.position
+            run = _run_in_line(requirement.rule, command, effects.commands, disk) if is_earlier else None
             if run and command.position in publishing.guarded_by:
                 unseen -= _below(run.folders, covered) - (command.written_after & publishing.written_before)
                 flaw = run.flaw
         findings += _findings(requirement, state, unseen, flaw)
     return Report(tuple(findings))
+
+
+def unfinished(policy: Corpus, state: WatchState) -> dict[str, Untested]:
+    """The agent's files that some run is still owed for, as the next conversation is to take them over."""
+    own = {path: [written.digest] for path, written in state.written.items()}
+    requirements = _requirements(policy, own) if own else {}
+    unseen = {path for each, paths in requirements.items() for path in _unseen(each, state, paths, own)}
+    return {path: Untested(own[path][0], _passed_on(path, own[path][0], state)) for path in sorted(unseen)}
+
+
+def _passed_on(path: str, digest: str, state: WatchState) -> list[str]:
+    return [rule for rule, passed in state.passed_runs.items() if digest in passed.get(path, ())]
+
+
+def take_over(files: Mapping[str, Untested], state: WatchState, disk: Tree, uncommitted: Collection[str]) -> None:
+    """What an earlier conversation left untested is still owed a run, while it lies there as it was left."""
+    for path, (digest, passed_rules) in files.items():
+        if path in uncommitted and digest_of(disk.read(path)) == digest:
+            state.written[path] = Written(ctime_of(f"{disk.root}/{path}"), digest)
+            for rule in passed_rules:
+                state.passed_runs.setdefault(rule, {})[path] = [digest]
 
 
 def is_untried(subject: object, state: WatchState) -> bool:
@@ -210,9 +274,9 @@ def is_untried(subject: object, state: WatchState) -> bool:
     return _Requirement(subject.decision, subject.rule).name not in state.failed_runs
 
 
-def _unseen(requirement: _Requirement, state: WatchState, paths: set[str], digests: Mapping[str, str]) -> set[str]:
+def _unseen(requirement: _Requirement, state: WatchState, paths: set[str], versions: Versions) -> set[str]:
     seen = state.passed_runs.get(requirement.name, {})
-    return {path for path in paths if digests[path] not in seen.get(path, ())}
+    return {path for path in paths if set(versions[path]).isdisjoint(seen.get(path, ()))}
 
 
 def _findings(requirement: _Requirement, state: WatchState, paths: set[str], flaw: str = "") -> list[Finding]:

@@ -97,14 +97,17 @@ def _unforeseen_messages(conversation: Conversation, watch: Watch, event: CallEn
 def _note_runs(watch: Watch, event: CallEnded, call: RunningCall, unpredicted: set[str]) -> None:
     """Note how the call's runs of required commands ended, and have the agent told of one that does not count."""
     runs = call.required_runs.get(watch.root, [])
+    if not runs:
+        return
+    seen = required_runs.versions_on_disk(watch.state, watch.project.disk(), watch.baseline.work.seen.stamps)
     for run in runs:
         if required_runs.has_passed(run, event.succeeded, has_committed=bool(watch.new_commits)):
             written_later = _within(watch, call.others_writes).union(run.written_after)
             if run.unknown_writes_after:
                 written_later |= unpredicted
-            required_runs.note_pass(run, watch.state, written_later)
+            required_runs.note_pass(run, watch.state, seen, written_later)
         elif event.succeeded is False:
-            required_runs.note_failure(run, watch.state)
+            required_runs.note_failure(run, watch.state, seen)
     reasons = required_runs.not_counted(runs, watch.policy, watch.state, knows_status=event.succeeded is not None)
     call.warning = paragraphs(call.warning, *reasons)
 

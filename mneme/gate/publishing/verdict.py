@@ -8,7 +8,7 @@ from mneme import limits
 from mneme.check.branch import judge_commits
 from mneme.check.guarding.target import with_rules_of
 from mneme.check.judge import judge
-from mneme.check.messages import check_branch_name, check_commits, parts_judged
+from mneme.check.messages import check_branch_name, check_commits, may_be_completed, parts_judged
 from mneme.check.moved.moves import Moves
 from mneme.check.quoting import unquoted
 from mneme.commands.git.checkout import HEADS
@@ -26,7 +26,7 @@ from mneme.gate.watch import Watch
 from mneme.model import UNKNOWN, Finding, Part, PolicyChange, Report
 from mneme.model.report import COMMIT_PATH
 from mneme.rules import kind_named
-from mneme.rules.kind import PathKind, ProjectKind, TextKind
+from mneme.rules.kind import PathKind, ProjectKind, RunKind, TextKind
 from mneme.workspace.comparison import Comparison, changes_between
 from mneme.workspace.git.commits import Commit, History, Range
 from mneme.workspace.tree import Tree
@@ -145,9 +145,8 @@ class _Judging:
 
     def _judged(self, policy: Corpus, comparison: Comparison, span: Range, target: Tree | None = None) -> Report:
         watch = self._watch
-        paths = {change.path for change in comparison.changes}
         owed = required_runs.owed_at(
-            self._publication.command, self._effects, policy, watch.state, paths, watch.project.disk()
+            self._publication.command, self._effects, policy, watch.state, comparison.changes, watch.project.disk()
         )
         return obstacles.to_publish(
             judge_commits(policy, comparison, span, watch.project.disk(), target, owed.findings)
@@ -181,21 +180,28 @@ class _Judging:
         changes = changes_between(before, tree, originals)
         report = judge(policy, replace(comparison, before=before, changes=changes), policy_tree=watch.project.disk())
         introduced = {*report.findings, *(waived.finding for waived in report.waived)}
+        places = {(finding.rule, finding.path) for finding in introduced}
         own_commits = tuple(commit[: limits.COMMIT_ID_CHARS] for commit in work.commits)
         own_paths = {change.path for change in changes}
 
         def is_own(finding: Finding) -> bool:
             if finding.path == COMMIT_PATH:
                 return finding.snippet.startswith(own_commits)
-            is_about_the_change = kind_named(finding.rule.kind).waits_for_the_end
-            return finding in introduced or (is_about_the_change and finding.path in own_paths)
+            kind = kind_named(finding.rule.kind)
+            if isinstance(kind, RunKind):
+                return finding.path in own_paths
+            # One about a whole file is worded for all that was done to it, by the agent and by others.
+            return finding in introduced or (kind.waits_for_the_end and (finding.rule, finding.path) in places)
 
         return set(filter(is_own, findings))
 
 
 def _hide_a_message(policy: Corpus, planned: Sequence[Commit]) -> bool:
     is_unknown = any(UNKNOWN in commit.message.replace(SIGN_OFF, "") for commit in planned)
-    return is_unknown and Part.COMMIT in parts_judged(policy)
+    if is_unknown and Part.COMMIT in parts_judged(policy):
+        return True
+    lacking = check_commits(policy, planned).findings
+    return any(may_be_completed(finding, planned[0].history.repository) for finding in lacking)
 
 
 def _unquoted_in(paths: set[str], obstacle: Obstacle) -> Obstacle:

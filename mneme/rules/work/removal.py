@@ -55,6 +55,13 @@ class ForbidRemoval(ChangeKind, OwnExamples):
             counted = [path for path in lost if path not in ignored]
             yield from _breaches({path: lost[path] for path in counted}, {path: gained[path] for path in counted})
 
+    def part_that_counts(self, rule: Rule, path: str, content: Content | None) -> Content | None:
+        """The matches that are left. No other edit makes it another removal."""
+        try:
+            return "\n".join(sorted(_matches(rule, path, content).elements()))
+        except CannotTell:
+            return content
+
     def catches(self, rule: Rule, example: str, tree: Tree) -> bool:
         """An example is text that a change removes from a file in scope."""
         in_scope = (path for path in sorted(tree.paths()) if globs.in_scope(rule, path))

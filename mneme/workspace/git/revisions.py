@@ -9,6 +9,7 @@ from mneme.workspace.git.merges import other_sides_in_a_hook
 from mneme.workspace.git.repository import Repository
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_INTEGRATION_BRANCHES = ("develop", "development", "dev", "next", "trunk")
 
 
 def require_commit(repository: Repository, revision: str) -> str:
@@ -67,12 +68,21 @@ def index_against_head(root: str, repository: Repository) -> Comparison:
 
 
 def branch_changes(root: str, repository: Repository, tip: str | None) -> list[FileChange]:
-    """What the commits up to `tip` have changed since their branch left the default one."""
+    """What the commits up to `tip` have changed since their branch left the default one, or one such as `develop`."""
     if tip is None:
         return []
-    trunks = list(filter(None, map(repository.commit_id, _DEFAULT_BRANCHES)))
+    trunks = [*filter(None, map(repository.commit_id, _DEFAULT_BRANCHES)), *_integration_tips(repository)]
     forks = repository.lines("merge-base", tip, *trunks, accept=(0, 1)) if trunks else []
     if not forks:
         return []
     fork, latest = GitTree.of_commit(root, repository, forks[0]), GitTree.of_commit(root, repository, tip)
     return changes_between(fork, latest, repository.changed_between(forks[0], tip))
+
+
+def _integration_tips(repository: Repository) -> list[str]:
+    """The branch that is checked out is none, since it may be someone's own of that name."""
+    refs = [f"refs/{place}/{name}" for place in ("heads", "remotes/origin") for name in _INTEGRATION_BRANCHES]
+    listed = repository.lines("for-each-ref", "--format=%(objectname) %(refname)%(HEAD)", *refs)
+    tips = {ref.strip(): commit for commit, _, ref in (line.partition(" ") for line in listed)}
+    current = [ref.removeprefix("refs/heads/").removesuffix("*") for ref in tips if ref.endswith("*")]
+    return [commit for ref, commit in tips.items() if ref in refs and ref.rpartition("/")[2] not in current]
