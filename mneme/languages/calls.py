@@ -131,10 +131,14 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
 
 def _callees(source: Source) -> list[Spelt]:
     syntax = syntax_of(source)
+    unevaluated = source.captures(syntax.unevaluated) if syntax.unevaluated else ()
+    unevaluated_starts = {captures["name"][0].start_byte for captures in unevaluated}
     callees = []
     for captures in source.captures(syntax.calls) if syntax.calls else ():
         callee = captures["callee"][0]
         receiver = captures.get("receiver", [callee])[0]
+        if callee.start_byte in unevaluated_starts:
+            continue
         if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:
             text = syntax.spell(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"
             callees.append(Spelt(text, receiver, callee))

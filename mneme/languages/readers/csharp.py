@@ -163,6 +163,12 @@ READER = Reader(
         """,
         definitions=_OWN_NAMES,
         references=_QUALIFIED_NAMES,
+        unevaluated="""
+            (invocation_expression
+              function: (identifier) @operator
+              arguments: (argument_list (argument (member_access_expression) @name))
+              (#eq? @operator "nameof"))
+        """,
         scopes=frozenset({"class_declaration", "method_declaration", "local_function_statement", "lambda_expression"}),
         implicit=(*(("System", *name.split(".")) for name in _IMPLICIT), ("System",)),
     ),

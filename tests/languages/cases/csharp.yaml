@@ -34,6 +34,17 @@
   call: System.DateTime.Now
   writes: {A.cs: "using D = System.DateTime;\nclass A { void F() {\n  var a = DateTime.Now.Date;\n  var b = D.Now;\n  var c = clock.Now;\n} }\n"}
   finds: ["A.cs:3", "A.cs:4"]
+- name: nameof reads no property
+  call: System.DateTime.Now
+  writes:
+    A.cs: |
+      class A { void F() {
+        var a = nameof(DateTime.Now);
+        var b = $"{nameof(System.DateTime.Now.Date)}";
+        Log(nameof(DateTime.Now), DateTime.Now);
+        Log(DateTime.Now);
+      } }
+  finds: ["A.cs:4", "A.cs:5"]
 - {name: a static using, call: Console.WriteLine, writes: {A.cs: "using static System.Console;\nWriteLine(1);\nSystem.Console.WriteLine(2);\nlog.WriteLine(3);\n"}, finds: ["A.cs:2", "A.cs:3"]}
 - name: a word of a namespace, a member or the file's own class is no use of another file's type
   forbid: src/Infra
