@@ -78,10 +78,13 @@ class Conversation:
         return [self._open(root) for root, state in self.state.watches.items() if state.snapshot]
 
     def mode(self, watch: Watch) -> str:
+        return self._mode_under(watch.policy)
+
+    def _mode_under(self, policy: Corpus) -> str:
         chosen = self._origin.mode.strip().lower()
         if chosen and chosen not in MODES:
             self.notices.add(f"MNEME_HOOK_MODE is {chosen!r}, which is ignored. Set it to strict or warn.")
-        return chosen if chosen in MODES else watch.policy.config.mode
+        return chosen if chosen in MODES else policy.config.mode
 
     def enforces(self, watch: Watch, subject: Finding | PolicyChange) -> bool:
         """A person's own rules hold in warn mode too, and that mode does not excuse the change that switches it on."""
@@ -96,7 +99,7 @@ class Conversation:
         if watch.policy.governs or not isinstance(subject, Finding):
             return False
         inner = self.unwatched_policy(native.join(watch.root, subject.path))
-        return inner is not None and (self._origin.mode.strip().lower() or inner.config.mode) == "warn"
+        return inner is not None and self._mode_under(inner) == "warn"
 
     def activity(self, watch: Watch) -> Activity:
         return Activity.of(watch.root, self.state.running.values(), self.state.background_since)

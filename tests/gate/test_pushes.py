@@ -1,6 +1,7 @@
 """A push is judged from git alone, and real git is the judge of what it would send."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -161,6 +162,16 @@ def test_a_push_is_judged_for_each_project_in_the_repository(new_agent, tmp_path
     top.commit({"other/.mneme/config.toml": 'mode = "warn"\n'}).sh("git push -q")
     top.commit({"other/src/n.py": BAD})
     assert new_agent(top.root / start).sh("git push") == "allow"
+
+
+def test_an_unknown_mode_is_ignored_for_an_inner_project_too(new_agent, tmp_path):
+    files = {f"shop/{path}": text for path, text in STANDARD.items()}
+    top = Folder(tmp_path / "top").commit(files | {"shop/.mneme/config.toml": 'mode = "warn"\n'})
+    top.sh("git init -q --bare ../top.git; git remote add origin ../top.git; git push -qu origin main")
+    top.commit({"shop/src/n.py": BAD})
+    agent = new_agent(top.root)
+    agent.origin = replace(agent.origin, mode="loud")
+    assert agent.sh("git push") == "allow"
 
 
 def test_in_warn_mode_the_person_is_told_what_was_pushed(new_agent, published):
