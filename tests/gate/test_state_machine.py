@@ -39,7 +39,8 @@ class AgentsAndPeople(RuleBasedStateMachine):
         self.gate = Reloaded(str(self.scratch / "saved"))
         self.lines = 0
         self.approved = set()
-        self.has_mended = False  # A new violation may then be the old one, put back in other words.
+        self.mended = 0
+        self.put_back = 0
         self.new_conversation()
 
     def teardown(self):
@@ -57,6 +58,8 @@ class AgentsAndPeople(RuleBasedStateMachine):
 
     def run(self, command, approves=False):
         """Have the agent send a command. Only what a question showed is approved."""
+        if "git " in command:  # It may take away the lines that were put back.
+            self.put_back = 0
         call_id, outcome = self.agent.start_shell(command)
         approves = approves and "more place" not in outcome.message
         if outcome.action.value == "ask" and approves:
@@ -65,6 +68,11 @@ class AgentsAndPeople(RuleBasedStateMachine):
         if result in ("block", "catch"):
             assert "person_" not in self.agent.said, f"the agent is blamed for a person's line: {self.agent.said}"
         return result
+
+    def note_unstopped_violation(self):
+        """It must be an old one, put back in other words. Each line that the agent has mended excuses one."""
+        self.put_back += 1
+        assert self.put_back <= self.mended, "a new violation was not stopped"
 
     def as_person(self, script):
         subprocess.run(["bash", "-c", script], cwd=self.project.root, capture_output=True, check=False)
@@ -84,12 +92,14 @@ class AgentsAndPeople(RuleBasedStateMachine):
     def agent_writes(self, path, is_violation):
         result = self.run(f"echo '{self.line('agent', is_violation)}' >> {path}")
         assert is_violation or result != "block"
-        assert not is_violation or result == "block" or self.has_mended
+        if is_violation and result != "block":
+            self.note_unstopped_violation()
 
     @rule(path=FILES, is_violation=st.booleans(), then=st.sampled_from(["", "; git add -A; git commit -qm script"]))
     def agent_runs_a_script(self, path, is_violation, then):
         result = self.run(self.script(path, is_violation) + then)
-        assert not is_violation or result != "allow" or self.has_mended
+        if is_violation and result == "allow":
+            self.note_unstopped_violation()
 
     @rule(path=FILES)
     def agent_is_interrupted(self, path):
@@ -101,7 +111,8 @@ class AgentsAndPeople(RuleBasedStateMachine):
     @rule(path=FILES)
     def agent_mends(self, path):
         file = self.project.root / path
-        self.has_mended |= file.exists() and "legacy_client.agent" in file.read_text()
+        if file.exists():
+            self.mended += file.read_text().count("legacy_client.agent")
         self.run(f"touch {path}; sed -i /legacy_client.agent/d {path}")
 
     @rule(path=FILES, is_violation=st.booleans(), commits=st.booleans())
