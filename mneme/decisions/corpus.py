@@ -96,6 +96,10 @@ class Corpus:
         """The policy that another tree has, read as this one was."""
         return tree.derive(corpus_in, self.reach, self.memory_file)
 
+    def with_only(self, decision: Decision, rule: Rule) -> "Corpus":
+        """The same policy, with this one rule in place of all others."""
+        return replace(self, decisions=(replace(decision, rules=(rule,)),))
+
     def depends_on(self, path: str) -> bool:
         """Whether a change to this file can change the policy."""
         return self.is_policy_file(path) or path in self.quoted_files

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from mneme import limits
@@ -80,7 +79,7 @@ def _original(watch: Watch, finding: Finding, candidates: Sequence[str], pending
     written = _written_with(watch, finding, pending) if holders else set()
     shared = {path: len(written & numbers[path].keys()) for path in holders}
     if len(shared) > 1 and len(written) > 1 and not any(shared.values()):
-        return None
+        return None  # Several files have the line and none has the code round it, so this is new code.
     for path in sorted(shared, key=lambda path: -shared[path])[: limits.ORIGINALS_TRIED]:
         if not watch.project.disk().ignored([path]) and _breaks_it_too(watch, finding, path):
             return f"{path}:{numbers[path][line]}"
@@ -92,7 +91,7 @@ def _breaks_it_too(watch: Watch, finding: Finding, path: str) -> bool:
     if finding.rule.kind not in _ABOUT_THE_IMPORTER:
         return True
     disk = watch.project.disk()
-    policy = replace(watch.policy, decisions=(replace(finding.decision, rules=(finding.rule,)),))
+    policy = watch.policy.with_only(finding.decision, finding.rule)
     as_new = Comparison.between(disk.with_pending({path: ""}), disk, [path], Occasion.LOOK)
     return any(other.snippet.strip() == finding.snippet.strip() for other in judge(policy, as_new).findings)
 

@@ -1,7 +1,6 @@
 """How many of a project's files each rule covers, and how many of those it reads."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from mneme import ecosystems
@@ -100,7 +99,7 @@ def _is_read_in_full(corpus: Corpus, entry: Entry, tree: Tree, path: str) -> boo
 
 
 def _alone(_tree: Tree, corpus: Corpus, entry: Entry) -> Corpus:
-    return replace(corpus, decisions=(replace(entry.decision, rules=(entry.rule,)),))
+    return corpus.with_only(entry.decision, entry.rule)
 
 
 def enforced_count(entries: Iterable[Coverage]) -> int:

@@ -87,7 +87,7 @@ class _Moment:
         """It is judged as the same rule without `before` is at a push."""
         watch = self._watch
         rule = entry.rule._replace(before=())
-        policy = replace(watch.policy, decisions=(replace(entry.decision, rules=(rule,)),))
+        policy = watch.policy.with_only(entry.decision, rule)
         if isinstance(entry.kind, RunKind):
             report = required_runs.owed_at(
                 self._command, self._effects, policy, watch.state, self._work.changes, watch.project.disk()
