@@ -173,11 +173,12 @@ def _named_files(disk: Tree, names: Sequence[str]) -> list[str]:
         if inside is None:
             raise MnemeError(f"it is outside {disk.root}", "Run the check from its own project.", path=name)
         is_left_out = disk.is_left_out(inside) or disk.is_folder(inside)
-        if not os.path.exists(native.for_the_system(full)) and not is_left_out:
+        on_disk = native.for_the_system(full)
+        if not os.path.exists(on_disk) and not is_left_out:
             raise MnemeError(
                 "there is no such file or folder, or it is a link that leads to none", "Check the path.", path=name
             )
-        if os.path.isdir(native.for_the_system(full)) or disk.is_folder(inside):
+        if os.path.isdir(on_disk) or disk.is_folder(inside):
             chosen |= {path: None for path in disk.paths() if not inside or is_within(inside, path)}
         else:
             chosen[inside] = None

@@ -23,7 +23,7 @@ class Package(NamedTuple):
     start: int = 0
     end: int = 0
     is_local: bool = False  # It is a folder or a workspace of this project.
-    is_central: bool = False  # It is declared for the project's members to take up.
+    is_central: bool = False  # It is listed in a workspace or a catalogue, for member projects to refer to.
 
     @property
     def key(self) -> str:

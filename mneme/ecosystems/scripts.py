@@ -24,6 +24,7 @@ _RUN = re.compile(rb"(?im)^[ \t]*RUN(?:[ \t]+--\S+)*[ \t]+(<<-?['\"]?(\w+)(?s:.*
 # Docker drops the comments and the blank lines within an instruction.
 _CONTINUATION = re.compile(rb"(?m)^(?![ \t]*#)(.*)(\\[ \t]*\n(?:[ \t]*(?:#.*)?\n)*)")
 _AS_A_LIST = re.compile(rb'(?im)^([ \t]*RUN[ \t]+)(\[\s*".*\])')
+_LIST_PUNCTUATION = re.compile(rb'^\[|\]$|(?<=")\s*,')
 _METADATA = re.compile(rb"# /// script\n(?:#.*\n)*?# dependencies *= *\[((?:\"[^\"\n]*\"|'[^'\n]*'|[^\]\"'])*+)")
 _DIRECTIVE = re.compile(rb"(?m)^#:package[ \t]+([\w.-]+)")
 _QUOTED = re.compile(rb"([\"'])(.*?)\1")
@@ -42,8 +43,9 @@ def installed_by(source: Source) -> list[Package]:
 
 def _by_directives(source: Source) -> Iterator[Package]:
     """What a C# program in one file asks for with `#:package`."""
-    is_csharp = source.language and source.language.name == "csharp"
-    for directive in _DIRECTIVE.finditer(source.data) if is_csharp else ():
+    if source.language is None or source.language.name != "csharp":
+        return
+    for directive in _DIRECTIVE.finditer(source.data):
         yield Package(nuget.SPELLING, directive[1].decode(), *directive.span(1))
 
 
@@ -78,11 +80,12 @@ def _commands(source: Source) -> tuple[bytes, list[Span]]:
 def _as_shell_lines(dockerfile: bytes) -> bytes:
     """Each instruction on one line, and `RUN ["a", "b"]` as plain words."""
     joined = _CONTINUATION.sub(lambda line: line[1] + b" " * len(line[2]), dockerfile)
-    return _AS_A_LIST.sub(lambda run: run[1] + re.sub(rb'^\[|\]$|(?<=")\s*,', _spaces, run[2]), joined)
+    return _AS_A_LIST.sub(_as_plain_words, joined)
 
 
-def _spaces(match: re.Match[bytes]) -> bytes:
-    return b" " * len(match[0])
+def _as_plain_words(run: re.Match[bytes]) -> bytes:
+    instruction, listed = run.groups()
+    return instruction + _LIST_PUNCTUATION.sub(lambda mark: blanked(mark[0]), listed)
 
 
 def _script_of(run: re.Match[bytes]) -> Span:

@@ -97,19 +97,19 @@ class Gatekeeper:
         parts = _saved_parts(state)
 
         @cache
-        def hold() -> None:
+        def take_lock() -> None:
             if lock:
                 lock()
                 # Whoever had the lock may have cleared away a part that was written without it.
                 if not all(self._store.has(f"{folder}/{part}") for part in _saved_parts(state) - parts):
                     raise _Overtaken
 
-        outcome = conduct.handle(state, event, switches, self._resources, hold)
+        outcome = conduct.handle(state, event, switches, self._resources, take_lock)
         if outcome.action is not Action.ALLOW and not self._is_awaited():
             return outcome  # Nobody has seen this refusal, question or hold, so it must not count as given.
         data = store.encode(state)
         if data != saved:
-            hold()
+            take_lock()
             self._store.write(f"{folder}/state", data)
         if _saved_parts(state) != parts:
             self._store.keep_only(folder, {"state", "lock", *_saved_parts(state)})

@@ -131,13 +131,13 @@ def reached_through_imports(source: Source) -> list[tuple[Import, Import]]:
 
 def _callees(source: Source) -> list[Spelt]:
     syntax = syntax_of(source)
-    unevaluated = source.captures(syntax.unevaluated) if syntax.unevaluated else ()
-    unevaluated_starts = {captures["name"][0].start_byte for captures in unevaluated}
+    never_run = source.captures(syntax.never_run) if syntax.never_run else ()
+    never_run_starts = {captures["name"][0].start_byte for captures in never_run}
     callees = []
     for captures in source.captures(syntax.calls) if syntax.calls else ():
         callee = captures["callee"][0]
         receiver = captures.get("receiver", [callee])[0]
-        if callee.start_byte in unevaluated_starts:
+        if callee.start_byte in never_run_starts:
             continue
         if callee.end_byte - receiver.start_byte <= limits.DOTTED_NAME_BYTES:
             text = syntax.spell(callee) if receiver == callee else f"{text_of(receiver)}.{text_of(callee)}"

@@ -101,7 +101,7 @@ class CallSyntax(NamedTuple):
     calls: str  # @callee, with @receiver where no one node holds both.
     definitions: str  # @name or @parameter, with @value and @member for an alias. It is in the scope around @owner.
     references: str = ""  # @name: a dotted name by which a file can reach below what it has imported.
-    unevaluated: str = ""  # @name: a dotted name that is never run, so that no part of it is a call.
+    never_run: str = ""  # @name: a dotted name that is only spelt out, as in `nameof(a.b)`, so no part of it is a call.
     scopes: frozenset[str] = frozenset()  # The types of node that hold definitions.
     closed_scopes: frozenset[str] = frozenset()  # Those whose names the functions inside them do not see.
     implicit: tuple[Name, ...] = ()  # The namespaces that every file can use with no import.

@@ -1,4 +1,4 @@
-"""A workspace's or a catalogue's entry for a package that a member had already. It only gathers the version."""
+"""Listing a package centrally, as in a Cargo workspace, is no new dependency if a member project already had it."""
 
 from collections.abc import Callable, Iterable
 

@@ -48,8 +48,10 @@ def _by_command(command: Command) -> Iterator[PolicyChange]:
 
 def _by_writes(written: Mapping[str, Content | None]) -> Iterator[PolicyChange]:
     home, trust_file = reach.personal_folder(), reach.trust_file()
+    # Resolving links is slow. While the person's folder does not exist there are none to resolve, and
+    # each file that is guarded here has "/mneme" in its path.
     if not native.exists(home) and not any("/mneme" in path.lower() for path in written):
-        return  # No link leads on from a folder that is not there, so a write to it would have its name.
+        return
     real_home = native.realpath(home)
     if _real_path_in(real_home, os.path.basename(trust_file)) in written:
         yield PolicyChange("personal", trust_file, _TRUSTS)

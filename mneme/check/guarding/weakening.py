@@ -86,9 +86,10 @@ def _losses_of(decision: Decision, now: Decision | None, lost: list[Rule], is_br
     elif lost and now.is_stale and not decision.is_stale:
         yield _change("stale", decision, f"goes stale and only asks, since the words that it quotes leave {now.source}")
     else:
-        kept = _unplaced(decision.rules)
-        # Of two rules with one name, the one that has changed comes last.
-        remaining = {_named(rule): rule for rule in sorted(now.rules, key=lambda rule: not _unplaced([rule]) <= kept)}
+        old_rules = _unplaced(decision.rules)
+        changed = [rule for rule in now.rules if rule._replace(line=None) not in old_rules]
+        # Of two rules with one name, the one that has changed is the one that was narrowed.
+        remaining = {_named(rule): rule for rule in (*now.rules, *changed)}
         for rule in lost:
             if narrowed := remaining.get(_named(rule)):
                 yield _change("narrowed", decision, f"narrows {_named(rule)}{_how_narrowed(rule, narrowed)}")

@@ -38,7 +38,10 @@ class HeadMoves:
         self._commits = [move for move in self._moves if move.action.startswith("commit")]
 
     def commits_after(self, own: Sequence[str]) -> list[str]:
-        """The agent's commits, and its new ones. Another's that is amended in its own words is none."""
+        """The agent's earlier commits, followed by those that it has just made.
+
+        If it amends someone else's commit and keeps the message, that commit is still theirs.
+        """
         commits = list(own)
         for old, new, action in reversed(self._commits):
             keeps_words = action.startswith("commit (amend)") and new.message == old.message

@@ -43,7 +43,7 @@ class _Part(NamedTuple):
     report: Report
 
 
-def call_starting(conversation: Conversation, event: CallStarting, hold: Callable[[], None]) -> Outcome:
+def call_starting(conversation: Conversation, event: CallStarting, take_lock: Callable[[], None]) -> Outcome:
     conversation.note_background_work(event.has_background_work)
     event = replace(event, prediction=with_submodule_pushes(event.prediction))
     parts = [
@@ -55,7 +55,7 @@ def call_starting(conversation: Conversation, event: CallStarting, hold: Callabl
     if refusal := _refusal_of_violations(conversation, event, parts):
         return refusal
 
-    hold()
+    take_lock()
     _catch_up(conversation, event, parts)
     published = {part.watch: _with_duties(_judge_publications(conversation, part), part) for part in parts}
     asking = Asking(conversation, event)

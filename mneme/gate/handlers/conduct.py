@@ -18,15 +18,15 @@ def handle(
     event: Event,
     switches: Switches,
     resources: Resources,
-    hold: Callable[[], None] = lambda: None,
+    take_lock: Callable[[], None] = lambda: None,
 ) -> Outcome:
     """Answer one event, and bring `state` up to date. What cannot be checked is let through, with a notice.
 
-    `hold` takes the conversation's lock, once a call is more than a plain refusal.
+    `take_lock` is called to lock the conversation, once a call is more than a plain refusal.
     """
     conversation = Conversation(state, event.origin, switches, resources)
     try:
-        outcome = _answer(conversation, event, hold)
+        outcome = _answer(conversation, event, take_lock)
     except MnemeError as error:
         conversation.notices.add(f"calls went unchecked: {error}")
         outcome = Outcome()
@@ -35,12 +35,12 @@ def handle(
     return replace(outcome, notices=tuple(conversation.notices.new))
 
 
-def _answer(conversation: Conversation, event: Event, hold: Callable[[], None]) -> Outcome:
+def _answer(conversation: Conversation, event: Event, take_lock: Callable[[], None]) -> Outcome:
     match event:
         case events.PromptSubmitted():
             return turns.prompt_submitted(conversation, event)
         case events.CallStarting():
-            return before_call.call_starting(conversation, event, hold)
+            return before_call.call_starting(conversation, event, take_lock)
         case events.CallEnded():
             return after_call.call_ended(conversation, event)
         case events.TurnEnding():

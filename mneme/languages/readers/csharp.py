@@ -163,7 +163,7 @@ READER = Reader(
         """,
         definitions=_OWN_NAMES,
         references=_QUALIFIED_NAMES,
-        unevaluated="""
+        never_run="""
             (invocation_expression
               function: (identifier) @operator
               arguments: (argument_list (argument (member_access_expression) @name))

@@ -88,6 +88,15 @@ def _listed(texts: tuple[str, ...]) -> str:
     return " or ".join(f"`{text}`" for text in texts)
 
 
+def _covers_branches(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
+    """No globs at all stand for every branch."""
+    if not new:
+        return True
+    if not old:
+        return False
+    return all(any(globs.contains(wider, glob) for wider in new) for glob in old)
+
+
 class ForbidCommand(CommandKind, OwnExamples):
     fields = ("unless", "matches", "on_branch")
 
@@ -129,8 +138,7 @@ class ForbidCommand(CommandKind, OwnExamples):
         now, before = _options(new), _options(old)
         if not set(now.unless) <= set(before.unless) or now.matches not in ("", before.matches):
             return False
-        kept = [any(globs.contains(wider, glob) for wider in now.on_branch) for glob in before.on_branch]
-        if now.on_branch and not (kept and all(kept)):
+        if not _covers_branches(now.on_branch, before.on_branch):
             return False
         wider = Options(now.commands)
         lost = set(before.commands) - set(now.commands)

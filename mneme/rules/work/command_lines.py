@@ -129,7 +129,8 @@ def dead_words(written: str) -> Iterator[Doubt]:
         if placeholder := _PLACEHOLDER.search(word):
             remedy = "Leave it out, since a command may have more words than the rule. `*` inside a word is a wildcard."
             yield Doubt(f"`{placeholder[0]}` is compared as it is written, and stands for nothing", remedy)
-    if choice := _CHOICE.search(written) if not set(written) & set("'\"") else None:
+    has_quotes = "'" in written or '"' in written
+    if not has_quotes and (choice := _CHOICE.search(written)):
         yield Doubt(f"`{choice[0]}` is compared as it is written, and is no choice", "Give a list, as in [npm, yarn].")
     if words and words[-1].endswith(":*") and _has_no_tasks(words):
         remedy = "Leave it out, since a command may have more words than the rule."

@@ -80,7 +80,7 @@ def branch_changes(root: str, repository: Repository, tip: str | None) -> list[F
 
 
 def _integration_tips(repository: Repository) -> list[str]:
-    """The branch that is checked out is none, since it may be someone's own of that name."""
+    """The tips of `develop` and the like. One that is checked out is left out, since it may be a person's own."""
     refs = [f"refs/{place}/{name}" for place in ("heads", "remotes/origin") for name in _INTEGRATION_BRANCHES]
     listed = repository.lines("for-each-ref", "--format=%(objectname) %(refname)%(HEAD)", *refs)
     tips = {ref.strip(): commit for commit, _, ref in (line.partition(" ") for line in listed)}
