@@ -46,13 +46,19 @@ def _figures(stage: Stage, folders: int) -> list[float]:
         writing = _seconds_to_block(worker, "write_file", {"path": path, "content": content})
         write(root, _VIOLATION)
         committing = _seconds_to_block(worker, "terminal", {"command": "git add -A && git commit -qm chain"})
-        return [indexing, writing, committing, worker.mebibytes()]
+        memory = worker.mebibytes()
+    (root / path).unlink()
+    with Worker(stage, root) as worker:
+        worker.ask("turn", prompt="go on")
+        loading = _seconds_to_block(worker, "write_file", {"path": path, "content": content})
+    return [indexing, writing, loading, committing, memory]
 
 
 def measure(stage: Stage) -> Iterator[str]:
     jobs = (
         ("The index is built, behind the first prompt", "{:.1f} s"),
         ("A write that starts the chain is blocked", "{:.2f} s"),
+        ("The same at once in a new worker, which must load the saved index", "{:.2f} s"),
         ("A commit that holds it is refused", "{:.2f} s"),
         ("The worker's peak memory", "{:.0f} MiB"),
     )

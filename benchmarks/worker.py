@@ -12,6 +12,7 @@ from typing import Any, Self
 from benchmarks.stage import ENVIRONMENT, Stage
 
 _POLL_SECONDS = 0.25
+_QUIET_SECONDS = 3  # A shorter pause may come in the middle of its work.
 
 
 class Worker:
@@ -40,13 +41,15 @@ class Worker:
 
     def seconds_until_idle(self) -> float:
         """Wait until it has finished what it does in the background, and its helpers have too."""
-        start, used = time.perf_counter(), -1
-        while True:
-            process = Path(f"/proc/{self._child.pid}")
+        process = Path(f"/proc/{self._child.pid}")
+        start = last_busy = time.perf_counter()
+        used = -1
+        while time.perf_counter() - last_busy < _QUIET_SECONDS:
             earlier, used = used, sum(map(int, (process / "stat").read_text().split()[13:15]))
-            if used == earlier and not _has_children(self._child.pid):
-                return time.perf_counter() - start - _POLL_SECONDS
+            if used != earlier or _has_children(self._child.pid):
+                last_busy = time.perf_counter()
             time.sleep(_POLL_SECONDS)
+        return last_busy - start
 
 
 def _has_children(pid: int) -> bool:
